@@ -1,0 +1,100 @@
+"""The small value types and size limits that every other model is built from."""
+
+import datetime as dt
+import re
+from typing import Annotated, Any, Literal
+
+from dateutil.rrule import rrulestr
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, PlainSerializer, StringConstraints
+
+MAX_TEXT = 4_000
+MAX_MANUAL = 20_000
+MAX_TASKS = 100_000
+MAX_BYTES = 50 * 1024 * 1024
+MAX_MINUTES = 1_000_000
+DAY_MINUTES = 24 * 60
+
+Language = Literal["en", "zh"]
+Priority = Literal["high", "medium", "low"]
+Slot = Literal["morning", "afternoon", "evening", "anytime"]
+Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
+WEEKDAYS: tuple[Weekday, ...] = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+
+
+def _moment(value: object) -> dt.date:
+    # Pydantic alone would read a number as a Unix time, and a midnight instant as a date.
+    if isinstance(value, str):
+        text = value
+        try:
+            value = dt.date.fromisoformat(text) if len(text) <= 10 else dt.datetime.fromisoformat(text)
+        except ValueError:
+            raise ValueError(f"{text[:40]!r} is not an ISO date (2026-03-23 or 2026-03-23T17:00)") from None
+    if not isinstance(value, dt.date):
+        raise ValueError("expected an ISO date (2026-03-23 or 2026-03-23T17:00)")
+    if not 1600 <= value.year <= 9000:
+        raise ValueError(f"the year {value.year} is out of range")
+    return value
+
+
+def _date(value: object) -> dt.date:
+    moment = _moment(value)
+    return moment.date() if isinstance(moment, dt.datetime) else moment
+
+
+def _instant(value: object) -> dt.datetime:
+    moment = _moment(value)
+    return moment if isinstance(moment, dt.datetime) else dt.datetime.combine(moment, dt.time())
+
+
+def _clock(value: object) -> dt.time:
+    if isinstance(value, dt.time):
+        return value.replace(second=0, microsecond=0, tzinfo=None)
+    match = re.fullmatch(r"(\d\d?):([0-5]\d)(:\d\d)?", value) if isinstance(value, str) else None
+    if not match or (int(match[1]), int(match[2])) > (24, 0):
+        raise ValueError("expected a clock time such as 09:00")
+    return dt.time(int(match[1]) % 24, int(match[2]))
+
+
+def _rrule(value: str) -> str:
+    if re.search(r"FREQ=(SECONDLY|MINUTELY|HOURLY)", value, re.IGNORECASE):
+        raise ValueError("a repeat can be daily at most")
+    if re.search(r"INTERVAL=(0+|-\d+)\b", value, re.IGNORECASE):
+        raise ValueError("a repeat's INTERVAL must be at least 1")
+    try:
+        if "FREQ=" not in value.upper():
+            raise ValueError("it has no FREQ")
+        rrulestr(re.sub(r";TZID=[^:]*", "", value), ignoretz=True)
+    except (ValueError, TypeError, KeyError, IndexError, OverflowError) as error:
+        raise ValueError(f"{value[:60]!r} is not an RRULE such as FREQ=WEEKLY;BYDAY=MO: {error}") from None
+    return value
+
+
+def _id(value: object) -> object:
+    return str(value) if type(value) is int else value
+
+
+Date = Annotated[dt.date, BeforeValidator(_date)]
+Instant = Annotated[dt.datetime, BeforeValidator(_instant)]
+"""Without an offset it is in the user's zone."""
+Moment = Annotated[dt.datetime | dt.date, BeforeValidator(_moment)]
+"""A date stands for the end of that day."""
+Clock = Annotated[
+    dt.time, BeforeValidator(_clock), PlainSerializer(lambda t: t.strftime("%H:%M"), str, when_used="json")
+]
+Repeat = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2_000), AfterValidator(_rrule)
+]
+Id = Annotated[
+    str, StringConstraints(min_length=1, max_length=255, pattern=r"^[^\x00-\x1f\x7f]+$"), BeforeValidator(_id)
+]
+Title = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_TEXT)]
+Text = Annotated[str, StringConstraints(max_length=MAX_TEXT)]
+Minutes = Annotated[int, Field(ge=0, le=MAX_MINUTES)]
+DayMinutes = Annotated[int, Field(ge=1, le=DAY_MINUTES)]
+
+Json = dict[str, Any]
+
+
+def compact(model: BaseModel) -> Json:
+    """A model as plain JSON without its defaults: the form that is stored and checkpointed."""
+    return model.model_dump(mode="json", exclude_defaults=True)

@@ -1,0 +1,1 @@
+"""Skills, greedy choice and search. No I/O."""

@@ -1,0 +1,1 @@
+"""Turn and result schemas, the graph state and its reducer."""

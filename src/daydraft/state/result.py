@@ -1,0 +1,46 @@
+"""One result: the output of every surface."""
+
+import datetime as dt
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from daydraft.domain.cards import Capacity, Card, Change, DayLoad, Explanation, LeftOut, Locked, Notice, Usage
+from daydraft.domain.checklist import Checklist
+from daydraft.domain.errors import ErrorCode
+from daydraft.domain.values import Language
+from daydraft.domain.writes import TaskWrite
+
+
+class TurnError(BaseModel):
+    code: ErrorCode
+    message: str
+
+
+class Result(BaseModel):
+    """The draft after a turn. A failed turn carries `error` and the draft as it was."""
+
+    planner_session_id: str | None = None
+    request_id: str | None = None
+    revision: int = Field(0, description="Rises by one with each turn that changes the draft.")
+    date: dt.date | None = None
+    engine: Literal["rules", "model"] = Field("rules", description="What last read the user's words.")
+    language: Language = "en"
+    brief: str = ""
+    cards: list[Card] = Field(default_factory=list, description="Most pressing first, of every status.")
+    locked: list[Locked] = Field(default_factory=list)
+    left_out: list[LeftOut] = Field(default_factory=list, description="The 50 most relevant.")
+    capacity: Capacity = Field(default_factory=Capacity)
+    outlook: list[DayLoad] = Field(default_factory=list, description="The load of the coming workdays.")
+    wishes: list[str] = Field(default_factory=list, description="Standing wishes, in the user's language.")
+    checklist: Checklist | None = Field(None, description="The living plan: locked items, accepted cards.")
+    explanation: Explanation | None = Field(None, description="The answer to a `why` turn.")
+    changes: list[Change] = Field(default_factory=list, description="What this turn changed.")
+    task_writes: list[TaskWrite] = Field(
+        default_factory=list, description="What this turn did to tasks; a host with its own data applies it."
+    )
+    can_undo: bool = False
+    repeated: bool = Field(False, description="The request_id was seen before; nothing was applied again.")
+    usage: Usage = Field(default_factory=Usage)
+    warnings: list[Notice] = Field(default_factory=list)
+    error: TurnError | None = None

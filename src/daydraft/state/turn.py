@@ -1,0 +1,136 @@
+"""One turn: the input of every surface."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from daydraft.domain.context import Context
+from daydraft.domain.values import (
+    Clock,
+    Date,
+    DayMinutes,
+    Id,
+    Instant,
+    Language,
+    Minutes,
+    Priority,
+    Slot,
+    Text,
+    Title,
+)
+
+Action = Literal[
+    "plan",
+    "revise",
+    "accept",
+    "dismiss",
+    "reopen",
+    "undo",
+    "show",
+    "edit",
+    "add",
+    "snooze",
+    "why",
+    "today",
+    "start",
+    "done",
+    "block",
+    "replan",
+    "close",
+]
+
+_REQUIRED: dict[Action, tuple[str, ...]] = {
+    "revise": ("latest_user_instruction",),
+    "accept": ("card_ids",),
+    "dismiss": ("card_ids",),
+    "reopen": ("card_ids",),
+    "edit": ("card_ids", "card"),
+    "snooze": ("card_ids", "until"),
+    "why": ("task_id",),
+    "block": ("reason",),
+}
+
+
+class Brief(BaseModel):
+    raw_text: Text = Field("", description="What is on the user's mind today, in English or Chinese.")
+
+
+class CardFields(BaseModel):
+    """The fields of a card that a user may set."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    title: Title | None = None
+    minutes: DayMinutes | None = None
+    priority: Priority | None = None
+    slot: Slot | None = None
+    start: Clock | None = None
+    date: Date | None = None
+
+
+class Turn(BaseModel):
+    """One request to the planner. With no field set, it plans today."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    action: Action = Field("plan", description="What to do.")
+    planning_brief: Brief | None = Field(None, description="plan: the user's sentence for the day.")
+    latest_user_instruction: Text | None = Field(
+        None, description="revise: what to change. replan: what happened."
+    )
+    card_ids: list[Id] = Field(
+        default_factory=list,
+        max_length=200,
+        description='Cards, each as its id, number, task id or title; "all" is every card the action suits. '
+        "Without any, start takes the next card, and done and block the one under way.",
+    )
+    task_id: Id | None = Field(None, description="why, add: a task's id or title, or a card's id or number.")
+    card: CardFields | None = Field(None, description="edit, add: the fields to set.")
+    until: Date | None = Field(None, description="snooze: the day the task comes back.")
+    minutes_spent: Minutes | None = Field(None, description="done: how long it took.")
+    partly: bool = Field(False, description="done: some was done, and the task stays open.")
+    finished: bool = Field(False, description="done: the whole task is finished, not just today's slice.")
+    reason: Text | None = Field(None, description="block: what is in the way.")
+    leftovers: dict[Id, Literal["carry", "tomorrow", "done", "drop"]] = Field(
+        default_factory=dict,
+        description='close: what becomes of each unfinished card, or of "all". Default: carry.',
+    )
+    planner_session_id: Id | None = Field(None, description="The draft. A plan without it opens a new one.")
+    request_id: Id | None = Field(None, description="This request. A repeat is not applied again.")
+    expected_revision: Annotated[int, Field(ge=0)] | None = Field(
+        None, description="Fail with `conflict` if the draft has moved on from this revision."
+    )
+    user_id: Id | None = Field(None, description="Whose day it is. Default: local.")
+    now: Instant | None = Field(None, description="The clock, for this turn only.")
+    date: Date | None = Field(None, description="The day to plan. Default: the user's today.")
+    language: Language | None = Field(None, description="Default: the setting, then what the user writes.")
+    context: Context | None = Field(
+        None, description="plan: a host's own data. The draft then neither reads nor writes the task store."
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _blank_means_absent(cls, data: object) -> object:
+        # Forms, Studio's among them, send null or an empty string for a field left alone.
+        if isinstance(data, dict):
+            return {key: value for key, value in data.items() if value is not None and value != ""}
+        return data
+
+    @model_validator(mode="after")
+    def _has_what_the_action_needs(self) -> Self:
+        for name in _REQUIRED.get(self.action, ()):
+            value = getattr(self, name)
+            if not (value.strip() if isinstance(value, str) else value):
+                raise ValueError(f"{self.action} needs {name}")
+        if self.action == "add" and not (self.task_id or (self.card and self.card.title)):
+            raise ValueError("add needs task_id or card.title")
+        if self.context is not None and self.action != "plan":
+            raise ValueError("context goes with plan only; the draft keeps it for later turns")
+        return self
+
+    @property
+    def text(self) -> str:
+        """The user's own words in this turn."""
+        if self.action == "plan":
+            return self.planning_brief.raw_text if self.planning_brief else ""
+        return self.latest_user_instruction or self.reason or ""

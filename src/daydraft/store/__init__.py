@@ -1,0 +1,6 @@
+"""Tables, migrations and queries, for SQLite and PostgreSQL."""
+
+from daydraft.store.database import Store
+from daydraft.store.records import Records
+
+__all__ = ["Records", "Store"]
