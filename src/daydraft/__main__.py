@@ -1,0 +1,3 @@
+from daydraft.cli import main
+
+main()

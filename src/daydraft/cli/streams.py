@@ -1,0 +1,31 @@
+"""Standard streams that survive any locale and a closed pipe."""
+
+import codecs
+import io
+import os
+import sys
+import unicodedata
+
+_SPELLINGS = {"·": "-", "–": "-", "—": "-", "→": "->", "…": "...", "“": '"', "”": '"', "’": "'", "✓": "*"}
+
+
+def _spell(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    spelt = (
+        _SPELLINGS.get(char) or unicodedata.normalize("NFKD", char).encode("ascii", "ignore").decode() or "?"
+        for char in error.object[error.start : error.end]
+    )
+    return "".join(spelt), error.end
+
+
+def prepare() -> None:
+    """Print what the terminal's encoding lacks as its nearest ASCII, rather than fail."""
+    codecs.register_error("daydraft", _spell)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="daydraft")
+
+
+def abandon_output() -> None:
+    """The reader has gone. Python flushes once more on exit, and would complain."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
