@@ -1,0 +1,51 @@
+"""The library's one entrance."""
+
+from daydraft.domain.context import Settings
+from daydraft.domain.values import Json, Language
+from daydraft.library import sample
+from daydraft.library.goals import Goals
+from daydraft.library.profile import Profile
+from daydraft.library.scope import Scope, changed
+from daydraft.library.tasks import Tasks
+from daydraft.library.templates import Templates
+
+
+class Library(Scope):
+    """A `ref` is an id or a title, or enough of one. Every change is all or nothing."""
+
+    @property
+    def tasks(self) -> Tasks:
+        return Tasks(self)
+
+    @property
+    def templates(self) -> Templates:
+        return Templates(self)
+
+    @property
+    def goals(self) -> Goals:
+        return Goals(self)
+
+    @property
+    def profile(self) -> Profile:
+        return Profile(self)
+
+    def change_settings(self, fields: Json) -> Settings:
+        """None puts a setting back to its default."""
+        for name in fields.keys() - Settings.model_fields.keys():
+            raise self.error("invalid_input", "no_setting", name=name, names=", ".join(Settings.model_fields))
+        with self.store.writing(self.user) as records:
+            settings = changed(records.profile(Settings), fields)
+            records.put_profile(settings)
+        self._settings = settings
+        return settings
+
+    def load_sample(self, language: Language) -> None:
+        """Fill an empty library with a made-up week around today; `conflict` if it is not empty."""
+        sample.load(self, language)
+
+    def has_sample(self) -> bool:
+        return sample.is_loaded(self)
+
+    def remove_sample(self) -> None:
+        """Take the made-up week out again, and leave whatever the user has added since."""
+        sample.remove(self)
