@@ -47,7 +47,7 @@ SECTIONS: dict[str, dict[str, tuple[str, str]]] = {
         "link": ("transfer:link", "Follow a file or calendar as it changes."),
     },
     "Make it yours": {
-        "config": ("profile:config", "Show or change settings and preferences."),
+        "config": ("config:config", "Show or change settings and preferences."),
         "manual": ("profile:manual", "Tell the planner how you work."),
         "learned": ("profile:learned", "Show or reset what was learnt from use."),
     },
@@ -90,10 +90,10 @@ class _LazyGroup(TyperGroup):
         return list(COMMANDS)
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
-        if cmd_name in COMMANDS:
-            return load(cmd_name)
-        near = get_close_matches(cmd_name, COMMANDS, n=1)
-        ctx.fail(f"No such command {cmd_name!r}." + "".join(f" Did you mean {name!r}?" for name in near))
+        if cmd_name not in COMMANDS:
+            near = get_close_matches(cmd_name, COMMANDS, n=1)
+            ctx.fail(f"No such command {cmd_name!r}." + "".join(f" Did you mean {name!r}?" for name in near))
+        return load(cmd_name)
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         width = max(map(len, COMMANDS))

@@ -1,12 +1,9 @@
 """Making and changing one task, be it a user's own or a goal's step."""
 
 import datetime as dt
-import re
 from collections.abc import Iterable
 
-from dateutil.rrule import rrulestr
-
-from daydraft.domain import clock
+from daydraft.domain import clock, repeats
 from daydraft.domain.context import Task
 from daydraft.domain.reading import Situation
 from daydraft.domain.values import MAX_TEXT, Json
@@ -40,7 +37,7 @@ def edited(scope: Scope, task: Task, given: Json) -> Task:
     settings, today = scope.settings(), scope.today
     after = changed(task, {name: value for name, value in given.items() if name != "at"})
     if given.get("repeat") and not (after.due or after.start or after.planned_for):
-        after = changed(after, {"planned_for": _first_day(scope, given["repeat"])})
+        after = changed(after, {"planned_for": _first_day(scope, after)})
 
     old_start = task.start and clock.local(task.start, settings)
     if "start" not in given and ("at" in given or (old_start and given.get("planned_for"))):
@@ -57,12 +54,10 @@ def edited(scope: Scope, task: Task, given: Json) -> Task:
 
 
 def finished(scope: Scope, task: Task, spent: int | None, partly: bool) -> Task:
-    from daydraft.domain.repeats import completed
-
     if not task.is_open:
         raise scope.error("invalid_input", "already_closed", title=task.title)
     task = changed(task, {"minutes_done": task.minutes_done + (spent or 0), "worked_on": scope.today})
-    return task if partly else completed(task, scope.today, scope.settings())
+    return task if partly else repeats.completed(task, scope.today, scope.settings())
 
 
 def refuse_cycle(scope: Scope, task: Task, others: Iterable[Task]) -> None:
@@ -77,10 +72,10 @@ def refuse_cycle(scope: Scope, task: Task, others: Iterable[Task]) -> None:
             waiting += needs.get(id_, ())
 
 
-def _first_day(scope: Scope, repeat: str) -> dt.date:
-    midnight = dt.datetime.combine(scope.today, dt.time())
-    rule = rrulestr(re.sub(r";TZID=[^:]*", "", repeat), dtstart=midnight, ignoretz=True)
-    first: dt.datetime | None = rule.after(midnight, inc=True)
+def _first_day(scope: Scope, task: Task) -> dt.date:
+    """A repeat that starts now has missed nothing."""
+    fresh = task.model_copy(update={"created_on": scope.today, "completed_on": None, "if_missed": "skip"})
+    first = repeats.occurrence(fresh, scope.today, scope.settings())
     if first is None:
         raise scope.error("invalid_input", "never_repeats")
-    return first.date()
+    return first

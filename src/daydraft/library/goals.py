@@ -1,18 +1,16 @@
 """Keeping long-term plans and their steps."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from daydraft.domain.context import LongTermPlan, Task
+from daydraft.domain.goal_progress import GoalProgress, progress
 from daydraft.domain.values import Date, Id, Json, Title
 from daydraft.library import entry
 from daydraft.library.scope import Scope, build, changed, fresh_id, new_document_id
 from daydraft.library.tasks import TaskFields
-
-if TYPE_CHECKING:
-    from daydraft.domain.goal_progress import GoalProgress
 
 
 class GoalFields(BaseModel):
@@ -38,10 +36,8 @@ class Goals:
     def find(self, ref: str) -> LongTermPlan:
         return self._scope.pick("goal", ref, self.all())
 
-    def progress(self, plans: Sequence[LongTermPlan]) -> list["GoalProgress"]:
+    def progress(self, plans: Sequence[LongTermPlan]) -> list[GoalProgress]:
         """For each plan, the best remaining chain and a projected finish."""
-        from daydraft.domain.goal_progress import progress
-
         scope = self._scope
         with scope.store.reading(scope.user) as records:
             needed = records.tasks_by_id({id_ for p in plans for step in p.steps for id_ in step.depends_on})

@@ -3,6 +3,7 @@
 from pydantic import BaseModel, Field
 
 from daydraft.domain.context import Manual, Preferences
+from daydraft.domain.learning import describe
 from daydraft.domain.values import MAX_MANUAL, Json
 from daydraft.library.scope import Scope, build, changed
 
@@ -55,8 +56,6 @@ class Profile:
 
     def learned(self) -> list[str]:
         """What use has taught the planner, in words."""
-        from daydraft.domain.learning import describe
-
         with self._scope.store.reading(self._scope.user) as records:
             history = records.outcomes()
         return describe(history, self._scope.today, self._scope.language())

@@ -6,8 +6,9 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from daydraft.domain import clock
+from daydraft.domain import clock, repeats
 from daydraft.domain.context import Notes, Task, TaskStatus
+from daydraft.domain.overdue import Choice, is_stale, settled
 from daydraft.domain.values import (
     Clock,
     Date,
@@ -25,8 +26,6 @@ from daydraft.domain.values import (
 from daydraft.library import entry
 from daydraft.library.scope import Scope, build, changed
 from daydraft.store import Records
-
-Choice = Literal["keep", "drop", "reschedule"]
 
 
 class TaskFields(BaseModel):
@@ -80,7 +79,7 @@ class Tasks:
                 and (not project or project.casefold() == (task.project or "").casefold())
             )
 
-        return sorted(filter(matches, tasks), key=self._order)
+        return sorted(map(self._as_of_today, filter(matches, tasks)), key=self._order)
 
     def find(self, ref: str) -> Task:
         with self._scope.store.reading(self._scope.user) as records:
@@ -125,8 +124,6 @@ class Tasks:
 
     def settle(self, choice: Choice, refs: Sequence[str] = (), date: dt.date | None = None) -> list[Task]:
         """Keep, drop or reschedule long-overdue tasks: those named, or else all of them."""
-        from daydraft.domain.overdue import settled
-
         scope = self._scope
         if choice == "reschedule" and (date is None or date < scope.today):
             raise scope.error("invalid_input", "needs_coming_date")
@@ -138,8 +135,6 @@ class Tasks:
         return tasks
 
     def _stale(self, records: Records) -> list[Task]:
-        from daydraft.domain.overdue import is_stale
-
         today, settings = self._scope.today, self._scope.settings()
         stale = (task for task in records.tasks(open_only=True) if is_stale(task, today, settings))
         return sorted(stale, key=self._order)
@@ -160,6 +155,16 @@ class Tasks:
             task = changed(task, {"depends_on": [other.id for other in needed]})
             entry.refuse_cycle(self._scope, task, records.tasks(open_only=True))
         return task
+
+    def _as_of_today(self, task: Task) -> Task:
+        """A habit's missed days are not owed, so it is listed under its next one."""
+        settings = self._scope.settings()
+        day = task.repeat and task.is_open and repeats.occurrence(task, self._scope.today, settings)
+        if not day or day == repeats.own_date(task, settings):
+            return task
+        return repeats.moved_to(task, day, settings).model_copy(
+            update={"repeat": repeats.anchored(task, settings)}
+        )
 
     def _order(self, task: Task) -> tuple[bool, dt.date, int]:
         moments = (task.due, task.start, task.planned_for)

@@ -1,12 +1,12 @@
 """Keeping templates."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pydantic import BaseModel, ConfigDict
 
 from daydraft.domain.context import Template, TemplateItem
-from daydraft.domain.values import Json, Repeat, Title
+from daydraft.domain.values import Repeat, Title
 from daydraft.library import entry
 from daydraft.library.scope import Scope, build, changed, new_document_id
 
@@ -47,36 +47,33 @@ class Templates:
             records.put_documents("template", {template.id: template})
         return template
 
-    def edit(self, ref: str, fields: TemplateFields) -> Template:
-        return self._change(ref, lambda _: fields.model_dump(exclude_unset=True))
+    def edit(
+        self,
+        ref: str,
+        fields: TemplateFields,
+        *,
+        add: Sequence[TemplateItem] = (),
+        remove: Sequence[str] = (),
+    ) -> Template:
+        """An item to `remove` is named by its title or its number, from 1."""
+        scope = self._scope
+        with scope.store.writing(scope.user) as records:
+            template = scope.pick("template", ref, records.models("template", Template))
+            template = changed(template, fields.model_dump(exclude_unset=True))
+            numbered = [_Numbered(str(n), item.title) for n, item in enumerate(template.items, 1)]
+            gone = {int(scope.pick("item", item_ref, numbered).id) for item_ref in remove}
+            kept = [item for n, item in enumerate(template.items, 1) if n not in gone]
+            template = changed(template, {"items": [*kept, *add]})
+            records.put_documents("template", {template.id: template})
+        return template
 
     def read_item(self, text: str) -> TemplateItem:
         """An item from plain words: "stretch for 10 min in the morning"."""
         fields = entry.read(self._scope, text)
         return build(TemplateItem, {**fields, "start": fields.get("at")})
 
-    def add_items(self, ref: str, items: Sequence[TemplateItem]) -> Template:
-        return self._change(ref, lambda template: {"items": [*template.items, *items]})
-
-    def remove_items(self, ref: str, item_refs: Sequence[str]) -> Template:
-        """An item is named by its title or its number, from 1."""
-
-        def without(template: Template) -> Json:
-            numbered = [_Numbered(str(n), item.title) for n, item in enumerate(template.items, 1)]
-            gone = {self._scope.pick("item", item_ref, numbered).id for item_ref in item_refs}
-            return {"items": [item for n, item in enumerate(template.items, 1) if str(n) not in gone]}
-
-        return self._change(ref, without)
-
     def remove(self, ref: str) -> Template:
         with self._scope.store.writing(self._scope.user) as records:
             template = self._scope.pick("template", ref, records.models("template", Template))
             records.delete_documents("template", [template.id])
-        return template
-
-    def _change(self, ref: str, fields_for: Callable[[Template], Json]) -> Template:
-        with self._scope.store.writing(self._scope.user) as records:
-            template = self._scope.pick("template", ref, records.models("template", Template))
-            template = changed(template, fields_for(template))
-            records.put_documents("template", {template.id: template})
         return template

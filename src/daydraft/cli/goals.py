@@ -1,0 +1,151 @@
+"""Keeping long-term plans."""
+
+from typing import Annotated, Literal
+
+import typer
+from rich.console import RenderableType
+
+from daydraft.cli import flags
+from daydraft.cli.common import open_library, report, words
+from daydraft.cli.groups import group
+from daydraft.cli.tasks import Due, Length, NotBefore, Title
+from daydraft.cli.views import goals as view
+from daydraft.domain.context import LongTermPlan, TaskStatus
+from daydraft.domain.values import Json
+from daydraft.library import GoalFields, Library, TaskFields
+
+app = group("Keep long-term plans. The next step of an active one may get a card.", lambda _: "show")
+
+Goal = Annotated[str, typer.Argument(metavar="GOAL", help="Its id or title.")]
+Step = Annotated[str | None, typer.Argument(metavar="[STEP]", help="One of its steps, by id or title.")]
+After = Annotated[
+    list[str] | None, typer.Option(metavar="STEP", help="It waits for this step or outcome. May be repeated.")
+]
+Provides = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="OUTCOME", help="What it brings about. Steps with the same outcome are alternatives."
+    ),
+]
+
+
+@app.command("list", hidden=True)
+@app.command()
+def show(
+    goal: Annotated[list[str] | None, typer.Argument(metavar="[GOAL]", help="Its id or title.")] = None,
+) -> None:
+    """Show each goal's next steps and likely finish, or one goal in full. This is the default."""
+    with open_library() as library:
+        if goal:
+            return _report(library, library.goals.find(words(goal)))
+        voice, plans = flags.voice_of(library), library.goals.all()
+        progress = library.goals.progress(plans)
+    lines: list[RenderableType] = []
+    for one in progress:
+        lines += ["", *view.summary(one, voice)]
+    return report(
+        [{**dict(plan), "progress": one} for plan, one in zip(plans, progress, strict=True)],
+        *(lines[1:] or [voice.line("goal.none", "dim")]),
+    )
+
+
+@app.command()
+def add(
+    title: Annotated[str, typer.Argument(metavar="TITLE", help="What you want to reach.")],
+    steps: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[STEP]...", help="Each in plain words. Each waits for the one before."),
+    ] = None,
+    due: Due = None,
+) -> None:
+    """Add a goal, with a chain of steps if you know them."""
+    with open_library() as library:
+        given = flags.fields(flags.voice_of(library, title), title=title, due=due)
+        _report(library, library.goals.add(GoalFields(**given), [words([step]) for step in steps or ()]))
+
+
+@app.command("step")
+def add_step(
+    goal: Goal,
+    text: Annotated[list[str], typer.Argument(metavar="TEXT", help="The step, in plain words.")],
+    after: After = None,
+    instead_of: Annotated[str | None, typer.Option(metavar="STEP", help="Either of the two will do.")] = None,
+    provides: Provides = None,
+    minutes: Length = None,
+    due: Due = None,
+    not_before: NotBefore = None,
+) -> None:
+    """Add a step. Of alternatives, the route with the least work left is offered."""
+    with open_library() as library:
+        voice = flags.voice_of(library, words(text))
+        given = flags.fields(voice, depends_on=after, provides=provides, minutes=minutes, due=due)
+        fields = TaskFields(**given, **flags.fields(voice, not_before=not_before))
+        _report(library, library.goals.add_step(words([goal]), words(text), fields, instead_of=instead_of))
+
+
+@app.command()
+def edit(
+    goal: Goal,
+    title: Title = None,
+    due: Due = None,
+    status: Annotated[
+        Literal["active", "paused", "done"] | None, typer.Option(help="Only an active goal gets cards.")
+    ] = None,
+    reach: Annotated[
+        list[str] | None,
+        typer.Option(metavar="STEP", help="A step or outcome that completes it. Default: all."),
+    ] = None,
+) -> None:
+    """Change, pause or resume a goal."""
+    with open_library() as library:
+        given = flags.fields(flags.voice_of(library), title=title, due=due, status=status, goal=reach)
+        _report(library, library.goals.edit(words([goal]), GoalFields(**given)))
+
+
+@app.command("edit-step")
+def edit_step(
+    goal: Goal,
+    step: Annotated[str, typer.Argument(metavar="STEP", help="Its id or title.")],
+    title: Title = None,
+    status: Annotated[TaskStatus | None, typer.Option(help="todo brings a closed step back.")] = None,
+    after: After = None,
+    provides: Provides = None,
+    minutes: Length = None,
+    due: Due = None,
+    not_before: NotBefore = None,
+    unblock: Annotated[bool, typer.Option("--unblock", help="Nothing is in its way any more.")] = False,
+) -> None:
+    """Change a step. "none" clears a value: `--after none`."""
+    with open_library() as library:
+        voice = flags.voice_of(library)
+        given: Json = {"blocked": None} if unblock else {}
+        given |= flags.fields(voice, title=title, status=status, depends_on=after, provides=provides)
+        given |= flags.fields(voice, minutes=minutes, due=due, not_before=not_before)
+        _report(library, library.goals.edit_step(words([goal]), words([step]), TaskFields(**given)))
+
+
+@app.command()
+def done(goal: Goal, step: Step = None) -> None:
+    """Finish a step, or without one the whole goal."""
+    with open_library() as library:
+        goals, ref = library.goals, words([goal])
+        _report(
+            library,
+            goals.finish_step(ref, words([step])) if step else goals.edit(ref, GoalFields(status="done")),
+        )
+
+
+@app.command()
+def remove(goal: Goal, step: Step = None) -> None:
+    """Delete a step, or without one the whole goal."""
+    with open_library() as library:
+        if step:
+            return _report(library, library.goals.remove_step(words([goal]), words([step])))
+        voice, gone = flags.voice_of(library), library.goals.remove(words([goal]))
+    return report(gone, voice.line("removed", title=gone.title))
+
+
+def _report(library: Library, plan: LongTermPlan) -> None:
+    voice, (progress,) = flags.voice_of(library, plan.title), library.goals.progress([plan])
+    steps = list(view.steps(plan, progress, voice)) or [voice.line("goal.no_steps", "dim", id=plan.id)]
+    report({**dict(plan), "progress": progress}, *view.summary(progress, voice), "", *steps)

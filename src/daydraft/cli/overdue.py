@@ -1,0 +1,62 @@
+"""Settling tasks that have been overdue for long."""
+
+from typing import Annotated
+
+import typer
+
+from daydraft.cli import flags
+from daydraft.cli.common import open_library, report
+from daydraft.cli.groups import group
+from daydraft.cli.views import sources
+from daydraft.domain.context import Task
+from daydraft.domain.overdue import Choice
+
+app = group(
+    "Settle tasks overdue for longer than carry_over_days, which no longer get cards.",
+    lambda given: None if given else "list",
+)
+
+Named = Annotated[list[str] | None, typer.Argument(metavar="[TASK]...", help="Default: all of them.")]
+
+
+@app.command("list")
+def list_overdue() -> None:
+    """List them. This is the default."""
+    with open_library() as library:
+        voice, tasks = flags.voice_of(library), library.tasks.overdue()
+    advice = ["", voice.line("overdue.advice", "dim")] if tasks else [voice.line("overdue.none", "dim")]
+    report(tasks, *sources.tasks(tasks, voice), *advice)
+
+
+@app.command()
+def keep(tasks: Named = None) -> None:
+    """Keep them, without the deadline they missed."""
+    _settle("keep", tasks)
+
+
+@app.command()
+def drop(tasks: Named = None) -> None:
+    """Give them up. `edit TASK --status todo` brings one back."""
+    _settle("drop", tasks)
+
+
+@app.command()
+def reschedule(
+    day: Annotated[str, typer.Argument(metavar="DAY", help='The new deadline, such as "next friday".')],
+    tasks: Named = None,
+) -> None:
+    """Give them a new deadline."""
+    _settle("reschedule", tasks, day)
+
+
+def _settle(choice: Choice, arguments: list[str] | None, day: str | None = None) -> None:
+    with open_library() as library:
+        voice = flags.voice_of(library)
+        date = flags.date(day, voice) if day else None
+
+        def settle(refs: list[str]) -> list[Task]:
+            return library.tasks.settle(choice, [] if refs == ["all"] else refs, date)
+
+        tasks = flags.first_found(arguments or [], settle)
+    said = voice.line(f"overdue.{choice}", "green") if tasks else voice.line("overdue.none", "dim")
+    report(tasks, said, *sources.tasks(tasks, voice))

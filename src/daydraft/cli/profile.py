@@ -1,0 +1,130 @@
+"""Settings, preferences, the manual, and what was learnt."""
+
+import os
+import shlex
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.text import Text
+
+from daydraft.cli import flags
+from daydraft.cli.common import open_library, plain, report, words
+from daydraft.cli.groups import group
+from daydraft.cli.views.layout import Row
+from daydraft.cli.views.phrases import Voice
+from daydraft.domain.errors import DaydraftError
+from daydraft.domain.values import MAX_MANUAL
+from daydraft.library.profile import ManualView
+
+
+def _manual_default(given: list[str]) -> str | None:
+    """A lone word is a mistyped subcommand, not a sentence to keep."""
+    text = " ".join(given)
+    return "show" if not text else "add" if " " in text or not text.isascii() else None
+
+
+manual = group("Tell the planner how you work, in your own words.", _manual_default)
+learned = group(
+    "Show or reset what the planner has learnt from use.", lambda given: None if given else "show"
+)
+
+Sentences = Annotated[list[str], typer.Argument(metavar="TEXT", help='Such as "No gym on Mondays."')]
+
+
+@manual.command("show")
+def show_manual() -> None:
+    """Show the manual, and which sentences work without a model. This is the default."""
+    with open_library() as library:
+        view = library.profile.manual()
+        _report(view, flags.voice_of(library, view.model_text))
+
+
+@manual.command()
+def add(text: Sentences) -> None:
+    """Add to the manual."""
+    _write(words(text), append=True)
+
+
+@manual.command("set")
+def replace(
+    text: Annotated[list[str] | None, typer.Argument(metavar="[TEXT]", help="The whole manual.")] = None,
+    file: Annotated[
+        str | None, typer.Option(metavar="PATH", help="Read it from a file; - is standard input.")
+    ] = None,
+) -> None:
+    """Replace the manual."""
+    if bool(text) == bool(file):
+        raise typer.BadParameter("Give either the text or --file.")
+    _write(_read(file) if file else words(text))
+
+
+@manual.command()
+def edit() -> None:
+    """Open the manual in $VISUAL or $EDITOR."""
+    with open_library() as library:
+        voice, before = flags.voice_of(library), library.profile.manual().model_text
+    editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or ("notepad" if os.name == "nt" else "vi")
+    handle, path = tempfile.mkstemp(prefix="daydraft-manual-", suffix=".txt")
+    with os.fdopen(handle, "w", encoding="utf-8") as file:
+        file.write(before)
+    try:
+        subprocess.run([*shlex.split(editor), path], check=True)
+        _write(_read(path))
+    except (OSError, ValueError, subprocess.CalledProcessError, DaydraftError) as error:
+        raise DaydraftError("invalid_input", voice("manual.not_saved", cause=error, path=path)) from None
+    Path(path).unlink()
+
+
+@manual.command()
+def clear() -> None:
+    """Empty the manual."""
+    _write("")
+
+
+def _read(file: str) -> str:
+    """No more than it takes to tell that the text is too long: a character has four bytes at most."""
+    enough = 4 * (MAX_MANUAL + 2)
+    try:
+        with sys.stdin.buffer if file == "-" else Path(file).expanduser().open("rb") as stream:
+            data = stream.read(enough)
+        return data.decode("utf-8-sig", "ignore" if len(data) == enough else "strict")
+    except (OSError, UnicodeError) as error:
+        cause = error.strerror if isinstance(error, OSError) else "not UTF-8"
+        raise DaydraftError("invalid_input", f"{file}: {cause}") from None
+
+
+def _write(text: str, *, append: bool = False) -> None:
+    with open_library() as library:
+        view = library.profile.write_manual(text, append=append)
+        _report(view, flags.voice_of(library, view.model_text))
+
+
+def _report(view: ManualView, voice: Voice) -> None:
+    lines: list[Row | str] = []
+    for sentence in view.sentences:
+        mark = Text("✓ ", "green") if sentence.understood else Text("? ", "yellow")
+        meaning = sentence.meaning if sentence.understood else voice("manual.needs_model")
+        lines += [Row(mark, plain(sentence.text)), Row("  ", plain(meaning, "dim"))]
+    report(view, *(lines or [voice.line("manual.empty", "dim")]))
+
+
+@learned.command("show")
+def show_learned() -> None:
+    """Say what was learnt. This is the default."""
+    with open_library() as library:
+        voice, lessons = flags.voice_of(library), library.profile.learned()
+    report(
+        lessons, *([Row("· ", plain(lesson)) for lesson in lessons] or [voice.line("learned.none", "dim")])
+    )
+
+
+@learned.command()
+def reset() -> None:
+    """Forget it. Tasks, settings and today's decisions stay."""
+    with open_library() as library:
+        voice, count = flags.voice_of(library), library.profile.forget()
+    report({"forgotten": count}, voice.line("learned.reset"))

@@ -1,0 +1,101 @@
+"""The conversation that `plan` stays open for. Whatever is not a command is a revision."""
+
+import datetime as dt
+import re
+from contextlib import suppress
+from typing import get_args
+
+from daydraft.cli import flags
+from daydraft.cli.common import complain, out, plain, say, words
+from daydraft.cli.turns import Turns, View
+from daydraft.cli.views.layout import Row, padded, widest
+from daydraft.domain.errors import DaydraftError
+from daydraft.domain.values import Json
+from daydraft.state.result import Result
+from daydraft.state.turn import Action
+
+_ALONE: dict[Action, View] = {"undo": "changes", "show": "draft", "today": "day", "plan": "draft"}
+_WITH_NUMBERS: dict[Action, View] = {
+    "accept": "changes",
+    "dismiss": "changes",
+    "reopen": "changes",
+    "start": "day",
+    "done": "day",
+}
+
+
+def converse(turns: Turns, result: Result) -> None:
+    with suppress(ImportError):
+        import readline  # noqa: F401 (importing it gives `input` editing and history)
+
+    console = out()
+    console.print()
+    console.print(turns.voice.line("prompt.intro", "dim"))
+    while True:
+        turns.session = result.planner_session_id
+        try:
+            line = words([input("\n> ")]).removeprefix("daydraft ")
+            if _is(line, "quit"):
+                break
+            if line:
+                console.print()
+                result = _answer(turns, line, result)
+        except (EOFError, KeyboardInterrupt):
+            console.print()
+            break
+        except UnicodeError:
+            complain(turns.voice("error.not_utf8"))
+        except DaydraftError as error:
+            complain(error.message)
+    undecided = any(card.status == "editable" for card in result.cards)
+    console.print(turns.voice.line("prompt.bye_undecided" if undecided else "prompt.bye", "dim"))
+
+
+def _answer(turns: Turns, line: str, last: Result) -> Result:
+    """Carry one line out, and return the draft as it then stands."""
+    if _is(line, "help"):
+        _help(turns)
+        return last
+    if _is(line, "tomorrow"):
+        turns.reload()
+        turns.session, turns.date = None, turns.voice.today + dt.timedelta(days=1)
+        turns.session = turns.current_session()
+        line = "plan"
+    action, fields, view = understand(line)
+    result = turns.send(action, **fields)
+    turns.show(result, view)
+    return last if result.error else result
+
+
+def understand(line: str) -> tuple[Action, Json, View]:
+    action: Action
+    for action in get_args(Action):
+        if action in _ALONE and _is(line, action):
+            return action, {}, _ALONE[action]
+        if action in _WITH_NUMBERS and (numbers := flags.card_numbers(_after(line, action) or "")):
+            return action, {"card_ids": numbers}, _WITH_NUMBERS[action]
+    if _is(line, "left_out"):
+        return "show", {}, "left_out"
+    if title := _after(line, "reopen"):
+        return "reopen", {"card_ids": [title]}, "changes"
+    if task := _after(line, "why"):
+        return "why", {"task_id": task}, "why"
+    return "revise", {"latest_user_instruction": line}, "changes"
+
+
+def _is(line: str, command: str) -> bool:
+    return line.casefold() in flags.vocabulary(command) or _after(line, command) == ""
+
+
+def _after(line: str, command: str) -> str | None:
+    """The rest of the line, if it begins with one of the command's words."""
+    verbs = "|".join(map(re.escape, flags.vocabulary(command)))
+    found = re.fullmatch(rf"(?:{verbs})(?![a-z'])(.*)", line, re.IGNORECASE)
+    return found and found[1].strip(" .!?。！？")
+
+
+def _help(turns: Turns) -> None:
+    entries: list[list[str]] = say.entry(turns.voice.language, "prompt.help")
+    width = widest([typed for typed, _ in entries])
+    for typed, does in entries:
+        out().print(Row(plain(f"  {padded(typed, width)}  ", "cyan"), plain(does)))

@@ -1,0 +1,143 @@
+"""Keeping tasks."""
+
+import sys
+from typing import Annotated, Literal
+
+import typer
+
+from daydraft.cli import flags
+from daydraft.cli.common import open_library, report, words
+from daydraft.cli.options import options
+from daydraft.cli.views import sources
+from daydraft.domain.context import TaskStatus
+from daydraft.domain.errors import DaydraftError
+from daydraft.domain.values import Priority, Slot
+from daydraft.library import TaskFields
+
+Title = Annotated[str | None, typer.Option(metavar="TEXT", help="The title, exactly as given.")]
+Due = Annotated[str | None, typer.Option(metavar="DAY", help='The deadline: "friday", "2026-03-27 17:00".')]
+On = Annotated[str | None, typer.Option("--on", metavar="DAY", help="The day you mean to do it.")]
+At = Annotated[str | None, typer.Option(metavar="HH:MM", help="A fixed time on that day.")]
+NotBefore = Annotated[str | None, typer.Option(metavar="DAY", help="Hide it until then.")]
+Length = Annotated[str | None, typer.Option("--minutes", metavar="LENGTH", help="The estimate: 90, 1h30.")]
+Urgency = Annotated[Priority | None, typer.Option("--priority", help="How much it matters.")]
+PartOfDay = Annotated[Slot | None, typer.Option("--slot", help="The part of the day it suits.")]
+Repeat = Annotated[str | None, typer.Option(metavar="RULE", help='"every monday", or an RRULE.')]
+RepeatFrom = Annotated[
+    Literal["schedule", "completion"] | None, typer.Option(help="What the next date counts from.")
+]
+IfMissed = Annotated[Literal["skip", "keep"] | None, typer.Option(help="A habit skips; an obligation stays.")]
+Tags = Annotated[list[str] | None, typer.Option("--tag", metavar="TAG", help="May be repeated.")]
+Project = Annotated[str | None, typer.Option(metavar="NAME", help="The project it belongs to.")]
+After = Annotated[list[str] | None, typer.Option(metavar="TASK", help="It waits for this. May be repeated.")]
+Notes = Annotated[str | None, typer.Option(metavar="TEXT", help="Anything to remember.")]
+
+_SCREENFUL = 50
+
+
+def add(
+    text: Annotated[
+        list[str] | None, typer.Argument(metavar="TEXT", help='Such as "send the report by friday, 2 hours".')
+    ] = None,
+    title: Title = None,
+    due: Due = None,
+    on: On = None,
+    at: At = None,
+    not_before: NotBefore = None,
+    minutes: Length = None,
+    priority: Urgency = None,
+    slot: PartOfDay = None,
+    repeat: Repeat = None,
+    repeat_from: RepeatFrom = None,
+    if_missed: IfMissed = None,
+    tags: Tags = None,
+    project: Project = None,
+    after: After = None,
+    notes: Notes = None,
+) -> None:
+    """Add a task in plain words. Dates, lengths and repeats are read from them; flags win."""
+    with open_library() as library:
+        voice = flags.voice_of(library, words(text) or title or "")
+        given = flags.fields(voice, title=title, due=due, planned_for=on, at=at, not_before=not_before)
+        given |= flags.fields(voice, minutes=minutes, priority=priority, slot=slot, tags=tags, notes=notes)
+        given |= flags.fields(voice, repeat=repeat, repeat_from=repeat_from, if_missed=if_missed)
+        given |= flags.fields(voice, project=project, depends_on=after)
+        task = library.tasks.add(words(text), TaskFields(**given))
+    report(task, voice.line("task.added", "green"), *sources.task_in_full(task, voice))
+
+
+def edit(
+    task: Annotated[list[str], typer.Argument(metavar="TASK", help="Its id or title.")],
+    title: Title = None,
+    status: Annotated[TaskStatus | None, typer.Option(help="todo brings a closed task back.")] = None,
+    due: Due = None,
+    on: On = None,
+    at: At = None,
+    not_before: NotBefore = None,
+    minutes: Length = None,
+    priority: Urgency = None,
+    slot: PartOfDay = None,
+    repeat: Repeat = None,
+    repeat_from: RepeatFrom = None,
+    if_missed: IfMissed = None,
+    tags: Tags = None,
+    project: Project = None,
+    after: After = None,
+    notes: Notes = None,
+    unblock: Annotated[bool, typer.Option("--unblock", help="Nothing is in its way any more.")] = False,
+) -> None:
+    """Change a task, or with no flags show it. "none" clears a value: `--due none`."""
+    with open_library() as library:
+        voice = flags.voice_of(library)
+        given = flags.fields(voice, title=title, due=due, planned_for=on, at=at, not_before=not_before)
+        given |= flags.fields(voice, minutes=minutes, priority=priority, slot=slot, tags=tags, notes=notes)
+        given |= flags.fields(voice, repeat=repeat, repeat_from=repeat_from, if_missed=if_missed)
+        given |= flags.fields(voice, project=project, depends_on=after, status=status)
+        given |= {"blocked": None} if unblock else {}
+        ref = words(task)
+        after_edit = library.tasks.edit(ref, TaskFields(**given)) if given else library.tasks.find(ref)
+    said = [voice.line("task.changed", "green")] if given else []
+    report(after_edit, *said, *sources.task_in_full(after_edit, voice))
+
+
+def list_tasks(
+    search: Annotated[
+        list[str] | None, typer.Argument(metavar="[WORDS]", help="Only tasks with all of these.")
+    ] = None,
+    closed: Annotated[bool, typer.Option("--all", help="Closed tasks too.")] = False,
+    tag: Annotated[str | None, typer.Option("--tag", metavar="TAG", help="Only this tag.")] = None,
+    project: Annotated[str | None, typer.Option(metavar="NAME", help="Only this project.")] = None,
+    limit: Annotated[
+        int | None,
+        typer.Option(min=0, metavar="N", help=f"At most N; 0 is all. Default: {_SCREENFUL} on a terminal."),
+    ] = None,
+) -> None:
+    """List open tasks, the soonest first."""
+    with open_library() as library:
+        voice = flags.voice_of(library)
+        found = library.tasks.all(words(search), closed=closed, tag=tag, project=project)
+    if limit is None and sys.stdout.isatty() and not options().json:
+        limit = _SCREENFUL
+    shown = found[: limit or None]
+    lines = [] if options().json else list(sources.tasks(shown, voice))
+    if len(found) > len(shown):
+        lines.append(voice.line("task.more", "dim", count=len(found) - len(shown)))
+    if not found:
+        lines.append(voice.line("task.no_match" if search or tag or project else "task.none", "dim"))
+    report(shown, *lines)
+
+
+def remove(
+    tasks: Annotated[list[str] | None, typer.Argument(metavar="TASK...", help="Ids or titles.")] = None,
+    sample: Annotated[bool, typer.Option("--sample", help="Remove the sample week instead.")] = False,
+) -> None:
+    """Delete tasks for good. To keep a record, use `edit TASK --status archived`."""
+    with open_library() as library:
+        voice = flags.voice_of(library)
+        if bool(tasks) == sample:
+            raise DaydraftError("invalid_input", voice("error.remove_what"))
+        if not tasks:
+            library.remove_sample()
+            return report({"sample": False}, voice.line("task.sample_removed"))
+        gone = flags.first_found(tasks, library.tasks.remove)
+    return report(gone, voice.line("task.removed", "green"), *sources.tasks(gone, voice))

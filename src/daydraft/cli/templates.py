@@ -1,0 +1,86 @@
+"""Keeping templates."""
+
+from typing import Annotated
+
+import typer
+
+from daydraft.cli import flags
+from daydraft.cli.common import open_library, report, words
+from daydraft.cli.groups import group
+from daydraft.cli.tasks import Repeat, Title
+from daydraft.cli.views import sources
+from daydraft.library import TemplateFields
+
+app = group(
+    "Keep items that belong together. They get cards on the days they repeat, or when your brief asks.",
+    lambda _: "show",
+)
+
+Named = Annotated[str, typer.Argument(metavar="TEMPLATE", help="Its id or title.")]
+Auto = Annotated[bool | None, typer.Option("--auto/--no-auto", help="Without a repeat, apply it every day.")]
+
+
+@app.command("list", hidden=True)
+@app.command()
+def show(
+    template: Annotated[
+        list[str] | None, typer.Argument(metavar="[TEMPLATE]", help="Its id or title.")
+    ] = None,
+) -> None:
+    """Show all templates, or one. This is the default."""
+    with open_library() as library:
+        voice = flags.voice_of(library)
+        shown = [library.templates.find(words(template))] if template else library.templates.all()
+    lines = [line for one in shown for line in sources.template(one, voice)]
+    report(shown[0] if template else shown, *(lines or [voice.line("template.none", "dim")]))
+
+
+@app.command()
+def add(
+    title: Annotated[str, typer.Argument(metavar="TITLE", help="The template's name.")],
+    items: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[ITEM]...", help='Each in plain words: "stretch for 10 min".'),
+    ] = None,
+    repeat: Repeat = None,
+    auto: Auto = None,
+) -> None:
+    """Add a template."""
+    with open_library() as library:
+        voice = flags.voice_of(library, title)
+        read = [library.templates.read_item(words([item])) for item in items or ()]
+        given = flags.fields(voice, title=title, repeat=repeat)
+        template = library.templates.add(TemplateFields(**given, items=read, auto_apply=auto))
+    report(template, *sources.template(template, voice))
+
+
+@app.command()
+def edit(
+    template: Named,
+    title: Title = None,
+    repeat: Repeat = None,
+    auto: Auto = None,
+    added: Annotated[list[str] | None, typer.Option("--add", metavar="ITEM", help="Add an item.")] = None,
+    removed: Annotated[
+        list[str] | None, typer.Option("--remove", metavar="ITEM", help="Remove an item, by number or title.")
+    ] = None,
+) -> None:
+    """Change a template. `--repeat none` clears its repeat."""
+    with open_library() as library:
+        voice = flags.voice_of(library)
+        given = flags.fields(voice, title=title, repeat=repeat) | (
+            {} if auto is None else {"auto_apply": auto}
+        )
+        read = [library.templates.read_item(words([item])) for item in added or ()]
+        after = library.templates.edit(
+            words([template]), TemplateFields(**given), add=read, remove=removed or ()
+        )
+    report(after, *sources.template(after, voice))
+
+
+@app.command()
+def remove(template: Named) -> None:
+    """Delete a template."""
+    with open_library() as library:
+        voice, gone = flags.voice_of(library), library.templates.remove(words([template]))
+    report(gone, voice.line("removed", title=gone.title))

@@ -1,0 +1,122 @@
+"""Sending a command's turns to the right draft, and printing what comes back."""
+
+import datetime as dt
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+from rich.console import RenderableType
+
+from daydraft.cli import flags
+from daydraft.cli.common import complain, exit_code, library_on, open_planner, out, print_json
+from daydraft.cli.options import options
+from daydraft.cli.views import day, draft
+from daydraft.domain.values import Json
+from daydraft.state.result import Result
+from daydraft.state.turn import Action
+
+if TYPE_CHECKING:
+    from daydraft.planner import Planner
+
+SessionOption = Annotated[str | None, typer.Option("--session", metavar="ID", help="Use this draft.")]
+DateOption = Annotated[
+    str | None, typer.Option("--date", metavar="DAY", help='Use this day: 2026-03-24, "tomorrow", "周四".')
+]
+View = Literal["draft", "changes", "left_out", "why", "day"]
+
+_LAST_SHOWN = ("terminal", "last_shown")
+
+
+class Turns:
+    """A card's number means the card the user last saw, so the day last shown is remembered till tomorrow."""
+
+    def __init__(self, planner: "Planner", session: str | None, date: str | None, *, follow: bool) -> None:
+        self._planner = planner
+        self.reload()
+        self.session = session
+        self.at_prompt = False
+        self._remembers = session is None
+        self._last_shown = self._recall()
+        self.date = (
+            flags.date(date, self.voice) if date else self._last_shown if follow and not session else None
+        )
+
+    def reload(self) -> None:
+        """Read the settings and the clock again."""
+        self.library = library_on(self._planner.store)
+        self.voice = flags.voice_of(self.library)
+
+    def current_session(self) -> str | None:
+        return self.session or self._planner.current_session(self.date)
+
+    def send(self, action: Action, **fields: object) -> Result:
+        turn: Json = {"action": action, "planner_session_id": self.session, **fields}
+        result = self._planner.turn({**turn, "date": self.date and self.date.isoformat()})
+        if not result.error and result.date and self._remembers:
+            self._remember(result.date)
+        return result
+
+    def send_cards(self, action: Action, arguments: Sequence[str], **fields: object) -> Result:
+        """A failed turn changes nothing, so each reading of the arguments can be tried in turn."""
+        likeliest, *others = flags.readings(arguments)
+        result = self.send(action, card_ids=likeliest, **fields)
+        if others and result.error and result.error.code == "card_not_found":
+            second = self.send(action, card_ids=others[0], **fields)
+            return result if second.error else second
+        return result
+
+    def show(self, result: Result, view: View) -> None:
+        if options().json:
+            print_json(result)
+        if result.error:
+            complain(result.error.message)
+            if result.error.code == "session_not_found" and not self.session:
+                complain(self.voice("error.no_draft", flag=f" --date {self.date}" if self.date else ""))
+            return
+        self.voice = replace(self.voice, language=result.language)
+        if not options().json:
+            console = out()
+            for line in self._lines(result, view):
+                console.print(line)
+
+    def finish(self, result: Result, view: View) -> None:
+        """Show the result, and end the command if the turn failed."""
+        self.show(result, view)
+        if result.error:
+            raise typer.Exit(exit_code(result.error.code))
+
+    def _lines(self, result: Result, view: View) -> Iterator[RenderableType]:
+        if view == "why" and result.explanation:
+            yield from draft.explanation(result.explanation, self.voice)
+            return
+        if view == "day":
+            yield from day.checklist(result, self.voice)
+        else:
+            yield from draft.draft(result, self.voice, full=view != "changes")
+        if view == "left_out":
+            yield from draft.left_out(result, self.voice)
+        yield from draft.changes(result)
+        yield from draft.warnings(result, self.voice, at_prompt=self.at_prompt)
+
+    def _recall(self) -> dt.date | None:
+        with self.library.store.reading(self.library.user) as records:
+            noted = records.document(*_LAST_SHOWN)
+        fresh = noted and noted["on"] == self.library.today.isoformat()
+        return dt.date.fromisoformat(noted["date"]) if noted and fresh else None
+
+    def _remember(self, date: dt.date) -> None:
+        today = self.library.today
+        if date != (self._last_shown or today):
+            kind, id_ = _LAST_SHOWN
+            with self.library.store.writing(self.library.user) as records:
+                records.put_documents(kind, {id_: {"date": date.isoformat(), "on": today.isoformat()}})
+            self._last_shown = date
+
+
+@contextmanager
+def open_turns(session: str | None, date: str | None, *, follow: bool = False) -> Iterator[Turns]:
+    """With `follow`, the day is the one last shown rather than today, unless a flag names one."""
+    with open_planner() as planner:
+        yield Turns(planner, session, date, follow=follow)

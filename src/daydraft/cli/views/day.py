@@ -1,0 +1,65 @@
+"""The day as a checklist."""
+
+from rich.text import Text
+
+from daydraft.cli.common import clean, plain, say
+from daydraft.cli.views import draft
+from daydraft.cli.views.draft import Lines
+from daydraft.cli.views.layout import Row, padded, widest
+from daydraft.cli.views.phrases import Voice, dotted
+from daydraft.domain.checklist import Checklist
+from daydraft.domain.living import MARKS, LivingPlan, Progress
+from daydraft.state.result import Result
+
+_COLOURS: dict[Progress, str] = {"todo": "", "doing": "cyan", "done": "green", "blocked": "red"}
+
+
+def checklist(result: Result, voice: Voice) -> Lines:
+    day = result.checklist or Checklist(plan=LivingPlan())
+    yield draft.heading(result, voice, plain(_summary(day, voice), "dim"))
+    yield ""
+    yield from _steps(day.plan, result, voice)
+    if not day.plan.steps:
+        yield Row("  ", voice.text("today.empty", "dim"))
+    yield from draft.section([Row("", plain(line)) for line in day.review])
+    if day.closed:
+        return
+
+    editable = [card for card in result.cards if card.status == "editable"]
+    proposed = [card for card in editable if card.replanned]
+    if proposed:
+        yield from draft.section([voice.line("today.proposed", "bold")])
+        yield from draft.cards(proposed, result, voice, reasons=True)
+    if waiting := [f"{draft.number(card.id)} {card.title}" for card in editable if not card.replanned]:
+        yield from draft.section([voice.line("today.undecided", "dim", cards=voice.listed(waiting))])
+
+
+def _summary(day: Checklist, voice: Voice) -> str:
+    if day.closed:
+        return voice("today.closed")
+    return dotted(
+        day.minutes_to_do and voice("today.to_do", length=voice.length(day.minutes_to_do)),
+        voice("today.free", length=voice.length(day.minutes_free)),
+        day.minutes_to_do and day.likely_finish and voice("today.finish", time=voice.time(day.likely_finish)),
+    )
+
+
+def _steps(plan: LivingPlan, result: Result, voice: Voice) -> Lines:
+    card_ids, slots = {card.id for card in result.cards}, say.entry(voice.language, "slot")
+    labels = [
+        draft.number(step.id) if step.id in card_ids else "" if step.id[:1] == "@" else clean(step.id)[:8]
+        for step in plan.steps
+    ]
+    whens = [clean(slots.get(step.when, step.when or "")) for step in plan.steps]
+    lengths = [voice.length(step.minutes) if step.minutes else "" for step in plan.steps]
+    for step, label, when, length in zip(plan.steps, labels, whens, lengths, strict=True):
+        colour = _COLOURS[step.status]
+        name = padded(label, widest(labels), right=True)
+        lead = Text.assemble("  ", (MARKS[step.status], colour), " ", (name, "bold cyan"), "  ")
+        title = Text.assemble((clean(step.title), {"done": "dim", "doing": "bold"}.get(step.status, "")))
+        if step.replanned:
+            title.append(f"  {voice('today.replanned')}", "dim")
+        tail = f"{padded(when, widest(whens))}  {padded(length, widest(lengths), right=True)}"
+        yield Row(lead, title, plain(tail, "dim"))
+        if step.note:
+            yield Row(" " * lead.cell_len, plain(step.note, "red" if step.status == "blocked" else "dim"))

@@ -1,0 +1,144 @@
+"""A draft: its cards, what changed, and what to watch."""
+
+from collections.abc import Iterator
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from daydraft.cli.common import clean, plain, say
+from daydraft.cli.views.layout import Row, padded, widest
+from daydraft.cli.views.phrases import Voice
+from daydraft.domain.cards import Card, Explanation, Locked
+from daydraft.state.result import Result
+
+Lines = Iterator[RenderableType]
+
+_LEFT_OUT_NAMED = 3
+_GUTTER = {"added": ("+", "green"), "updated": ("~", "yellow"), "reopened": ("~", "yellow")}
+
+
+def draft(result: Result, voice: Voice, *, full: bool) -> Lines:
+    """Unless `full`, what the user has just seen is left off: reasons show only on cards that changed."""
+    used, free = result.capacity.planned_minutes, result.capacity.available_minutes
+    load = voice("draft.load", planned=voice.length(used), available=voice.length(free))
+    yield heading(result, voice, plain(load, "yellow" if used > free else "dim"))
+    if full and result.wishes:
+        yield voice.line("draft.wishes", "dim", wishes=voice("semicolon").join(result.wishes))
+    if full and result.locked:
+        yield ""
+        yield from _locked(result.locked, voice)
+
+    shown = [card for card in result.cards if card.status != "dismissed"]
+    yield ""
+    yield from cards(shown, result, voice, reasons=full)
+    if not shown:
+        yield Row("  ", voice.text("draft.no_cards", "dim"))
+
+    asides = []
+    if dismissed := [
+        f"{number(card.id)} {card.title}" for card in result.cards if card.status == "dismissed"
+    ]:
+        asides.append(voice("draft.dismissed", cards=voice.listed(dismissed)))
+    if full and result.left_out:
+        titles = voice.listed([left.title for left in result.left_out[:_LEFT_OUT_NAMED]])
+        more = len(result.left_out) > _LEFT_OUT_NAMED
+        asides.append(voice("draft.left_out_more" if more else "draft.left_out", titles=titles))
+    if any(card.guessed for card in shown) and full:
+        asides.append(voice("draft.guess"))
+    yield from section([Row("", plain(aside, "dim")) for aside in asides])
+
+
+def heading(result: Result, voice: Voice, summary: Text) -> Row:
+    return Row("", plain(voice.full_day(result.date or voice.today), "bold"), summary)
+
+
+def section(lines: list[Row]) -> Lines:
+    if lines:
+        yield ""
+        yield from lines
+
+
+def number(card_id: str) -> str:
+    return card_id.removeprefix("c")
+
+
+def cards(shown: list[Card], result: Result, voice: Voice, *, reasons: bool) -> Lines:
+    touched = {} if _is_new(result) else {change.card_id: change.kind for change in result.changes}
+    whens = [_when(card, result, voice) for card in shown]
+    lengths = ["~" * card.guessed + voice.length(card.minutes) for card in shown]
+    digits = widest([number(card.id) for card in shown])
+    for card, when, length in zip(shown, whens, lengths, strict=True):
+        gutter, colour = _GUTTER.get(touched.get(card.id, ""), (" ", ""))
+        mark = ("✓", "green") if card.status == "accepted" else " "
+        lead = Text.assemble(
+            (gutter, colour), " ", (number(card.id).rjust(digits), "bold cyan"), " ", mark, " "
+        )
+        title = Text.assemble((clean(card.title), "strike" if card.progress == "done" else "bold"))
+        if card.progress != "todo":
+            title.append(f"  {voice(f'progress.{card.progress}')}", "dim")
+        elif card.priority != "medium":
+            title.append(
+                f"  {voice(f'priority.{card.priority}')}", "red" if card.priority == "high" else "dim"
+            )
+        tail = f"{padded(when, widest(whens))}  {padded(length, widest(lengths), right=True)}"
+        yield Row(lead, title, plain(tail, colour))
+        if card.reason and (reasons or colour):
+            yield Row(" " * lead.cell_len, plain(card.reason))
+
+
+def changes(result: Result) -> Lines:
+    said = [] if _is_new(result) else [change.message for change in result.changes if change.message]
+    yield from section([Row(Text("→ ", "green"), plain(message)) for message in said])
+
+
+def warnings(result: Result, voice: Voice, *, at_prompt: bool) -> Lines:
+    """The planner's messages name no commands, so each is followed by what to type here."""
+    hints = say.entry(voice.language, "hint") | (
+        say.entry(voice.language, "prompt.hint") if at_prompt else {}
+    )
+    lines = []
+    for notice in result.warnings:
+        lines.append(Row(Text("! ", "bold yellow"), plain(notice.message, "yellow")))
+        lines += [Row("  ", plain(hint)) for hint in hints.pop(notice.code, "").splitlines()]
+    yield from section(lines)
+
+
+def left_out(result: Result, voice: Voice) -> Lines:
+    if result.left_out:
+        yield ""
+        yield voice.line("draft.left_out_heading", "bold")
+    for left in result.left_out:
+        yield Row("  ", plain(left.title), plain(left.task_id or "", "cyan"))
+        yield Row("    ", plain(left.reason, "dim"))
+
+
+def explanation(why: Explanation, voice: Voice) -> Lines:
+    where = voice("why.on_card", card=number(why.card_id)) if why.card_id else ""
+    yield Row("", plain(why.title, "bold"), plain(where, "cyan"))
+    yield Row("", plain(why.reason))
+    yield from section([Row("  · ", plain(fact)) for fact in why.facts if fact != why.reason])
+    if why.would_change:
+        yield from section([voice.line("why.would_change", "bold")])
+        yield from (Row("  · ", plain(step)) for step in why.would_change)
+
+
+def _is_new(result: Result) -> bool:
+    """On a first draft every card is an addition, and marking them all would say nothing."""
+    return result.revision <= 1
+
+
+def _when(card: Card, result: Result, voice: Voice) -> str:
+    day = voice.day(card.date) if card.date != result.date else ""
+    time = f"{card.start:%H:%M}" if card.start else voice(f"slot.{card.slot}")
+    return day if day and card.slot == "anytime" and not card.start else f"{day} {time}".strip()
+
+
+def _locked(items: list[Locked], voice: Voice) -> Lines:
+    spans = [
+        "–".join(voice.time(end) for end in (item.start, item.end) if end) or voice("progress.doing")
+        for item in items
+    ]
+    for item, span in zip(items, spans, strict=True):
+        length = voice.length(item.minutes) if item.minutes and not item.start else ""
+        title = plain(item.title or voice("draft.busy"), "dim strike" if item.done else "dim")
+        yield Row(Text(f"  {padded(span, widest(spans))}  ", "dim"), title, plain(length, "dim"))

@@ -1,0 +1,74 @@
+"""A goal's progress and steps."""
+
+from collections.abc import Iterator
+
+from rich.text import Text
+
+from daydraft.cli.common import clean, plain
+from daydraft.cli.views.layout import Row, padded, widest
+from daydraft.cli.views.phrases import Voice, dotted
+from daydraft.domain.context import LongTermPlan, Task
+from daydraft.domain.goal_progress import GoalProgress, GoalStep
+from daydraft.domain.living import MARKS
+
+_CHAIN_SHOWN = 5
+
+
+def summary(goal: GoalProgress, voice: Voice) -> Iterator[Row]:
+    lead = plain(f"{goal.id}  ", "cyan")
+    indent = " " * lead.cell_len
+    about = dotted(
+        voice("goal.steps", done=goal.steps_done, total=goal.steps_total),
+        goal.status != "active" and voice(f"goal.{goal.status}"),
+    )
+    yield Row(lead, plain(goal.title, "bold"), plain(about, "dim"))
+    if goal.status == "done":
+        return
+    if goal.chain:
+        yield Row(indent, voice.text("goal.next", chain=_arrows(goal.chain)))
+    outlook = dotted(
+        goal.minutes_left and voice("goal.left", length=voice.length(goal.minutes_left)),
+        goal.projected_finish and voice("goal.finish", day=voice.day(goal.projected_finish)),
+        goal.due and voice("goal.late" if goal.late else "task.due", when=voice.day(goal.due)),
+    )
+    if outlook:
+        yield Row(indent, plain(outlook, "yellow" if goal.late else "dim"))
+    if goal.cycle:
+        yield Row(indent, voice.text("goal.cycle", "yellow", chain=_arrows([*goal.cycle, goal.cycle[0]])))
+    if goal.missing:
+        yield Row(indent, voice.text("goal.missing", "yellow", name=goal.missing))
+
+
+def steps(plan: LongTermPlan, goal: GoalProgress, voice: Voice) -> Iterator[Row]:
+    on_route, width = {step.id for step in goal.route}, widest([step.id for step in plan.steps])
+    providers: dict[str, list[str]] = {}
+    for step in plan.steps:
+        for outcome in step.provides:
+            providers.setdefault(outcome, []).append(step.id)
+    for step in plan.steps:
+        needs = ["/".join(providers.get(need, [need])) for need in step.depends_on]
+        others = dict.fromkeys(
+            id_ for outcome in step.provides for id_ in providers[outcome] if id_ != step.id
+        )
+        facts = dotted(
+            step.minutes and voice.length(step.minutes),
+            step.due and voice("task.due", when=voice.moment(step.due)),
+            needs and voice("task.after", ids=voice.listed(needs)),
+            others and voice("goal.or", ids=voice.listed(list(others))),
+            step.blocked and voice("task.blocked", reason=step.blocked),
+            step.status in ("archived", "abandoned") and voice(f"status.{step.status}"),
+            step.is_open and step.id not in on_route and voice("goal.off_route"),
+        )
+        lead = Text.assemble(f"  {_mark(step)} ", (padded(clean(step.id), width), "cyan"), "  ")
+        title = plain(step.title, "" if step.id in on_route else "dim")
+        yield Row(lead, Text.assemble(title, "  ", plain(facts, "dim")))
+
+
+def _mark(step: Task) -> str:
+    if step.status == "completed":
+        return MARKS["done"]
+    return MARKS["blocked" if step.blocked else "doing" if step.status == "in_progress" else "todo"]
+
+
+def _arrows(chain: list[GoalStep]) -> str:
+    return " → ".join([step.title for step in chain[:_CHAIN_SHOWN]] + ["…"] * (len(chain) > _CHAIN_SHOWN))
