@@ -233,7 +233,7 @@ class EditChecker:
             )
 
     def _points_at(self, card: Card, quote: Quote, *, removal: bool) -> bool:
-        """A card that is named, or that a description may fit: judging "the boring ones" is the model's job."""
+        """A card that is named, or that a description may fit: "the boring ones" is for the model."""
         if naming := [clause for clause in quote.clauses if _names(clause, card)]:
             return not (removal and all(has("keep", clause) for clause in naming))
         if not terms(without_mood(quote.context)) and has("mood", quote.context):
@@ -242,8 +242,8 @@ class EditChecker:
             return True
         if removal and not has("removal", quote.context):
             return False
-        others = self._named_by(quote.words)
-        rest = terms(quote.words).difference(*(terms(other.title) for other in others))
+        others = self._named_by(quote.context)
+        rest = terms(quote.context).difference(*(terms(other.title) for other in others))
         return not others or any(not term.isdigit() for term in rest)
 
     def _named_by(self, phrase: str) -> list[Card]:

@@ -95,8 +95,9 @@ def same_topic(title: str, phrase: str) -> bool:
 
 def numbered(phrase: str) -> frozenset[str]:
     """The card ids that the numbers in a phrase could be."""
+    bare = _cue("amount").sub(" ", _plain(phrase))
     return frozenset(
-        f"c{int(digits)}" for digits in re.findall(r"(?<![\d:])\d{1,4}(?![\d:])", _plain(phrase))
+        f"c{int(digits)}" for digits in re.findall(r"(?<![\d:])(?<![abd-zA-Z])\d{1,4}(?![\d:])", bare)
     )
 
 
@@ -114,6 +115,7 @@ def _topics(phrase: str) -> frozenset[str]:
     """The words of a phrase that the lexicon has other names for, in either language."""
     telling = _cue("filler").sub(" ", _plain(phrase))
     pieces = {*re.findall(r"[A-Za-z]{3,}", telling), *re.findall(rf"(?=([{_HAN}]{{2}}))", telling)}
+    pieces.update(re.findall(r"(?=\b([A-Za-z]+ [A-Za-z]+))", phrase))
     return frozenset(filter(topic_named, pieces)) | {word for word, _ in synonyms(telling)}
 
 

@@ -75,8 +75,9 @@ class _GuardedClient(openai.DefaultHttpxClient):
         self._provider = provider
 
     def send(self, request: httpx2.Request, **options: Any) -> httpx2.Response:
+        options["stream"] = True
         body = bytearray()
-        with contextlib.closing(super().send(request, **options | {"stream": True})) as response:
+        with contextlib.closing(super().send(request, **options)) as response:
             for chunk in response.iter_bytes():
                 body += chunk
                 if time.monotonic() > _ends.get():

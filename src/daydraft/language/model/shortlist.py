@@ -61,7 +61,7 @@ def for_revision(request: RevisionRequest) -> Shortlist:
 
 
 def shown_cards(request: RevisionRequest, status: str) -> tuple[list[Card], int]:
-    """The cards of a status that the instruction is likeliest to mean, in order, and how many are left off."""
+    """The cards of a status that the instruction most likely means, and how many are left off."""
     cards = [card for card in request.cards if card.status == status]
     numbers = numbered(request.instruction)
 
