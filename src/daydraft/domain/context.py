@@ -92,6 +92,10 @@ class Event(BaseModel):
     start: Instant
     end: Instant
     repeat: Repeat | None = None
+    timezone: Annotated[str, Field(max_length=100_000)] | None = Field(
+        None, description="Whose clock a repeat follows: an IANA name or a VTIMEZONE. Default: the user's."
+    )
+    except_at: tuple[Moment, ...] = Field((), description="Starts, or whole dates, that a repeat leaves out.")
 
     @model_validator(mode="after")
     def _ends_after_it_starts(self) -> Self:

@@ -1,0 +1,1 @@
+"""The tasks and calendars people already have: reading them, reading them again, and exports."""

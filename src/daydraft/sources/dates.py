@@ -1,0 +1,179 @@
+"""Dates and times as people and spreadsheets spell them."""
+
+import datetime as dt
+import re
+import unicodedata
+from collections.abc import Iterable
+from contextlib import suppress
+
+from dateutil.relativedelta import relativedelta
+
+from daydraft.domain.values import WEEKDAYS
+from daydraft.sources.found import Found
+from daydraft.sources.report import DateOrder
+from daydraft.sources.vocabulary import is_blank, meaning
+
+_CLOCK = re.compile(
+    r"(?:(?<![\d:+])(?:\bat |@ ?|(?<=\d)t)?(?P<before>上午|下午|晚上)? ?(?<![\d:+])(?P<hour>\d\d?)"
+    r"(?::(?P<minute>\d\d)(?::\d\d(?:[.,]\d+)?)? ?(?P<half>[ap]\.?m\.?)?"
+    r"| ?(?P<bare>[ap]m)\b|点(?P<thirty>半)?)"
+    r" ?(?P<offset>(?:utc|gmt)? ?[+-]\d\d:?(?:\d\d)?$|z$|utc$|gmt$)?)|\bat (?P<plain>\d\d?)\b"
+)
+_NUMERIC = re.compile(r"(\d{1,4}) ?([-/.]) ?(\d\d?)(?: ?[-/.] ?(\d{1,4}))?\.?")
+_CHINESE = re.compile(r"(?:(\d{4}|\d\d) ?年)? ?(\d\d?) ?月 ?(\d\d?) ?[日号]?")
+_EXCEL_EPOCH = dt.datetime(1899, 12, 30)
+
+
+class Dates:
+    """Reads one file's dates. Any of them may be the clue to whether the day or the month comes first."""
+
+    def __init__(self, found: Found, texts: Iterable[str] = ()) -> None:
+        self.found = found
+        self.leaned_on_today = False
+        shapes = [shape for text in set(texts) if (shape := _NUMERIC.fullmatch(_split(text)[0]))]
+        unclear = [shape for shape in shapes if len(shape[1]) <= 2]
+        orders: list[DateOrder] = ["dmy", "mdy"]
+        if found.options.date_order:
+            orders = [found.options.date_order]
+        for shape in sorted(unclear, key=lambda shape: shape[0]):
+            orders = [order for order in orders if self._possible(shape, order)] or orders
+        if len(orders) > 1 and all(shape[2] == "." and shape[4] for shape in unclear):
+            orders = ["dmy"]
+        self._orders = orders
+
+    def read(self, line: int, text: str, title: str = "") -> dt.date | None:
+        """Words that name no date get a warning; a date that cannot be, or could be two, is a fault."""
+        if is_blank(text):
+            return None
+        try:
+            moment = self.parse(line, text)
+        except (ValueError, OverflowError):
+            raise self.found.fault(line, f"{text[:40]!r} is not a possible date") from None
+        if moment is None:
+            self.found.warn(line, "date", title, value=text)
+        return moment
+
+    def parse(self, line: int, text: str) -> dt.date | None:
+        """Raises ValueError for 30 February."""
+        if re.match(r"\d{4}-?\d\d-?\d\d($|[T ]\d\d:?\d\d)", text):
+            with suppress(ValueError):
+                return dt.date.fromisoformat(text) if len(text) <= 10 else dt.datetime.fromisoformat(text)
+        rest, clock = _split(text)
+        day = self._day(line, rest) if rest or not clock else self._today()
+        return dt.datetime.combine(day, _time(clock)) if day and clock else day
+
+    def _today(self) -> dt.date:
+        self.leaned_on_today = True
+        return self.found.today
+
+    def _day(self, line: int, text: str) -> dt.date | None:
+        if re.fullmatch(r"\d{5}([.,]\d+)?", text):
+            return _EXCEL_EPOCH + dt.timedelta(minutes=round(float(text.replace(",", ".")) * 24 * 60))
+        if re.fullmatch(r"\d{10}(\d{3})?", text):
+            return dt.datetime.fromtimestamp(int(text[:10]), dt.UTC)
+        if re.fullmatch(r"\d{8}", text):
+            return dt.date(int(text[:4]), int(text[4:6]), int(text[6:]))
+        if ahead := self._relative(text):
+            return ahead
+        text = re.sub(r"\(?[^\W\d]{2,}\.?\)?,?", _unless_a_weekday, text).strip(" ,")
+        if shape := _NUMERIC.fullmatch(text):
+            return self._numeric(line, shape)
+        if shape := _CHINESE.fullmatch(text):
+            return self._date(shape[1], int(shape[2]), int(shape[3]))
+        return self._named(text)
+
+    def _numeric(self, line: int, shape: re.Match[str]) -> dt.date | None:
+        if len(shape[1]) > 2:
+            return dt.date(int(shape[1]), int(shape[3]), int(shape[4])) if shape[4] else None
+        days = {self._ordered(shape, order) for order in self._orders if self._possible(shape, order)}
+        if len(days) > 1:
+            first, second = (f"{day.day} {day:%B}" for day in (self._ordered(shape, o) for o in self._orders))
+            cause = f"{shape[0]} could be {first} or {second}; say which with --date-order dmy or mdy"
+            raise self.found.fault(line, cause)
+        if not days and any(self._possible(shape, order) for order in ("dmy", "mdy")):
+            order = "day before month" if self._orders[0] == "dmy" else "month before day"
+            raise self.found.fault(line, f"{shape[0]} does not fit the order of the file's dates ({order})")
+        return days.pop() if days else self._ordered(shape, self._orders[0])
+
+    def _possible(self, shape: re.Match[str], order: DateOrder) -> bool:
+        try:
+            return bool(self._ordered(shape, order))
+        except ValueError:
+            return False
+
+    def _ordered(self, shape: re.Match[str], order: DateOrder) -> dt.date:
+        if order == "ymd" and shape[4]:
+            return self._date(shape[1], int(shape[3]), int(shape[4]))
+        month, day = (shape[3], shape[1]) if order == "dmy" else (shape[1], shape[3])
+        return self._date(shape[4], int(month), int(day))
+
+    def _named(self, text: str) -> dt.date | None:
+        parts = re.findall(r"\d+|[^\W\d]+", re.sub(r"(?<=\d)(st|nd|rd|th)\b|\b(of|on|the)\b", " ", text))
+        numbers = [part for part in parts if part.isdecimal()]
+        months = [meaning("months", part) for part in parts if not part.isdecimal()]
+        if len(months) != 1 or not months[0] or not 1 <= len(numbers) <= 2:
+            return None
+        if len(numbers[0]) == 4:
+            numbers.reverse()
+        if len(numbers[0]) > 2:
+            return None
+        return self._date(numbers[1] if numbers[1:] else None, int(months[0]), int(numbers[0]))
+
+    def _date(self, year: str | None, month: int, day: int) -> dt.date:
+        if year:
+            return dt.date(int(year) + 2000 * (len(year) <= 2), month, day)
+        # Programs leave out the current year, and people the nearest.
+        today, near = self._today(), []
+        for candidate in range(today.year - 1, today.year + 4):
+            with suppress(ValueError):
+                near.append(dt.date(candidate, month, day))
+        return min(near, key=lambda date: (date - today).days if date >= today else 3 * (today - date).days)
+
+    def _relative(self, text: str) -> dt.date | None:
+        if days := meaning("days_ahead", text):
+            return self._today() + dt.timedelta(days=int(days))
+        if name := meaning("weekdays", re.sub(r"^(next |this |on |下|本|这)", "", text)):
+            today, weekday = self._today(), [day[:2].upper() for day in WEEKDAYS].index(name)
+            if text.startswith(("next", "下")):
+                return today + dt.timedelta(days=7 - today.weekday() + weekday)
+            return today + dt.timedelta(days=(weekday - today.weekday()) % 7)
+        if text == "next week":
+            return self._relative("next monday")
+        span = re.fullmatch(r"(?:in |\+|(?=next )|(?=.*后$))(\d{1,4}|an?|next) ?(\D+?)后?", text)
+        unit = meaning("units", span[2]) if span else None
+        if not span or unit not in ("days", "weeks", "months", "years"):
+            return None
+        count = int(span[1]) if span[1].isdecimal() else 1
+        days_ahead, months = {"days": (1, 0), "weeks": (7, 0), "months": (0, 1), "years": (0, 12)}[unit]
+        return self._today() + relativedelta(days=days_ahead * count, months=months * count)
+
+
+def clock_in(text: str) -> tuple[str, dt.time | None]:
+    """The text without its clock time, and that time."""
+    rest, clock = _split(text)
+    try:
+        return rest, _time(clock) if clock else None
+    except ValueError:
+        return text, None
+
+
+def _split(text: str) -> tuple[str, re.Match[str] | None]:
+    text = " ".join(unicodedata.normalize("NFKC", text[:200]).lower().split()).lstrip("'")
+    clock = _CLOCK.search(text)
+    return (f"{text[: clock.start()]} {text[clock.end() :]}".strip(" ,") if clock else text), clock
+
+
+def _time(clock: re.Match[str]) -> dt.time:
+    hour, minute = int(clock["hour"] or clock["plain"]), int(clock["minute"] or 30 * bool(clock["thirty"]))
+    half = clock["half"] or clock["bare"] or clock["before"]
+    if half and hour <= 12:
+        hour = hour % 12 + 12 * (half[0] not in "a上")
+    offset = clock["offset"] and (re.sub(r"[a-z ]", "", clock["offset"]) or "Z")
+    if (hour, minute) == (24, 0):
+        hour, minute = 23, 59
+    return dt.time.fromisoformat(f"{hour:02}:{minute:02}{offset or ''}")
+
+
+def _unless_a_weekday(word: re.Match[str]) -> str:
+    name = word[0].removeprefix("日").removeprefix("号")
+    return "" if meaning("weekdays", name) else word[0]

@@ -1,0 +1,155 @@
+"""The day's plan as a Markdown checklist, todo.txt or iCalendar."""
+
+import datetime as dt
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Literal
+
+from daydraft.domain.cards import Card, Locked
+from daydraft.domain.clock import at, local
+from daydraft.domain.context import Settings
+from daydraft.sources import places
+from daydraft.sources.formats import markdown, todotxt
+
+if TYPE_CHECKING:
+    from icalendar import Component
+
+DayFormat = Literal["markdown", "todotxt", "ics"]
+
+ALARM = dt.timedelta(minutes=10)
+_MARKDOWN = re.compile(rf"[\\`*_\[\]<>#~|$&%^={''.join([*markdown.SIGNS, *markdown.PRIORITIES])}]|(?<=:):")
+
+
+def export_day(
+    format: DayFormat, date: dt.date, cards: Sequence[Card], locked: Sequence[Locked], settings: Settings
+) -> str:
+    """The cards that are not dismissed, and what is fixed on that day."""
+    write = {"markdown": _markdown, "todotxt": _todotxt, "ics": _calendar}[format]
+    shown = [card for card in cards if card.status != "dismissed"]
+    on_cards = {card.task_id for card in shown if card.task_id}
+    return write(date, shown, [item for item in locked if item.task_id not in on_cards], settings)
+
+
+def _markdown(date: dt.date, cards: list[Card], locked: list[Locked], settings: Settings) -> str:
+    lines = [f"# {date}", ""]
+    for item in locked:
+        text = _span(item.start, item.end, settings) + _escaped(item.title)
+        # A meeting gets no box, so that reading the file back does not make a task of it.
+        lines.append(f"- [ ] {text} ⏳ {date}" if item.task_id else f"- {text}")
+    for card in cards:
+        words = [
+            f"- [{ {'done': 'x', 'doing': '/'}.get(card.progress, ' ') }]",
+            _span(*_times(card, settings), settings) + _escaped(card.title),
+            "" if card.start else f"[duration:: {card.minutes}m]",
+            {"high": "⏫", "low": "🔽"}.get(card.priority, ""),
+            f"⏳ {card.date}",
+            f"📅 {_due_day(card, settings)}" if card.due else "",
+        ]
+        lines.append(" ".join(filter(None, words)))
+    return "\n".join([*lines, ""])
+
+
+def _todotxt(date: dt.date, cards: list[Card], locked: list[Locked], settings: Settings) -> str:
+    def line(done: bool, priority: str, text: str, *keys: str) -> str:
+        # The date in front keeps a title that starts with "x " or "(A) " a title.
+        opening = f"x {date} {date}" if done else f"{priority}{date}"
+        return " ".join(filter(None, [opening, todotxt.KEY.sub(r"\1: \2", _one_line(text)), *keys])) + "\n"
+
+    fixed = [line(False, "", _span(i.start, i.end, settings) + i.title) for i in locked if i.task_id]
+    return "".join(fixed) + "".join(
+        line(
+            card.progress == "done",
+            {"high": "(A) ", "medium": "(B) ", "low": "(C) "}[card.priority],
+            _span(*_times(card, settings), settings) + card.title,
+            "+" + _label(card.project) if card.project else "",
+            *(f"@{_label(tag)}" for tag in card.tags if tag.strip()),
+            f"due:{_due_day(card, settings)}" if card.due else "",
+            f"t:{card.date}" if card.date > date else "",
+            f"min:{card.minutes}",
+        )
+        for card in cards
+    )
+
+
+def _calendar(date: dt.date, cards: list[Card], locked: list[Locked], settings: Settings) -> str:
+    """Meetings are left out: they are in the user's calendar already."""
+    from icalendar import Calendar
+
+    calendar = Calendar()
+    calendar.add("prodid", "-//Daydraft//Day plan//EN")
+    calendar.add("version", "2.0")
+    for item in locked:
+        if item.task_id:
+            start = item.start and local(item.start, settings)
+            end = item.end or (start and start + dt.timedelta(minutes=item.minutes))
+            end = end and local(end, settings)
+            calendar.add_component(_component(date, item.task_id, item.title, start, end, False))
+    for card in cards:
+        done = card.progress == "done"
+        part = _component(card.date, f"{card.id} {card.task_id}", card.title, *_times(card, settings), done)
+        part.add("description", _one_line(card.reason))
+        part.add("priority", {"high": 1, "medium": 5, "low": 9}[card.priority])
+        if not card.start:
+            part.add("estimated-duration", f"PT{card.minutes}M")
+            due = local(card.due, settings) if isinstance(card.due, dt.datetime) else card.due
+            if due:
+                part.add("due", due)
+                # DTSTART must be of DUE's type, and before it.
+                del part["dtstart"]
+        calendar.add_component(part)
+    calendar.add_missing_timezones(dt.date(date.year - 1, 1, 1), dt.date(date.year + 2, 1, 1))
+    text: str = calendar.to_ical().decode()
+    return text
+
+
+def _component(
+    date: dt.date, key: str, title: str, start: dt.datetime | None, end: dt.datetime | None, done: bool
+) -> "Component":
+    """An event with an alarm if it has a time, and otherwise a to-do."""
+    from icalendar import Alarm, Event, Todo
+
+    part = Event() if start else Todo()
+    # The same in each export of the day, so that a calendar updates its copy.
+    part.add("uid", f"{date:%Y%m%d}{places.digest(key)}@daydraft")
+    part.add("dtstamp", dt.datetime.now(dt.UTC).replace(microsecond=0))
+    part.add("summary", _one_line(title))
+    part.add("dtstart", start or date)
+    if not start:
+        part.add("status", "COMPLETED" if done else "NEEDS-ACTION")
+        return part
+    part.add("dtend", end)
+    if not done:
+        alarm = Alarm()
+        alarm.add("action", "DISPLAY")
+        alarm.add("description", _one_line(title))
+        alarm.add("trigger", -ALARM)
+        part.add_component(alarm)
+    return part
+
+
+def _times(card: Card, settings: Settings) -> tuple[dt.datetime | None, dt.datetime | None]:
+    if card.start is None:
+        return None, None
+    start = at(card.date, card.start, settings)
+    return start, local(start.astimezone(dt.UTC) + dt.timedelta(minutes=card.minutes), settings)
+
+
+def _span(start: dt.datetime | None, end: dt.datetime | None, settings: Settings) -> str:
+    clocks = [f"{local(moment, settings):%H:%M}" for moment in (start, end) if moment]
+    return " - ".join(clocks) + " " if start else ""
+
+
+def _due_day(card: Card, settings: Settings) -> dt.date | None:
+    return local(card.due, settings).date() if isinstance(card.due, dt.datetime) else card.due
+
+
+def _one_line(text: str) -> str:
+    return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text).split())
+
+
+def _escaped(text: str) -> str:
+    return _MARKDOWN.sub(r"\\\g<0>", _one_line(text))
+
+
+def _label(text: str) -> str:
+    return _one_line(text).replace(" ", "-")

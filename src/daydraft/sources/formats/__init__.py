@@ -1,0 +1,1 @@
+"""One module a format. Each fills a `Found` with what a file holds, and knows nothing of the store."""

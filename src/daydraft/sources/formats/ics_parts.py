@@ -1,0 +1,160 @@
+"""A calendar's components, each with its line, and the times in them.
+
+icalendar splits the lines. Its whole-file parser names no line in errors, and keeps custom zones in
+one table for the process, where two calendars' "Customized Time Zone" would overwrite each other.
+"""
+
+import datetime as dt
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from icalendar.parser import Contentline
+from icalendar.prop import vDuration
+from icalendar.timezone.windows_to_olson import WINDOWS_TO_OLSON
+
+from daydraft.sources.found import Found
+from daydraft.sources.recurrence import stamp
+from daydraft.sources.zones import zone_of
+
+_NAME = re.compile(r"([A-Za-z0-9-]+) *[;:]")
+_OF_A_ZONE = ("DTSTART", "TZOFFSETFROM", "TZOFFSETTO", "RRULE", "RDATE")
+
+
+@dataclass(slots=True)
+class Part:
+    name: str
+    line: int
+    lines: dict[str, list[tuple[int, str]]] = field(default_factory=dict)
+    parts: list["Part"] = field(default_factory=list)
+
+    def values(self, name: str) -> Iterator[tuple[int, Mapping[str, str], str]]:
+        for line, text in self.lines.get(name, ()):
+            if text[len(name)] == ":" and "\\" not in text:
+                yield line, {}, text[len(name) + 1 :].strip()
+                continue
+            try:
+                _, parameters, value = Contentline(text).parts()  # type: ignore[no-untyped-call]
+            except ValueError:
+                parameters, value = {}, text.partition(":")[2]  # type: ignore[assignment]
+            yield line, parameters, value.strip()
+
+    def text(self, name: str) -> str:
+        return next((value for _, _, value in self.values(name)), "")
+
+
+def parse(text: str, found: Found) -> list[Part]:
+    """The calendars in a file; components outside any count as one more."""
+    top = Part("VCALENDAR", 1)
+    stack = [top]
+    for line, content in _unfolded(text):
+        named = _NAME.match(content)
+        name = named[1].upper() if named else ""
+        if name in ("BEGIN", "END"):
+            kind = content.partition(":")[2].strip().upper()
+            if name == "BEGIN":
+                stack[-1].parts.append(Part(kind, line))
+                stack.append(stack[-1].parts[-1])
+                found.check_size(line, len(stack[-2].parts) // 2)
+            elif stack[-1] is top or stack.pop().name != kind:
+                raise found.fault(line, f"END:{kind[:40]} does not close what was begun")
+        elif name:
+            stack[-1].lines.setdefault(name, []).append((line, content))
+        elif stack[-1].name in ("VEVENT", "VTODO"):
+            found.warn(line, "stray_line", value=content[:60])
+    if stack[-1] is not top:
+        raise found.fault(stack[-1].line, f"BEGIN:{stack[-1].name[:40]} has no END; the file is cut short")
+    return [top, *(part for part in top.parts if part.name == "VCALENDAR")]
+
+
+def _unfolded(text: str) -> Iterator[tuple[int, str]]:
+    lines = text.strip(" \t").split("\n")
+    if not re.search(r"^END:", text, re.MULTILINE | re.IGNORECASE):  # indented as a whole
+        lines = [line.lstrip() for line in lines]
+    start, pieces = 1, [""]
+    for number, line in enumerate(lines, 1):
+        if line[:1] in (" ", "\t"):
+            pieces.append(line[1:])
+        elif line:
+            yield start, "".join(pieces)
+            start, pieces = number, [line]
+    yield start, "".join(pieces)
+
+
+class Times:
+    """Reads times by one calendar's zones."""
+
+    def __init__(self, calendar: Part, found: Found) -> None:
+        self.found = found
+        self._defined = {part.text("TZID"): part for part in calendar.parts if part.name == "VTIMEZONE"}
+        self._zones: dict[str, str | None] = {}
+        named = calendar.text("X-WR-TIMEZONE")
+        self._home = self._zone(calendar.line, named) if named else None
+
+    def zone(self, part: Part, name: str) -> str | None:
+        """Whose clock a repeat follows. Google writes UTC times and names the calendar's zone apart."""
+        for line, parameters, value in part.values(name):
+            if value.upper().endswith("Z"):
+                return self._home or "UTC"
+            return self._zone(line, str(parameters["TZID"])) if "TZID" in parameters else self._home
+        return None
+
+    def first(self, part: Part, name: str) -> dt.date | None:
+        return next((moment for moment, _ in self.listed(part, name)), None)
+
+    def listed(
+        self, part: Part, name: str, zone: str | None = None
+    ) -> Iterator[tuple[dt.date, dt.date | None]]:
+        """Each time, and its end if it is a period. A time with no zone at all stays on the user's clock."""
+        for line, parameters, value in part.values(name):
+            own = self._zone(line, str(parameters["TZID"])) if "TZID" in parameters else zone or self._home
+            for text in filter(None, value.split(",")):
+                begins, _, ends = text.partition("/")
+                start = self._moment(line, begins, own)
+                if "P" in ends.upper():
+                    yield start, start + self._length(line, ends)
+                else:
+                    yield start, self._moment(line, ends, own) if ends else None
+
+    def duration(self, part: Part) -> dt.timedelta | None:
+        return next((self._length(line, value) for line, _, value in part.values("DURATION") if value), None)
+
+    def _moment(self, line: int, text: str, zone: str | None) -> dt.date:
+        try:
+            moment = stamp(text)
+        except ValueError:
+            raise self.found.fault(line, f"{text[:40]!r} is not a time such as 20260323T100000") from None
+        moment = (
+            moment.replace(year=min(max(moment.year, 1600), 8800))
+            if not 1600 <= moment.year <= 8800
+            else moment
+        )
+        if isinstance(moment, dt.datetime) and not moment.tzinfo and zone:
+            return moment.replace(tzinfo=zone_of(zone))
+        return moment
+
+    def _length(self, line: int, text: str) -> dt.timedelta:
+        try:
+            length: dt.timedelta = vDuration.from_ical(text.upper())  # type: ignore[no-untyped-call]
+        except (ValueError, OverflowError):
+            raise self.found.fault(line, f"{text[:40]!r} is not a duration such as PT1H") from None
+        return max(dt.timedelta(), min(length, dt.timedelta(days=36_500)))
+
+    def _zone(self, line: int, name: str) -> str | None:
+        if name not in self._zones:
+            pieces = name.strip('" ').split("/")
+            # Some programs put a path of their own before the name: /mozilla.org/20070129_1/Europe/Berlin.
+            candidates = [WINDOWS_TO_OLSON.get(name, ""), *("/".join(pieces[-n:]) for n in (3, 2))]
+            candidates += [_definition(self._defined[name])] if name in self._defined else []
+            self._zones[name] = next((zone for zone in candidates if zone and zone_of(zone)), None)
+            if not self._zones[name]:
+                self.found.warn(line, "zone", value=name)
+        return self._zones[name]
+
+
+def _definition(zone: Part) -> str:
+    lines = ["BEGIN:VTIMEZONE", "TZID:custom"]
+    for part in zone.parts:
+        values = [f"{name}:{value}" for name in _OF_A_ZONE for _, _, value in part.values(name)]
+        lines += [f"BEGIN:{part.name}", *values, f"END:{part.name}"]
+    return "\n".join([*lines, "END:VTIMEZONE"])

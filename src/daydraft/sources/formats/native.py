@@ -1,0 +1,69 @@
+"""Daydraft's own JSON: a context, or a bare list of its tasks."""
+
+from collections import Counter
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from daydraft.domain.context import Context, Event, Task
+from daydraft.domain.errors import DaydraftError, from_validation
+from daydraft.sources import events
+from daydraft.sources.found import Found, Item
+from daydraft.sources.jsontext import line_of
+from daydraft.sources.ledger import Origin
+
+ORIGINS = "origins"
+
+
+def is_context(value: dict[str, Any]) -> bool:
+    return not value or ("title" not in value and bool(value.keys() & Context.model_fields.keys()))
+
+
+def read(text: str, values: list[tuple[int, Any]], found: Found) -> None:
+    whole = len(values) == 1 and is_context(values[0][1])
+    data = (
+        {k: v for k, v in values[0][1].items() if v is not None}
+        if whole
+        else {"tasks": [v for _, v in values]}
+    )
+    origins = data.pop(ORIGINS, [])
+
+    def line(path: tuple[int | str, ...]) -> int | None:
+        if whole:
+            return line_of(text, (0, *path) if text.lstrip().startswith("[") else path) if path else None
+        return values[path[1]][0] if len(path) > 1 and isinstance(path[1], int) else None
+
+    try:
+        context = Context.model_validate(data)
+    except ValidationError as error:
+        cause = from_validation(error)
+        raise found.fault(line(error.errors()[0]["loc"]), cause.message, cause.code) from None
+    for number, event in enumerate(context.events):
+        try:
+            events.check(event)
+        except DaydraftError as error:
+            raise found.fault(line(("events", number)), error.message, error.code) from None
+    if not isinstance(origins, list):
+        raise found.fault(line((ORIGINS,)), f"{ORIGINS} must be a list")
+    found.context = context
+    found.origins = [found.validated(None, Origin, origin).model_dump() for origin in origins]
+    records: list[Task | Event] = [*context.tasks, *context.events]
+    for record in records:
+        found.add(0, Item(record, uid=record.id or "", ref=record.id or ""))
+    unknown: Counter[str] = Counter()
+    _count_unknown(data, context, "", unknown)
+    for key, count in unknown.items():
+        found.warn(None, "unknown_key", key=key, count=count)
+
+
+def _count_unknown(data: object, parsed: object, path: str, unknown: Counter[str]) -> None:
+    if isinstance(data, list) and isinstance(parsed, list):
+        for given, model in zip(data, parsed, strict=True):
+            _count_unknown(given, model, path, unknown)
+    elif isinstance(data, dict) and isinstance(parsed, BaseModel):
+        known = parsed.model_fields_set
+        for key, value in data.items():
+            if key not in known:
+                unknown[f"{path}{key}"] += 1
+            elif isinstance(value, dict | list):
+                _count_unknown(value, getattr(parsed, key, None), f"{path}{key}.", unknown)

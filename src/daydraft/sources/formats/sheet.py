@@ -1,0 +1,152 @@
+"""An ordinary table of tasks, with a header in English or Chinese."""
+
+import datetime as dt
+import re
+from typing import Any
+
+from daydraft.sources.dates import Dates, clock_in
+from daydraft.sources.durations import minutes_of, number
+from daydraft.sources.formats import columns
+from daydraft.sources.found import Found, day_of
+from daydraft.sources.repeats import kept_in_short_months, rule_of, set_repeat
+from daydraft.sources.tables import Table
+from daydraft.sources.vocabulary import folded, is_blank, meaning
+
+Record = dict[str, str]
+
+_DAYS = ("planned_for", "not_before", "created_on", "completed_on")
+_DATES = ("due", *_DAYS, "start", "end", "done")
+_TICKS = {**dict.fromkeys("✓✔☑✅√", "completed"), **dict.fromkeys("☐⬜□✗✘×❌", "todo")}
+
+
+def read(table: Table, found: Found) -> None:
+    line, names = table.header
+    places = columns.match(names, found.options.columns)
+    for field, name in found.options.columns.items():
+        if field not in columns.FIELDS:
+            raise found.fault(None, f"--column: {field!r} is none of {', '.join(columns.FIELDS)}")
+        if folded(name) not in map(folded, names):
+            raise found.fault(line, f"--column: the header has no {name!r}")
+    if unread := [name for place, name in enumerate(names) if name and place not in places.values()]:
+        found.warn(line, "columns", names=", ".join(unread))
+    rows = []
+    for line, row in table.records(found, places):
+        if meaning("marks", row["title"]) == "total":
+            found.skip(line, "not_a_task", row["title"])
+        else:
+            kept = {key: text for key, text in row.items() if key == "title" or not is_blank(text)}
+            rows.append((line, dict.fromkeys(columns.FIELDS, "") | kept))
+    dates = Dates(found, (row[key] for _, row in rows for key in _DATES))
+    unit = _unit(names[places["minutes"]], rows, found) if "minutes" in places else "minutes"
+    if any(number(row["priority"]) is not None for _, row in rows):
+        found.warn(table.header[0], "numbered_priority")
+    refs = {
+        folded(row[key]): f"{found.file}:{line}" for key in ("title", "id") for line, row in rows if row[key]
+    }
+    for line, row in rows:
+        if not row["title"]:
+            found.skip(line, "no_title")
+            continue
+        dates.leaned_on_today = False
+        fields = _described(line, row, unit, found) | _dated(line, row, dates, found)
+        fields["status"] = _status(line, row, fields, dates, found)
+        fields["depends_on"] = _linked(line, row, "depends_on", refs, found)
+        fields["parent"] = next(iter(_linked(line, row, "parent", refs, found)), None)
+        undated = False
+        if row["repeat"] and meaning("status", row["repeat"]) != "todo":
+            rule = kept_in_short_months(rule_of(row["repeat"]), fields["due"] or fields["planned_for"])
+            undated = set_repeat(found, line, fields, rule, row["repeat"])
+        relative = (
+            "|".join(row[key] for key in (*_DATES, "repeat")) if undated or dates.leaned_on_today else ""
+        )
+        # A plain number is as likely to count the rows as to name the task.
+        uid = row["id"] if number(row["id"]) is None else ""
+        found.add_task(line, fields, uid=uid, ref=f"{found.file}:{line}", relative=relative)
+
+
+def _unit(header: str, rows: list[tuple[int, Record]], found: Found) -> str:
+    bare = [(value, line) for line, row in rows if (value := number(row["minutes"]))]
+    if unit := found.options.estimate_unit or columns.unit_in(header):
+        return unit
+    whole = all(value.is_integer() for value, _ in bare)
+    if whole and all(value >= 5 for value, _ in bare) and (not bare or max(bare)[0] >= 10):
+        return "minutes"
+    if whole and max(bare)[0] > 40:
+        return "minutes"
+    value, line = min(bare)
+    cause = f"{header} {value:g} could be minutes, hours or days; say which with --estimate-unit"
+    raise found.fault(line, cause)
+
+
+def _described(line: int, row: Record, unit: str, found: Found) -> dict[str, Any]:
+    minutes = minutes_of(row["minutes"], found.settings, unit)
+    if row["minutes"] and minutes is None:
+        found.warn(line, "estimate", row["title"], value=row["minutes"])
+    priority = meaning("priority", row["priority"]) or meaning("priority", re.sub(r"\d", "", row["priority"]))
+    if (rank := number(row["priority"])) is not None:
+        priority = "high" if rank <= 1 else "medium" if rank == 2 else "low"
+    if row["priority"] and not priority:
+        found.warn(line, "priority", row["title"], value=row["priority"])
+    return {
+        "title": row["title"],
+        "minutes": minutes,
+        "priority": priority,
+        "project": row["project"],
+        "notes": row["notes"],
+        "tags": [tag.strip(" #@") for tag in re.split(r"[,;|，；、]| (?=[#@])", row["tags"])],
+    }
+
+
+def _dated(line: int, row: Record, dates: Dates, found: Found) -> dict[str, Any]:
+    def moment(key: str, day: dt.date | None = None) -> dt.date | None:
+        rest, clock = clock_in(row[key]) if day else ("", None)
+        if day and clock and not rest:
+            return found.deadline(dt.datetime.combine(day, clock))
+        value = dates.read(line, row[key], row["title"])
+        return value and found.deadline(value)
+
+    moments = {key: moment(key) for key in ("due", *_DAYS)}
+    due = moment("due_time", day_of(moments["due"])) or moments["due"]
+    if span := re.fullmatch(r"(.{1,8}?:\d\d\D{0,3}?) ?[-–—~] ?(\d\d?:\d\d\D{0,3})", row["start"]):
+        row = row | {"start": span[1], "end": span[2]}
+    planned = moments["planned_for"]
+    start = moment("start", day_of(planned or due)) or planned
+    end = moment("end", day_of(start))
+    fields: dict[str, Any] = {key: day_of(moments[key]) for key in _DAYS}
+    fields |= {"due": due, "planned_for": day_of(planned or start)}
+    if isinstance(start, dt.datetime) and (not end or day_of(end) == start.date()):
+        return fields | {"start": start, "end": end if isinstance(end, dt.datetime) and end > start else None}
+    return fields | {"due": due or end}
+
+
+def _status(line: int, row: Record, fields: dict[str, Any], dates: Dates, found: Found) -> str:
+    status, done = (_status_word(row[key]) for key in ("status", "done"))
+    if row["status"] and not status:
+        found.warn(line, "status", row["title"], value=row["status"])
+    if row["done"] and not done:
+        fields["completed_on"] = day_of(dates.read(line, row["done"], row["title"]))
+    if done == "completed" or (
+        not status and not done and (fields["completed_on"] or dt.date.max) <= found.today
+    ):
+        return "completed"
+    status = status or done or "todo"
+    if status != "completed" and fields["completed_on"]:
+        # 完成时间 and its like head the day that an open task should be finished by.
+        fields["due"], fields["completed_on"] = fields["due"] or fields["completed_on"], None
+    return status
+
+
+def _status_word(text: str) -> str | None:
+    share = number(text.removesuffix("%"))
+    if share is not None and share <= 100:
+        finished = share == 100 or (share == 1 and "%" not in text)
+        return "completed" if finished else "in_progress" if share else "todo"
+    return meaning("status", text) or _TICKS.get(text[:1])
+
+
+def _linked(line: int, row: Record, key: str, refs: dict[str, str], found: Found) -> list[str]:
+    names = [row[key]] if folded(row[key]) in refs else re.split("[,;，；、]", row[key])
+    for name in names:
+        if name.strip() and folded(name) not in refs:
+            found.warn(line, "link", row["title"], value=name.strip())
+    return [refs[folded(name)] for name in names if name.strip() and folded(name) in refs]

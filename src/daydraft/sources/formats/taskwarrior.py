@@ -1,0 +1,143 @@
+"""`task export`."""
+
+import datetime as dt
+import re
+from collections import defaultdict
+from typing import Any
+
+from daydraft.sources.dates import Dates
+from daydraft.sources.durations import minutes_of
+from daydraft.sources.found import Found, day_of
+from daydraft.sources.recurrence import Rule
+from daydraft.sources.repeats import every, kept_in_short_months, rule_of, set_repeat
+from daydraft.sources.vocabulary import is_blank, meaning
+
+Entry = tuple[int, dict[str, Any]]
+
+_STATUS = {
+    "pending": "todo",
+    "waiting": "todo",
+    "recurring": "todo",
+    "completed": "completed",
+    "deleted": "abandoned",
+}
+_DATES = ("due", "scheduled", "wait", "start", "entry", "end", "until")
+_ESTIMATES = ("estimate", "estimated", "est", "duration", "effort")
+
+
+def is_task(value: dict[str, Any]) -> bool:
+    keys = {key.lower() for key in value}
+    return not keys & {"title", "tasks"} and bool({"uuid", "description"} & keys)
+
+
+def read(values: list[Entry], found: Found) -> None:
+    entries = [
+        (line, {k.lower(): v for k, v in task.items() if v not in (None, "")}) for line, task in values
+    ]
+    dates = Dates(found, (str(task[key]) for _, task in entries for key in _DATES if key in task))
+    routines: dict[str, list[Entry]] = defaultdict(list)
+    single: dict[str, Entry] = {}
+    for line, task in entries:
+        task["status"] = str(task.get("status", "pending")).strip().lower()
+        if task["status"] not in _STATUS:
+            raise found.fault(line, f"{task['status'][:40]!r} is not a Taskwarrior status")
+        for key in _DATES:
+            if key in task:
+                moment = dates.read(line, str(task[key]), str(task.get("description", "")))
+                task[key] = moment and found.deadline(moment)
+        uuid = _uuid(task.get("uuid", ""))
+        if "recur" in task and (uuid or "parent" in task):
+            routines[_uuid(task.get("parent", uuid))].append((line, task))
+        else:
+            single[uuid or f"line {line}"] = (line, task)
+    routine_of = {_uuid(task.get("uuid", "")): key for key, group in routines.items() for _, task in group}
+    for line, task in single.values():
+        uuid = _uuid(task.get("uuid", ""))
+        found.add_task(line, _fields(line, task, routine_of, found), uid=uuid, ref=uuid)
+    for uuid, group in routines.items():
+        line, fields = _routine(uuid, group, routine_of, found)
+        found.add_task(line, fields, uid=uuid, ref=uuid)
+
+
+def _fields(line: int, task: dict[str, Any], routine_of: dict[str, str], found: Found) -> dict[str, Any]:
+    title, status = str(task.get("description", "")), _STATUS[task["status"]]
+    if status == "todo" and "recur" not in task and (day_of(task.get("until")) or dt.date.max) < found.today:
+        status = "abandoned"
+    estimate = next((str(task[key]) for key in _ESTIMATES if key in task), "")
+    minutes = minutes_of(estimate, found.settings)
+    if minutes is None and not is_blank(estimate):
+        found.warn(line, "estimate", title, value=estimate)
+    notes = task.get("annotations")
+    return {
+        "title": title,
+        "status": "in_progress" if status == "todo" and task.get("start") else status,
+        "priority": meaning("priority", str(task.get("priority", ""))),
+        "minutes": minutes,
+        "due": task.get("due"),
+        "planned_for": day_of(task.get("scheduled")),
+        "not_before": day_of(task.get("wait")),
+        "depends_on": [routine_of.get(_uuid(uuid), _uuid(uuid)) for uuid in _listed(task.get("depends"))],
+        "tags": _listed(task.get("tags")),
+        "project": str(task.get("project", "")).strip(),
+        "notes": "\n".join(
+            str(note.get("description", "") if isinstance(note, dict) else note)
+            for note in (notes if isinstance(notes, list) else ())
+        ),
+        "created_on": day_of(task.get("entry")),
+        "worked_on": day_of(task.get("start")),
+        "completed_on": day_of(task.get("end")) if status == "completed" else None,
+    }
+
+
+def _routine(uuid: str, group: list[Entry], routine_of: dict[str, str], found: Found) -> Entry:
+    """A recurring parent and its instances as one task, dated at the earliest open instance."""
+    group.sort(key=lambda entry: day_of(entry[1].get("due")) or dt.date.max)
+    parent = next((task for _, task in group if _uuid(task.get("uuid", "")) == uuid), None)
+    instances = [entry for entry in group if entry[1] is not parent]
+    waiting = [entry for entry in instances if _STATUS[entry[1]["status"]] == "todo"]
+    line, task = waiting[0] if waiting else (instances or group)[-1]
+    fields = _fields(line, task, routine_of, found)
+    origin = parent or group[0][1]
+    done = [day_of(t.get("end")) for _, t in instances if t["status"] == "completed"]
+    fields["completed_on"] = max(filter(None, done), default=None)
+    fields["created_on"] = day_of(origin.get("entry"))
+    if parent and parent["status"] in ("completed", "deleted"):
+        return line, fields if waiting else {**fields, "status": _STATUS[parent["status"]]}
+    rule = kept_in_short_months(_rule(str(origin["recur"])), day_of(origin.get("due")))
+    if rule and parent and (until := day_of(parent.get("until"))):
+        rule = rule.changed(UNTIL=f"{until:%Y%m%d}")
+    if instances and not waiting and rule and (following := _after(rule, fields["due"], found)):
+        # Taskwarrior makes the next instance only when it next runs.
+        fields |= {"status": "todo", "due": following, "planned_for": None, "not_before": None}
+    set_repeat(found, line, fields, rule, str(origin["recur"]))
+    return line, fields
+
+
+def _after(rule: Rule, due: dt.date | None, found: Found) -> dt.date | None:
+    if due is None or not 1600 < due.year < 8000:
+        return None
+    wall = due.replace(tzinfo=None) if isinstance(due, dt.datetime) else dt.datetime.combine(due, dt.time())
+    last = min(wall + dt.timedelta(days=8 * 366), rule.until(found.zone))
+    following = next(rule.starts(wall, wall + dt.timedelta(days=1), last), None)
+    return following and found.deadline(following)
+
+
+def _rule(recur: str) -> Rule | None:
+    recur = recur.strip().lower()
+    period = re.fullmatch(r"(p?)(\d{0,4}) ?([a-z]+)", recur)
+    if rule := rule_of(recur):
+        return rule
+    if hours := re.fullmatch(r"(?:pt)?(\d{1,5}) ?h\w*", recur):
+        return None if int(hours[1]) % 24 else every(int(hours[1]) // 24, "days")
+    if not period:
+        return None
+    return every(int(period[2] or 1), "months" if period[3] == "m" else meaning("units", period[3]))
+
+
+def _uuid(value: object) -> str:
+    return str(value).strip().lower()
+
+
+def _listed(value: object) -> list[str]:
+    parts = value if isinstance(value, list) else str(value or "").split(",")
+    return [text for part in parts if (text := str(part).strip())]

@@ -1,0 +1,93 @@
+"""A TickTick or Dida365 backup."""
+
+import datetime as dt
+import re
+from typing import Any
+
+from daydraft.sources.dates import Dates
+from daydraft.sources.durations import number
+from daydraft.sources.found import Found, day_of
+from daydraft.sources.repeats import rule_of, set_repeat
+from daydraft.sources.tables import Table
+from daydraft.sources.vocabulary import folded, meaning
+from daydraft.sources.zones import zone_of
+
+_DATES = ("startdate", "duedate", "createdtime", "completedtime")
+_COLUMNS = (
+    *_DATES,
+    *("listname", "title", "kind", "tags", "content", "repeat", "priority", "status"),
+    *("timezone", "isallday", "isfloating", "taskid", "parentid"),
+)
+_STATUS = {"": "todo", "0": "todo", "1": "completed", "2": "completed", "-1": "abandoned"}
+_PRIORITY = {1: "low", 3: "medium", 5: "high"}
+
+
+def is_header(cells: list[str]) -> bool:
+    names = set(map(folded, cells))
+    return {"listname", "title"} <= names and bool({"foldername", "ischecklist", "isallday"} & names)
+
+
+def read(table: Table, found: Found) -> None:
+    names = [folded(cell) for cell in table.header[1]]
+    rows = table.records(found, {name: names.index(name) for name in _COLUMNS if name in names})
+    rows = [(line, dict.fromkeys(_COLUMNS, "") | row) for line, row in rows]
+    dates = Dates(found, (row[key] for _, row in rows for key in _DATES))
+    for line, row in rows:
+        if folded(row["kind"]) == "note":
+            found.skip(line, "not_a_task", row["title"])
+            continue
+        status = _STATUS.get(_whole(row["status"]))
+        if status is None:
+            raise found.fault(line, f"the status {row['status'][:20]!r} is none of 0, 1, 2 and -1")
+        start, due, created, completed = (_moment(line, row, key, dates, found) for key in _DATES)
+        fields: dict[str, Any] = {
+            "title": row["title"],
+            "status": status,
+            "priority": _PRIORITY.get(int(number(row["priority"]) or 0)),
+            "project": row["listname"],
+            "tags": [tag.strip(" #") for tag in re.split("[,，]", row["tags"])],
+            "notes": row["content"],
+            "parent": _whole(row["parentid"]),
+            "created_on": day_of(created),
+            "completed_on": day_of(completed) if status == "completed" else None,
+            **_timing(start, due),
+        }
+        undated = row["repeat"] and set_repeat(found, line, fields, rule_of(row["repeat"]), row["repeat"])
+        # taskId is a row number that the next backup gives to another task.
+        uid = created.astimezone(dt.UTC).isoformat() if isinstance(created, dt.datetime) else ""
+        relative = row["repeat"] if undated else ""
+        found.add_task(line, fields, uid=uid, ref=_whole(row["taskid"]), relative=relative)
+
+
+def _moment(line: int, row: dict[str, str], key: str, dates: Dates, found: Found) -> dt.date | None:
+    moment = dates.read(line, row[key], row["title"])
+    if not isinstance(moment, dt.datetime) or not 1600 < moment.year < 9000:
+        return moment and found.local(moment)
+    moment = moment if moment.tzinfo else moment.replace(tzinfo=dt.UTC)
+    there = moment.astimezone(zone_of(row["timezone"]) or found.zone)
+    if key in ("startdate", "duedate"):
+        if _is_true(row["isallday"]) or (not row["isallday"] and there.time() == dt.time()):
+            return there.date()
+        if _is_true(row["isfloating"]):
+            return found.local(there.replace(tzinfo=None))
+    return found.local(moment)
+
+
+def _timing(start: dt.date | None, due: dt.date | None) -> dict[str, Any]:
+    """A task with one date has it in both columns. A span within a day is an appointment."""
+    if start == due:
+        return {"due": due}
+    timed = isinstance(start, dt.datetime) and isinstance(due, dt.datetime)
+    if timed and start and due and dt.timedelta() < due - start <= dt.timedelta(hours=12):
+        minutes = (due - start) // dt.timedelta(minutes=1)
+        return {"planned_for": day_of(start), "start": start, "end": due, "due": due, "minutes": minutes}
+    return {"planned_for": day_of(start), "due": due}
+
+
+def _is_true(text: str) -> bool:
+    return meaning("status", text) == "completed"
+
+
+def _whole(text: str) -> str:
+    """A number as it was before a spreadsheet had it."""
+    return re.sub(r"[.,]0+$", "", text).replace("\u2212", "-")

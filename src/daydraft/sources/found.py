@@ -1,0 +1,148 @@
+"""What a reader found in one source, before any of it meets the store."""
+
+import datetime as dt
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from daydraft.domain.clock import date_of
+from daydraft.domain.context import Context, Event, Settings, Task
+from daydraft.domain.errors import DaydraftError, ErrorCode, from_validation
+from daydraft.domain.values import MAX_TASKS, MAX_TEXT, Json, Language
+from daydraft.sources.places import printable
+from daydraft.sources.report import MAX_LISTED, Format, ImportOptions, Progress, Remark, say
+
+M = TypeVar("M", bound=BaseModel)
+SOMEDAY = dt.date(9000, 1, 1)
+
+
+@dataclass(slots=True)
+class Item:
+    """A task or an event. Until it is merged, `depends_on` and `parent` hold the file's own `ref`s."""
+
+    record: Task | Event
+    uid: str = ""
+    """Its id at the source, if that outlasts an edit."""
+    ref: str = ""
+    scope: str = ""
+    """What tells it from others of the same title: a project, a daily note's date."""
+    relative: str = ""
+    """The words its dates came from, if they mean another date on another day."""
+    cancelled: bool = False
+    """An event that takes no time any more."""
+
+    @property
+    def kind(self) -> str:
+        return "task" if isinstance(self.record, Task) else "event"
+
+
+@dataclass
+class Found:
+    name: str
+    settings: Settings
+    now: dt.datetime
+    options: ImportOptions = field(default_factory=ImportOptions)
+    progress: Progress | None = None
+    format: Format = "todotxt"
+    items: list[Item] = field(default_factory=list)
+    counts: Counter[str] = field(default_factory=Counter)
+    context: Context | None = None
+    """All that a native file holds."""
+    origins: list[Json] = field(default_factory=list)
+    skipped: int = 0
+    skips: list[Remark] = field(default_factory=list)
+    warnings: list[Remark] = field(default_factory=list)
+    file: str = ""
+    """The note or sheet being read, where the source has several."""
+    lines: int = 0
+
+    @cached_property
+    def zone(self) -> dt.tzinfo:
+        return self.settings.zone
+
+    @cached_property
+    def today(self) -> dt.date:
+        return date_of(self.now, self.settings)
+
+    @property
+    def language(self) -> Language:
+        return self.options.language or ("zh" if self.settings.language == "zh" else "en")
+
+    def local(self, moment: dt.date, zone: dt.tzinfo | None = None) -> dt.date:
+        """An instant on the user's clock; without an offset it is in `zone`, or the user's. A date stays."""
+        if moment.year >= SOMEDAY.year:
+            return SOMEDAY
+        if not isinstance(moment, dt.datetime) or moment.year < 1600:
+            return moment
+        return (moment if moment.tzinfo else moment.replace(tzinfo=zone or self.zone)).astimezone(self.zone)
+
+    def deadline(self, moment: dt.date, zone: dt.tzinfo | None = None) -> dt.date:
+        """Programs write a date as the user's midnight."""
+        moment = self.local(moment, zone)
+        return moment.date() if isinstance(moment, dt.datetime) and moment.time() == dt.time() else moment
+
+    def add_task(
+        self,
+        line: int,
+        fields: dict[str, Any],
+        *,
+        uid: str = "",
+        ref: str = "",
+        scope: str | None = None,
+        relative: str = "",
+    ) -> None:
+        title = " ".join(str(fields.get("title") or "").split())
+        if not title:
+            self.skip(line, "no_title")
+            return
+        values = {key: value for key, value in fields.items() if value not in (None, "")}
+        if len(title) > MAX_TEXT:
+            values["notes"] = f"{title}\n{values.get('notes', '')}"
+            self.warn(line, "long_title", title[:40], limit=MAX_TEXT)
+        values["tags"] = tuple(dict.fromkeys(filter(None, values.get("tags", ()))))
+        task = self.validated(line, Task, {**values, "id": "-", "title": title[:MAX_TEXT]})
+        self.add(line, Item(task, uid, ref, (task.project or "") if scope is None else scope, relative))
+
+    def add(self, line: int, item: Item) -> None:
+        self.items.append(item)
+        self.counts[item.kind] += 1
+        self.check_size(line, self.counts[item.kind])
+        if self.progress and self.lines and not len(self.items) % 1_000:
+            self.progress(self.name, min(line / self.lines, 1) / 2)
+
+    def check_size(self, line: int | None, count: int) -> None:
+        if count > MAX_TASKS:
+            raise self.fault(line, f"a source can hold {MAX_TASKS:,} tasks or events at most", "too_large")
+
+    def validated(self, line: int | None, model: type[M], values: object) -> M:
+        try:
+            return model.model_validate(values)
+        except ValidationError as error:
+            cause = from_validation(error)
+            raise self.fault(line, cause.message, cause.code) from None
+
+    def skip(self, line: int | None, code: str, title: str = "", **values: object) -> None:
+        self.skipped += 1
+        self._remark(self.skips, line, f"skip.{code}", title, values)
+
+    def warn(self, line: int | None, code: str, title: str = "", **values: object) -> None:
+        self._remark(self.warnings, line, f"warn.{code}", title, values)
+
+    def fault(self, line: int | None, cause: str, code: ErrorCode = "invalid_input") -> DaydraftError:
+        place = f"{self.file or self.name}, line {line}" if line else self.file or self.name
+        return DaydraftError(code, f"{place}: {cause.rstrip('.')}.")
+
+    def _remark(self, remarks: list[Remark], line: int | None, key: str, title: str, values: Json) -> None:
+        if len(remarks) < MAX_LISTED:
+            message = say(self.language, key, **{k: printable(str(v))[:300] for k, v in values.items()})
+            code, file = key.partition(".")[2], self.file or self.name
+            remarks.append(
+                Remark(code=code, message=message, file=file, line=line, title=printable(title[:200]))
+            )
+
+
+def day_of(moment: dt.date | None) -> dt.date | None:
+    return moment.date() if isinstance(moment, dt.datetime) else moment

@@ -1,0 +1,183 @@
+"""Which stored task or event each item of a source became, and what the source last said of it."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Hashable, Iterable
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from daydraft.domain.values import Date, Id, Json
+from daydraft.sources import places
+from daydraft.sources.found import Item
+from daydraft.sources.report import Format
+from daydraft.store import Records
+
+KIND = "origin"
+_UNIQUE = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?=[a-z]{0,19}\d)[0-9a-z]{18}", re.I)
+
+
+class Origin(BaseModel):
+    id: Id = Field(description="Of the stored task or event.")
+    kind: Literal["task", "event"] = "task"
+    format: Format
+    uid: str = ""
+    name: str = Field(description="The title without case.")
+    scope: str = ""
+    relative: str = ""
+    places: list[str] = Field(default_factory=list, description="The files that hold it.")
+    seen: Json = Field(default_factory=dict, description="A task's values at the source when last read.")
+    gone: Date | None = Field(None, description="When it was removed from the source.")
+
+    @property
+    def key(self) -> str:
+        return f"{self.format}:{self.kind}:{self.id}"
+
+
+def origin_of(item: Item, format_: Format, seen: Json) -> Origin:
+    """An item's marks, before it has an id."""
+    return Origin(
+        id="-",
+        kind=item.kind,
+        format=format_,
+        uid=item.uid,
+        name=" ".join(unicodedata.normalize("NFKC", item.record.title).casefold().split()),
+        scope=item.scope,
+        relative=item.relative,
+        seen=seen,
+    )
+
+
+def load(records: Records) -> list[Origin]:
+    return records.models(KIND, Origin)
+
+
+class Ledger:
+    """The origins of one format, as seen from the place being read."""
+
+    def __init__(self, origins: list[Origin], place: str, arrivals: list[Origin], *, linked: bool) -> None:
+        self.origins = origins
+        self.held: dict[str, list[Origin]] = defaultdict(list)
+        for origin in origins:
+            for holder in origin.places:
+                self.held[holder].append(origin)
+        self.place = place
+        self.kin: list[str] = []
+        self.left_behind = 0
+        """How many open things a similar file held that this one lacks."""
+        self._find_kin(arrivals, linked)
+        live = [origin for origin in self.held[self.place] if not origin.gone]
+        self._shared = Counter(holder for origin in live for holder in origin.places)
+        self._sizes = {holder: sum(not o.gone for o in held) for holder, held in self.held.items()}
+
+    def match(self, arrivals: list[Origin]) -> list[Origin | None]:
+        """The known origin of each arrival. Each is used once, by the closest arrival."""
+        matched: list[Origin | None] = [None] * len(arrivals)
+        used: set[int] = set()
+
+        def pair(pool: Iterable[Origin], mark: Callable[[Origin], Hashable]) -> None:
+            waiting = [place for place, origin in enumerate(matched) if origin is None]
+            queues: dict[Hashable, deque[Origin]] = defaultdict(deque)
+            for origin in pool if waiting else ():
+                if id(origin) not in used and (value := mark(origin)):
+                    queues[origin.kind, value].append(origin)
+            for place in waiting if queues else ():
+                if queue := queues.get((arrivals[place].kind, mark(arrivals[place]))):
+                    matched[place] = queue.popleft()
+                    used.add(id(matched[place]))
+
+        pair(self.origins, lambda o: is_unique(o) and (o.uid, o.name))
+        pair(self.origins, lambda o: is_unique(o) and o.uid)
+        for holder in (self.place, *self.kin):
+            pool = sorted(self.held[holder], key=lambda origin: bool(origin.gone))
+            for mark in _MARKS:
+                pair(pool, mark)
+        pair(self.held[self.place], lambda o: o.uid)
+        pair(self.origins, lambda o: o.format == "ics" and len(o.uid) >= 8 and (o.uid, o.name))
+        return matched
+
+    def may_close(self, origin: Origin) -> bool:
+        """Not if a larger file holds it too: this one may be a filtered export of that."""
+        return all(2 * self._shared[holder] > self._sizes.get(holder, 0) for holder in origin.places)
+
+    def _find_kin(self, arrivals: list[Origin], linked: bool) -> None:
+        """Files that hold much the same are copies of this one. A moved one hands its place over."""
+        prints = {_fingerprint(arrival) for arrival in arrivals if arrival.scope != CANCELLED}
+        cancelled = {arrival.uid for arrival in arrivals if arrival.scope == CANCELLED}
+        ranked = []
+        for holder, held in self.held.items():
+            theirs = {
+                _fingerprint(origin) for origin in held if not origin.gone and origin.uid not in cancelled
+            }
+            shared, (small, large) = len(prints & theirs), sorted((len(prints), len(theirs)))
+            alike = 2 * shared > large or (2 * shared > small and shared >= 3)
+            alike = alike or (shared == small > 0 and 2 * shared >= large)
+            alike = alike or (not theirs and any(origin.uid in cancelled for origin in held))
+            nested = places.is_inside(holder, self.place) or places.is_inside(self.place, holder)
+            if holder != self.place and (alike or nested):
+                ranked.append(
+                    (shared, holder, alike and not nested, 2 * shared > large, len(theirs) - shared)
+                )
+        ranked.sort(reverse=True)
+        self.kin = [holder for _, holder, *_ in ranked]
+        if self.held.get(self.place):
+            return
+        for _, holder, alike, twin, lacking in ranked:
+            if alike and self._succeeds(holder, twin, linked):
+                self.kin.remove(holder)
+                self.held[self.place] = self.held.pop(holder)
+                for origin in self.held[self.place]:
+                    origin.places = [self.place if name == holder else name for name in origin.places]
+                self.left_behind = 0
+                return
+            self.left_behind = self.left_behind or (lacking if twin and alike else 0)
+
+    def _succeeds(self, holder: str, twin: bool, linked: bool) -> bool:
+        same_name = places.name_of(holder) == places.name_of(self.place)
+        if places.is_upload(self.place):
+            return places.is_upload(holder) and (
+                same_name or (twin and places.is_later_download(self.place, holder))
+            )
+        if places.is_vacant(holder) or (linked and places.is_upload(holder)):
+            return twin or same_name
+        return twin and places.is_later_download(self.place, holder)
+
+
+CANCELLED = "cancelled"
+"""The scope of an event that takes no time any more."""
+
+
+def is_unique(origin: Origin) -> bool:
+    """Whether its id is random enough to mean the same in any file. Many calendars count from 0."""
+    return origin.format in ("taskwarrior", "ics") and bool(_UNIQUE.search(origin.uid))
+
+
+def _fingerprint(origin: Origin) -> Hashable:
+    return origin.uid if is_unique(origin) else (origin.name, origin.scope)
+
+
+def _values(origin: Origin, *without: str) -> str:
+    return repr([pair for pair in origin.seen.items() if pair[0] not in ("depends_on", "parent", *without)])
+
+
+def _by_title(*details: Callable[[Origin], Hashable]) -> Callable[[Origin], Hashable]:
+    def mark(origin: Origin) -> Hashable:
+        # A new task with an old title is a new task where ids say so. Calendars' feeds may make ids afresh.
+        if origin.kind == "task" and is_unique(origin):
+            return None
+        return (origin.name, *(detail(origin) for detail in details))
+
+    return mark
+
+
+_MARKS = (
+    lambda o: o.uid and (o.uid, o.name, o.scope, _values(o)),
+    lambda o: o.uid and o.format in ("taskwarrior", "ics", "markdown") and (o.uid, o.name),
+    _by_title(lambda o: o.scope, _values),
+    _by_title(lambda o: o.scope, lambda o: _values(o, "status", "completed_on", "priority")),
+    _by_title(lambda o: o.scope, lambda o: o.seen.get("project"), lambda o: o.seen.get("status")),
+    _by_title(lambda o: o.scope),
+    lambda o: o.kind == "task" and not is_unique(o) and o.name,
+)
+"""From the closest likeness to the loosest."""

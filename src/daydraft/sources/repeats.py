@@ -1,0 +1,119 @@
+"""A task's repeat, from an RRULE or from the words that task managers use for one."""
+
+import datetime as dt
+import re
+from contextlib import suppress
+from typing import Any
+
+from daydraft.sources.found import Found, day_of
+from daydraft.sources.recurrence import Rule
+from daydraft.sources.vocabulary import meaning
+
+_PERIODS = {
+    "days": ("DAILY", 1),
+    "weeks": ("WEEKLY", 1),
+    "months": ("MONTHLY", 1),
+    "quarters": ("MONTHLY", 3),
+    "years": ("YEARLY", 1),
+}
+_FILLERS = frozenset(("on", "the", "and", "of", "in", "every", "each"))
+
+
+def every(count: int, unit: str | None) -> Rule | None:
+    if unit not in _PERIODS or not 1 <= count <= 1_000:
+        return None
+    frequency, size = _PERIODS[unit]
+    return Rule({"FREQ": frequency, "INTERVAL": str(count * size)})
+
+
+def rule_of(text: str) -> Rule | None:
+    """`FREQ=WEEKLY`, `weekly`, `every other Friday`, `every 3 months on the last`, `每周一`."""
+    try:
+        if "FREQ=" in text.upper():
+            return Rule.parse(text)
+        if known := meaning("rules", text):
+            return Rule.parse(known)
+        rule = _chinese(text.strip()) if text.strip().startswith("每") else _english(text[:200].lower())
+        return Rule.parse(str(rule)) if rule else None
+    except ValueError:
+        return None
+
+
+def set_repeat(found: Found, line: int, fields: dict[str, Any], rule: Rule | None, text: str) -> bool:
+    """Make the task repeat, or say that it will not. True if it had no date and was given its next one."""
+    if rule is None or rule.within_a_day or rule.times_a_day > 1:
+        found.warn(line, "repeat", str(fields.get("title", "")), value=text)
+        return False
+    own = day_of(fields.get("due") or fields.get("start") or fields.get("planned_for"))
+    begin = dt.datetime.combine(own or fields.get("not_before") or found.today, dt.time())
+    first = None
+    with suppress(ValueError):
+        first = next(rule.starts(begin, begin, begin + dt.timedelta(days=8 * 366)), None)
+    if first is None:
+        found.warn(line, "repeat", str(fields.get("title", "")), value=text)
+        return False
+    if own is None:
+        fields["planned_for"] = first.date()
+    # COUNT counts from the anchor, which must not move on with the task.
+    fields["repeat"] = f"DTSTART:{begin:%Y%m%d}\nRRULE:{rule}" if "COUNT" in rule.parts else str(rule)
+    return own is None
+
+
+def kept_in_short_months(rule: Rule | None, day: dt.date | None) -> Rule | None:
+    """Task managers move the 31st to a short month's last day, where an RRULE would skip the month."""
+    if not rule or not day or day.day < 29 or rule.parts["FREQ"] != "MONTHLY":
+        return rule
+    if any(key.startswith("BY") for key in rule.parts):
+        return rule
+    if day.day == 31:
+        return rule.changed(BYMONTHDAY="-1")
+    return rule.changed(BYMONTHDAY=",".join(map(str, range(28, day.day + 1))), BYSETPOS="-1")
+
+
+def _english(text: str) -> Rule | None:
+    opening = re.match(r"(?:every|ev|each|after)!? +(?:(other|\d+) *(?!st|nd|rd|th)(?=[a-z]))?", text)
+    if not opening:
+        return None
+    tokens = [word for word in re.findall(r"\w+", text[opening.end() :]) if word not in _FILLERS]
+    count = 2 if opening[1] == "other" else int(opening[1] or 1)
+    if tokens and (rule := every(count, meaning("units", tokens[0]))):
+        return _narrowed(tokens[1:], rule)
+    if opening[1] and tokens and meaning("months", tokens[0]):
+        return _narrowed([opening[1], *tokens], None)
+    rule = _narrowed(tokens, None)
+    return rule and rule.changed(INTERVAL=str(count))
+
+
+def _narrowed(tokens: list[str], rule: Rule | None) -> Rule | None:
+    """Weekdays, days of the month and months. One unknown word spoils the whole."""
+    by: dict[str, list[str]] = {"BYDAY": [], "BYMONTHDAY": [], "BYMONTH": []}
+    places: list[int] = []
+    for token in tokens:
+        digits = re.fullmatch(r"(\d\d?)(st|nd|rd|th)?", token)
+        if token == "last" and places and len(places) == 1 and tokens[-1] != token and places[0] in (2, 3):
+            places[0] = -places[0]
+        elif place := digits[1] if digits else meaning("ordinals", token):
+            places.append(int(place))
+        elif weekday := meaning("weekdays", token):
+            by["BYDAY"] += [f"{place}{weekday}" for place in places] or [weekday]
+            places = []
+        elif month := meaning("months", token):
+            by["BYMONTH"].append(month)
+        elif token not in ("day", "month"):
+            return None
+    by["BYMONTHDAY"] = [str(place) for place in places]
+    if rule is None and not any(by.values()):
+        return None
+    monthly = places or any(len(day) > 2 for day in by["BYDAY"])
+    rule = rule or Rule({"FREQ": "YEARLY" if by["BYMONTH"] else "MONTHLY" if monthly else "WEEKLY"})
+    return rule.changed(**{key: ",".join(values) for key, values in by.items()})
+
+
+def _chinese(text: str) -> Rule | None:
+    if span := re.fullmatch(r"每 ?(\d{1,4}) ?(\D+)", text):
+        return every(int(span[1]), meaning("units", span[2]))
+    if monthly := re.fullmatch(r"每个?月 ?(\d\d?) ?[日号]", text):
+        return Rule({"FREQ": "MONTHLY", "BYMONTHDAY": monthly[1]})
+    names = re.sub(r"每个?|周|星期|[,，、和 ]", "", text)
+    days = [meaning("weekdays", f"周{name}") or "?" for name in names]
+    return Rule({"FREQ": "WEEKLY", "BYDAY": ",".join(days)}) if re.match("每个?(周|星期)", text) else None

@@ -1,0 +1,84 @@
+"""What an import is told, and what it tells."""
+
+from collections.abc import Callable
+from pathlib import Path, PurePath
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from daydraft.domain.messages import Catalog
+from daydraft.domain.values import Language
+
+Format = Literal["native", "taskwarrior", "todotxt", "markdown", "todoist", "ticktick", "ics", "sheet"]
+DateOrder = Literal["dmy", "mdy", "ymd"]
+Unit = Literal["minutes", "hours", "days"]
+Progress = Callable[[str, float], None]
+"""Called with a file's name and the share of it that is done."""
+
+MAX_LISTED = 200
+say = Catalog(Path(__file__).parent / "text")
+
+
+class ImportOptions(BaseModel):
+    """What a file cannot say of itself."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    format: Format | None = Field(None, description="Default: recognised by content.")
+    encoding: str | None = None
+    date_order: DateOrder | None = Field(None, description="How to read a date such as 03/04/2026.")
+    estimate_unit: Unit | None = Field(None, description="What a sheet's bare estimates count.")
+    columns: dict[str, str] = Field(
+        default_factory=dict, description="A field, and the header that holds it."
+    )
+    language: Language | None = Field(None, description="Of the report. Default: the setting, else English.")
+
+
+class Remark(BaseModel):
+    """Something that was skipped, or read with a doubt."""
+
+    code: str
+    message: str
+    file: str
+    line: int | None = None
+    title: str = ""
+
+    def place(self, language: Language) -> str:
+        name = PurePath(self.file).name or self.file
+        return say(language, "view.line", file=name, line=self.line) if self.line else name
+
+
+class Touched(BaseModel):
+    id: str
+    title: str
+    kind: Literal["task", "event", "template", "plan", "profile"] = "task"
+    change: Literal["added", "updated", "closed", "finished_here"]
+    fields: list[str] = Field(default_factory=list, description="Those that changed.")
+
+
+class FileReport(BaseModel):
+    name: str
+    format: Format
+    tasks: int
+    events: int
+
+
+class ImportReport(BaseModel):
+    """The counts are whole; each list holds its first 200."""
+
+    dry_run: bool = False
+    files: list[FileReport] = Field(default_factory=list)
+    added: int = 0
+    updated: int = 0
+    closed: int = Field(0, description="Finished, cancelled or removed at the source.")
+    unchanged: int = 0
+    skipped: int = 0
+    changes: list[Touched] = Field(default_factory=list)
+    skips: list[Remark] = Field(default_factory=list)
+    warnings: list[Remark] = Field(default_factory=list)
+    finished_here: list[Touched] = Field(default_factory=list, description="And still open at the source.")
+
+    def count(self, touched: Touched) -> None:
+        setattr(self, touched.change, getattr(self, touched.change) + 1)
+        if len(self.changes) < MAX_LISTED:
+            self.changes.append(touched)

@@ -1,0 +1,156 @@
+"""What only a native file has: its own ids, settings, templates, plans, history and origins."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from pydantic import BaseModel
+
+from daydraft.domain.context import Context, LongTermPlan, Template
+from daydraft.domain.values import Json, compact
+from daydraft.sources import ledger
+from daydraft.sources.found import Found
+from daydraft.sources.ledger import Ledger, Origin
+from daydraft.sources.report import ImportReport, Touched
+from daydraft.sources.threeway import merged
+from daydraft.store import Records
+from daydraft.store.records import P
+
+_SEEN = "imported"
+_COUNTED_ID = re.compile(r"[A-Za-z]?\d{1,6}")
+
+
+def keep_ids(records: Records, found: Found, arrivals: list[Origin], known: Ledger) -> list[Origin | None]:
+    """Each keeps its id, unless that is a counted one (t1) which plainly names something else here."""
+    own = {(o.kind, o.uid): o for o in known.held[known.place] if o.uid}
+    by_id = {(origin.kind, origin.id): origin for origin in known.origins}
+    wanted = [arrival.uid for arrival in arrivals if arrival.kind == "task"]
+    titles = {
+        "task": {id_: task.title for id_, task in records.tasks_by_id(wanted).items()},
+        "event": {id_: event.get("title", "") for id_, event in records.documents("event").items()},
+    }
+    strangers = {
+        kind: _strangers(
+            {a.uid: a.name for a in arrivals if a.kind == kind and (kind, a.uid) not in own}, stored
+        )
+        for kind, stored in titles.items()
+    }
+    taken, repeats = set(wanted), Counter[str]()
+    for arrival in arrivals:
+        if origin := own.get((arrival.kind, arrival.uid)):
+            arrival.id = origin.id
+        elif arrival.uid and arrival.uid not in strangers[arrival.kind]:
+            arrival.id = arrival.uid
+        elif arrival.kind == "event":
+            arrival.id = f"e{arrival.scope}"
+        else:
+            while (id_ := records.new_task_ids(1)[0]) in taken:
+                pass
+            arrival.id = id_
+            found.warn(None, "id_taken", arrival.seen["title"], old=arrival.uid, new=id_)
+        if arrival.kind == "event":
+            # Nothing says that events' ids differ.
+            repeats[arrival.uid or arrival.id] += 1
+            if (count := repeats[arrival.uid or arrival.id]) > 1:
+                arrival.id, arrival.uid = f"{arrival.id[:240]}-{count}", ""
+    return [by_id.get((arrival.kind, arrival.id)) for arrival in arrivals]
+
+
+def overlaid(stored: P, given: P) -> P:
+    """Only what the file states replaces what is stored."""
+    return stored.model_validate(compact(stored) | given.model_dump(mode="json", exclude_unset=True))
+
+
+def restore(records: Records, found: Found, context: Context, report: ImportReport) -> None:
+    _restore_profile(records, "settings", context.settings, report)
+    _restore_profile(records, "user_preferences", context.user_preferences, report)
+    _restore_profile(records, "private_manual", context.private_manual, report)
+    _restore_documents(records, found, "template", context.templates, report)
+    _restore_documents(records, found, "plan", context.long_term_plans, report)
+    if context.history:
+        decided = {(outcome.date, outcome.key) for outcome in records.outcomes()}
+        records.put_outcomes(o for o in context.history if (o.date, o.key) not in decided)
+    _restore_origins(records, found)
+
+
+def _restore_profile(records: Records, name: str, given: P, report: ImportReport) -> None:
+    stored = records.profile(type(given))
+    value = overlaid(stored, given)
+    if fields := [key for key, item in value if item != getattr(stored, key, None)]:
+        records.put_profile(value)
+        report.count(Touched(id=name, title=name, kind="profile", change="updated", fields=fields))
+
+
+def _restore_documents(
+    records: Records, found: Found, kind: str, given: Sequence[Template | LongTermPlan], report: ImportReport
+) -> None:
+    stored, seen = records.documents(kind), records.documents(_SEEN)
+    strangers = _strangers({one.id: one.title for one in given}, {k: v["title"] for k, v in stored.items()})
+    for one in given:
+        id_ = one.id
+        if id_ in strangers and seen.get(f"{kind}:{id_}", {}).get("file") != found.name:
+            names = (f"{one.id}-{n}" for n in range(2, len(stored) + 3))
+            id_ = next(name for name in names if stored.get(name, {"title": one.title})["title"] == one.title)
+            found.warn(None, "id_taken", one.title, old=one.id, new=id_)
+        now, here, last = compact(one) | {"id": id_}, stored.get(id_), seen.get(f"{kind}:{id_}")
+        value: BaseModel = one.model_validate(
+            _merged_plan(last["values"], now, here) if last and here else now
+        )
+        records.put_documents(_SEEN, {f"{kind}:{id_}": {"file": found.name, "values": now}})
+        if here and one.model_validate(here) == value:
+            report.unchanged += 1
+        else:
+            records.put_documents(kind, {id_: value})
+            report.count(Touched(id=id_, title=one.title, kind=kind, change="updated" if here else "added"))
+
+
+def _merged_plan(seen: Json, now: Json, here: Json) -> Json:
+    values = merged(seen, now, here)
+    if seen.get("steps") != now.get("steps"):
+        was, mine = ({step["id"]: step for step in plan.get("steps", ())} for plan in (seen, here))
+        steps = {step["id"]: step for step in now.get("steps", ())}
+        values["steps"] = [
+            merged(was[id_], step, mine[id_]) if id_ in was and id_ in mine else step
+            for id_, step in steps.items()
+        ] + [step for id_, step in mine.items() if id_ not in was and id_ not in steps]
+    return values
+
+
+def _restore_origins(records: Records, found: Found) -> None:
+    """So that the files behind an exported context can be read again without duplicates."""
+    if not found.origins:
+        return
+    stored = records.documents(ledger.KIND)
+    ids = {(d.get("kind", "task"), d.get("uid")): d["id"] for d in stored.values() if d["format"] == "native"}
+    held = {(item.kind, item.uid) for item in found.items}
+    origins = [Origin.model_validate(data) for data in found.origins]
+    taken = records.tasks_by_id(origin.id for origin in origins)
+    restored = {}
+    for origin in origins:
+        if (origin.kind, origin.id) in held:
+            origin.id = ids.get((origin.kind, origin.id), origin.id)
+        elif origin.kind == "event" or origin.id in taken:
+            continue
+        else:
+            # A task that was deleted here: its id must not be given to another.
+            records.put_documents("counter", {"task": {"last": max(_last_id(records), _number(origin.id))}})
+        if origin.key not in stored:
+            restored[origin.key] = origin
+    records.put_documents(ledger.KIND, restored)
+
+
+def _last_id(records: Records) -> int:
+    return int((records.document("counter", "task") or {}).get("last", 0))
+
+
+def _number(id_: str) -> int:
+    return int(id_[1:]) if re.fullmatch(r"t[0-9]{1,9}", id_) else 0
+
+
+def _strangers(given: dict[str, str], stored: dict[str, str]) -> set[str]:
+    """Ids that both have, for different things. Where most agree, the rest were merely renamed."""
+    from rapidfuzz.fuzz import token_set_ratio
+
+    shared = [id_ for id_ in given if id_ in stored]
+    differing = {id_ for id_ in shared if token_set_ratio(given[id_].lower(), stored[id_].lower()) < 60}
+    return set(filter(_COUNTED_ID.fullmatch, differing)) if 2 * len(differing) > len(shared) else set()

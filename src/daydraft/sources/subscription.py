@@ -1,0 +1,83 @@
+"""Fetching a calendar's address. It is a secret, so no message or log may hold more than its host."""
+
+import logging
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+from daydraft.domain.errors import DaydraftError
+from daydraft.sources import places
+
+DEADLINE_SECONDS = 10.0
+_SCHEMES = {"http": "http", "https": "https", "webcal": "https", "webcals": "https"}
+
+
+def is_address(target: str) -> bool:
+    return "://" in target
+
+
+def normalised(address: str) -> str:
+    scheme, _, rest = address.strip().partition("://")
+    url = f"{_SCHEMES.get(scheme.lower(), '')}://{rest}"
+    if url.startswith(":") or not host_of(url):
+        raise DaydraftError(
+            "invalid_input", "A calendar's address is https://, http:// or webcal:// and a host."
+        )
+    return url
+
+
+def host_of(url: str) -> str:
+    try:
+        return urlsplit(url).hostname or ""
+    except ValueError:
+        return ""
+
+
+def fetch(url: str, etag: str = "") -> tuple[bytes | None, str]:
+    """The body and its ETag; no body if it is still the one with this ETag."""
+    import httpx
+
+    host, give_up = host_of(url), time.monotonic() + DEADLINE_SECONDS
+    headers = {"Accept": "text/calendar, */*"} | ({"If-None-Match": etag} if etag else {})
+    body = bytearray()
+    try:
+        with (
+            _unlogged(),
+            httpx.stream(
+                "GET", url, headers=headers, timeout=DEADLINE_SECONDS / 2, follow_redirects=True
+            ) as answer,
+        ):
+            if answer.status_code == httpx.codes.NOT_MODIFIED and etag:
+                return None, etag
+            if not answer.is_success:
+                raise DaydraftError("invalid_input", f"{host} answered with status {answer.status_code}.")
+            for chunk in answer.iter_bytes():
+                body += chunk
+                places.check_size(host, len(body))
+                if time.monotonic() > give_up:
+                    raise httpx.ReadTimeout("")
+            tag = answer.headers.get("ETag", "")
+            return bytes(body), tag if tag.isascii() else ""
+    except httpx.TimeoutException:
+        raise DaydraftError("invalid_input", f"{host} did not answer in time.") from None
+    except (httpx.HTTPError, httpx.InvalidURL, ValueError, ImportError) as error:
+        raise DaydraftError(
+            "invalid_input", f"{host} could not be reached ({type(error).__name__})."
+        ) from None
+
+
+@contextmanager
+def _unlogged() -> Iterator[None]:
+    """httpx logs each request's whole address."""
+    logger, thread = logging.getLogger("httpx"), threading.get_ident()
+
+    def of_another_thread(record: logging.LogRecord) -> bool:
+        return record.thread != thread
+
+    logger.addFilter(of_another_thread)
+    try:
+        yield
+    finally:
+        logger.removeFilter(of_another_thread)

@@ -1,0 +1,54 @@
+"""A change at the source wins for its field; whatever else was done here stays."""
+
+from daydraft.domain.context import OPEN, Task
+from daydraft.domain.values import Json, compact
+
+DATES = ("due", "planned_for", "not_before", "start", "end")
+
+
+def merged(seen: Json, now: Json, here: Json) -> Json:
+    values = dict(here)
+    same_routine = "repeat" in now and now["repeat"] == seen.get("repeat")
+    for key in seen.keys() | now.keys():
+        was, is_ = seen.get(key), now.get(key)
+        if was == is_ or (
+            same_routine and key in (*DATES, "completed_on") and _caught_up(key, seen, now, here)
+        ):
+            continue
+        if key in now:
+            values[key] = is_
+        else:
+            values.pop(key, None)
+    if same_routine and _own_day(values) != _own_day(here):
+        # Finishing it here wrote the old schedule's anchor into the rule.
+        values["repeat"] = now["repeat"]
+    if (
+        same_routine
+        and _own_day(values) > _own_day(here)
+        and values.get("completed_on") != here.get("completed_on")
+    ):
+        # The occurrence that this progress belonged to was finished at the source.
+        for key in ("minutes_done", "postponed", "status"):
+            values.pop(key, None)
+        values |= {key: now[key] for key in ("minutes_done", "postponed", "status") if key in now}
+    return values
+
+
+def is_finished_here(task: Task, seen: Json) -> bool:
+    """Closed here, or a repeat moved on by being done here, while the source still has it open."""
+    if seen.get("status", "todo") not in OPEN:
+        return False
+    if not task.is_open:
+        return True
+    done_since = task.completed_on and str(task.completed_on) > str(seen.get("completed_on", ""))
+    return bool(task.repeat and done_since and _own_day(compact(task)) > _own_day(seen))
+
+
+def _caught_up(key: str, seen: Json, now: Json, here: Json) -> bool:
+    """The source moved a repeat on, but no further than it has gone here."""
+    was, is_, mine = (str(values.get(key, ""))[:10] for values in (seen, now, here))
+    return was < is_ < mine and "completed_on" in here
+
+
+def _own_day(values: Json) -> str:
+    return str(values.get("due") or values.get("start") or values.get("planned_for") or "")[:10]
