@@ -1,0 +1,31 @@
+"""Daydraft decides what is worth doing today.
+
+The names in `__all__` are the public Python API. They load on first use, so that commands which run no
+turn do not pay for importing LangGraph.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from daydraft.domain.context import Context
+    from daydraft.domain.errors import DaydraftError
+    from daydraft.planner import Planner
+    from daydraft.state.result import Result
+    from daydraft.state.turn import Turn
+
+__all__ = ["Context", "DaydraftError", "Planner", "Result", "Turn"]
+
+_HOMES = {
+    "Context": "domain.context",
+    "DaydraftError": "domain.errors",
+    "Planner": "planner",
+    "Result": "state.result",
+    "Turn": "state.turn",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'daydraft' has no attribute {name!r}")
+    return getattr(import_module(f"daydraft.{_HOMES[name]}"), name)

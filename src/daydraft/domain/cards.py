@@ -45,7 +45,6 @@ class Locked(BaseModel):
     start: Instant | None = None
     end: Instant | None = None
     minutes: int = 0
-    done: bool = False
 
 
 class LeftOut(BaseModel):
@@ -54,7 +53,7 @@ class LeftOut(BaseModel):
     title: str
     code: str = Field(
         description="no_room, not_yet, blocked, duplicate, preference, outside_window, stale_overdue, "
-        "abandoned, dismissed, at_risk or not_chosen."
+        "abandoned, dismissed or not_chosen."
     )
     reason: str
 

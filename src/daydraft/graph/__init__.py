@@ -1,0 +1,1 @@
+"""Wiring and routing of the planner graph."""

@@ -1,0 +1,139 @@
+"""The user's decisions on cards, and what each writes to the tasks."""
+
+import datetime as dt
+
+from daydraft.domain import repeats
+from daydraft.domain.context import Task
+from daydraft.domain.desk import Desk
+from daydraft.domain.draft import Draft, DraftCard, Trail
+from daydraft.domain.errors import DaydraftError
+from daydraft.domain.keys import digest, title_key
+from daydraft.domain.values import Json
+
+_WORK_DONE = ("minutes_done", "worked_on")
+
+
+def accept(desk: Desk, card: DraftCard) -> None:
+    """Put the card's task on its day, once."""
+    if card.status == "accepted":
+        return
+    if card.status == "dismissed":
+        reopen(desk, card)
+    write(desk, card, _planned(desk, card, task_of(desk, card)))
+    card.status = "accepted"
+    desk.record(card, "accepted" if card.date == desk.draft.date else None)
+
+
+def dismiss(desk: Desk, card: DraftCard) -> None:
+    if is_editable(desk, card):
+        card.status = "dismissed"
+        desk.record(card, "dismissed")
+
+
+def snooze(desk: Desk, card: DraftCard, until: dt.date) -> None:
+    if until <= desk.draft.date:
+        raise DaydraftError("invalid_input", desk.say("error.snooze_date", day=desk.when(desk.draft.date)))
+    if card.status == "accepted":
+        is_editable(desk, card)
+        return
+    task = task_of(desk, card)
+    # An intention moves along with it, or it would have left the carry-over window on its return.
+    replan = (task.planned_for or card.task_id is None) and not task.repeat
+    write(
+        desk,
+        card,
+        task.model_copy(update={"not_before": until, **({"planned_for": until} if replan else {})}),
+    )
+    card.status, card.note = "dismissed", desk.say("note.snoozed", day=desk.when(until))
+    desk.record(card, "put_off")
+
+
+def reopen(desk: Desk, card: DraftCard) -> None:
+    """Make a card editable again and take back what deciding it wrote. Work that was logged stays."""
+    if card.status == "editable":
+        return
+    was_done = card.progress == "done"
+    if card.trail:
+        desk.take_back(card.trail, keeping=() if was_done else _WORK_DONE)
+        if desk.snapshot.task(card.task_id, card.plan_id) is None:
+            card.task_id, card.key = None, title_key(card.title)
+    desk.record(card, None)
+    card.status, card.progress, card.note, card.trail, card.started = "editable", "todo", "", None, None
+    card.spent = 0 if was_done else card.spent
+    card.asked = True
+
+
+def is_editable(desk: Desk, card: DraftCard) -> bool:
+    if card.status == "accepted":
+        desk.warn("accepted_card_unchanged", "warn.accepted", card)
+    return card.status == "editable"
+
+
+def task_of(desk: Desk, card: DraftCard) -> Task:
+    """The card's task, or the one that it would become."""
+    if task := desk.snapshot.task(card.task_id, card.plan_id):
+        return task
+    if card.task_id:
+        raise DaydraftError("conflict", desk.say("error.task_gone", title=card.title))
+    shared, own = new_task_ids(desk.draft, card)
+    twin = desk.snapshot.task(shared)
+    if twin and twin.is_open:
+        return twin
+    return Task(
+        id=own if twin else shared,
+        title=card.title,
+        priority=card.priority,
+        minutes=None if card.guessed else card.minutes_left or card.minutes,
+        due=card.due,
+        tags=card.tags,
+        repeat=card.repeat,
+        if_missed="skip" if card.routine else None,
+        created_on=desk.today,
+    )
+
+
+def new_task_ids(draft: Draft, card: DraftCard) -> tuple[str, str]:
+    """The id comes from the day and the title, so a retry, a fork or a second draft finds the same task.
+
+    The second is for doing the same thing twice in one day.
+    """
+    same = (card.date, title_key(card.title))
+    return f"n{digest(*same, length=7)}", f"n{digest(*same, draft.session_id, card.id, length=7)}"
+
+
+def write(desk: Desk, card: DraftCard, task: Task) -> None:
+    """Store the card's task, and remember how to take back everything that this card has written."""
+    if card.task_id is None:
+        desk.rekey(card, task.id)
+    trail = desk.put_task(task.id, card.plan_id, task)
+    earlier = card.trail or trail
+    before = None if earlier.before is None else (trail.before or {}) | earlier.before
+    after = (earlier.after or {}) | (trail.after or {})
+    card.trail = Trail(task_id=task.id, plan_id=card.plan_id, before=before, after=after)
+
+
+def _planned(desk: Desk, card: DraftCard, task: Task) -> Task:
+    if not task.is_open:
+        return task
+    fields: Json = {"planned_for": card.date, "blocked": None}
+    fields |= {
+        name: getattr(card, name) for name in card.edited if name in ("title", "priority", "due", "slot")
+    }
+    if "repeat" in card.edited:
+        fields["repeat"] = card.repeat
+    elif task.repeat and (task.due or task.start or task.planned_for):
+        fields["repeat"] = repeats.anchored(task, desk.settings)
+    if "minutes" in card.edited and card.minutes_left is None:
+        fields["minutes"] = task.minutes_done + card.minutes
+    if task.not_before and task.not_before > card.date:
+        fields["not_before"] = None
+    if card.start is not None and not (task.repeat and task.due):
+        start = desk.draft.at(card.start) + (card.date - desk.draft.date)
+        fields |= {"start": start, "end": start + dt.timedelta(minutes=card.minutes)}
+    elif task.start and not task.repeat:
+        fields |= {"start": None, "end": None}
+    earlier = task.planned_for
+    untouched = earlier and earlier < card.date and (task.worked_on is None or task.worked_on < earlier)
+    if untouched and not (task.repeat or card.routine):
+        fields["postponed"] = task.postponed + 1
+    return task.model_copy(update=fields)

@@ -1,0 +1,136 @@
+"""Making the draft fit: what is locked, trimming the planner's picks, and slots."""
+
+import datetime as dt
+
+from daydraft.domain import hours, sizing
+from daydraft.domain.cards import Locked
+from daydraft.domain.choosing import cards_allowed, cards_counted
+from daydraft.domain.clock import date_of, local, minutes_between
+from daydraft.domain.deadlines import Timeline, is_overdue
+from daydraft.domain.desk import Desk
+from daydraft.domain.draft import DraftCard
+from daydraft.domain.pooling import Candidate
+from daydraft.domain.values import Slot
+
+TIRED_SHARE = 0.6
+
+
+def lock(desk: Desk) -> None:
+    """Meetings, tasks with a fixed time, and a day's share of tasks under way."""
+    draft = desk.draft
+    carded = {card.key for card in draft.cards if not card.is_planners}
+    loose = [c for c in desk.candidates.values() if c.key not in carded]
+    timed = [(None, e.title, (e.start, e.end)) for e in desk.snapshot.events]
+    items = []
+    for task_id, title, span in [*timed, *((c.task_id, c.title, c.span) for c in loose if c.span)]:
+        start, end = (local(moment, desk.settings) for moment in span)
+        end += dt.timedelta(minutes=draft.overruns.get(start.isoformat(), 0))
+        items.append(
+            Locked(task_id=task_id, title=title, start=start, end=end, minutes=minutes_between(start, end))
+        )
+    draft.locked = sorted(items, key=lambda item: item.start or desk.now)
+    claimed = sum(c.minutes for c in loose if c.hold is None and _due_today(c, desk))
+    claimed += sum(card.to_do for card in draft.cards if not card.is_planners and draft.uses_capacity(card))
+    free = hours.free_minutes(draft.free_spans(desk.now))
+    under_way = [c for c in loose if c.hold == "in_progress"]
+    for candidate in sorted(under_way, key=lambda c: not _due_today(c, desk)):
+        days = 1 + Timeline(desk, 0).workdays_until(candidate.deadline) if candidate.deadline else None
+        share = max(sizing.USUAL_SLICE, sizing.round_up(candidate.minutes / days) if days else 0)
+        minutes = max(0, min(candidate.minutes, share, free - claimed))
+        draft.locked.append(Locked(task_id=candidate.task_id, title=candidate.title, minutes=minutes))
+        free -= minutes
+
+
+def _due_today(candidate: Candidate, desk: Desk) -> bool:
+    due = candidate.deadline
+    return due is not None and not is_overdue(due, desk) and date_of(due, desk.settings) == desk.draft.date
+
+
+def trim(desk: Desk, budget: int, *, spare_needed: bool = False) -> None:
+    """Shorten or take away the planner's own picks, least pressing first, until the day is in budget."""
+    draft = desk.draft
+    for firm in (False,) if spare_needed else (False, True):
+        for card in [
+            card for card in reversed(draft.cards) if card.is_planners and draft.uses_capacity(card)
+        ]:
+            excess = draft.planned() - budget
+            if excess <= 0:
+                break
+            floor = 0 if firm else card.needed
+            whole = card.minutes_left or card.minutes
+            wanted = card.minutes - excess
+            minutes = (
+                0
+                if card.routine or wanted <= 0
+                else sizing.sitting(whole, wanted, wanted, must=bool(card.needed))
+            )
+            if max(minutes, floor):
+                desk.resize(card, max(minutes, floor))
+            else:
+                desk.remove(card)
+    for card in sorted((c for c in reversed(draft.cards) if c.is_planners), key=lambda c: c.needed > 0):
+        if cards_counted(draft) > cards_allowed(draft):
+            desk.remove(card)
+
+
+def lighten(desk: Desk) -> None:
+    """A tired day keeps what deadlines need and about half of the rest, and is never emptied."""
+    draft = desk.draft
+    own = [card for card in draft.cards if card.is_planners and draft.uses_capacity(card)]
+    floor = draft.planned() - sum(card.minutes for card in own[1:]) if len(own) == len(draft.cards) else 0
+    trim(desk, max(min(floor, 60), int(draft.planned() * TIRED_SHARE)), spare_needed=True)
+
+
+def drop_orphans(desk: Desk) -> None:
+    """A pick whose prerequisite is no longer finished today cannot be done either."""
+    draft = desk.draft
+    for card in list(draft.cards):
+        candidate = desk.candidates.get(card.key)
+        if not card.is_planners or candidate is None:
+            continue
+        for key in candidate.waits:
+            first = desk.card_for(key)
+            if key in desk.removed or (
+                first and (not first.to_do or first.minutes_left or first.date > card.date)
+            ):
+                desk.remove(card)
+                break
+
+
+def assign_slots(desk: Desk) -> None:
+    """Give each card that the user did not place a slot that is still ahead and has room."""
+    draft = desk.draft
+    free = draft.free_spans(desk.now)
+    spans = {slot: hours.slot_span(draft.date, slot, draft.settings) for slot in hours.SLOTS}
+    room = {slot: hours.free_minutes(free, span) for slot, span in spans.items()}
+    cards = [card for card in draft.cards if card.to_do and draft.uses_capacity(card)]
+
+    def stays(card: DraftCard) -> bool:
+        return card.status == "accepted" or card.start is not None or "slot" in card.edited
+
+    def cut_off(card: DraftCard) -> dt.datetime | None:
+        due = desk.candidates[card.key].deadline if card.key in desk.candidates else card.due
+        timed = isinstance(due, dt.datetime) and desk.now < due and date_of(due, desk.settings) == draft.date
+        return due if timed and isinstance(due, dt.datetime) else None
+
+    placed: dict[str, Slot] = {}
+    for card in sorted(cards, key=lambda c: (not stays(c), cut_off(c) is None, c.slot == "anytime")):
+        if not stays(card):
+            after = [placed[key] for key in card.after if placed.get(key) in room]
+            before = [placed[c.key] for c in cards if card.key in c.after and placed.get(c.key) in room]
+            lowest = max(map(hours.SLOTS.index, after), default=0)
+            options = list(hours.SLOTS[lowest : min(map(hours.SLOTS.index, before), default=2) + 1])
+            left = dict(room)
+            if limit := cut_off(card):
+                for slot in options:
+                    left[slot] -= hours.free_minutes(free, (max(limit, spans[slot][0]), spans[slot][1]))
+            fitting = [slot for slot in options if left[slot] >= card.to_do]
+            # Work for a clock time that spans two slots is best begun in the first.
+            fallback = [slot for slot in options if left[slot] > 0 and limit]
+            card.slot = card.slot if card.slot in fitting else [*fitting, *fallback, _ANYTIME][0]
+        placed[card.key] = card.slot
+        if card.slot in room:
+            room[card.slot] -= card.to_do
+
+
+_ANYTIME: Slot = "anytime"

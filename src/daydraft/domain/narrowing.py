@@ -1,0 +1,250 @@
+"""From everything a user has to a bounded snapshot, in time linear in the number of tasks."""
+
+import datetime as dt
+import heapq
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from daydraft.domain import repeats
+from daydraft.domain.clock import date_of, local
+from daydraft.domain.context import Context, Event, LongTermPlan, Outcome, Settings, Task
+from daydraft.domain.goals import best_route
+from daydraft.domain.hours import Span, daily_limit, free_minutes, is_workday, without, working_hours
+from daydraft.domain.keys import task_key
+from daydraft.domain.learning import OUTCOMES_READ, learn, traits_of
+from daydraft.domain.sizing import DEFAULT_MINUTES, minutes_left
+from daydraft.domain.snapshot import HORIZON_DAYS, Goal, Snapshot, Workday
+from daydraft.domain.standing import Place, Standing, standing
+from daydraft.domain.topics import words
+
+T = TypeVar("T")
+
+QUOTAS: dict[Place, int] = {
+    "fixed": 50,
+    "in_progress": 20,
+    "today": 80,
+    "routine": 50,
+    "deadline": 150,
+    "carry_over": 50,
+    "backlog": 50,
+    "not_yet": 30,
+    "stale_overdue": 20,
+    "abandoned": 10,
+    "outside_window": 10,
+}
+_NAMED, _PREREQUISITES, _GOALS, _STEPS, _TEMPLATES, _EVENTS = 30, 100, 20, 12, 30, 100
+_RANK = {"high": 0, "medium": 1, "low": 2}
+
+
+def narrow(context: Context, day: dt.date, events: list[Event], text: str, wanted: set[str]) -> Snapshot:
+    """`events` are plain occurrences. Tasks that `text` may name, or with a `wanted` key, are always kept."""
+    settings = context.settings
+    open_tasks = {task.id: task for task in context.tasks if task.is_open}
+    waits = _waits(open_tasks)
+    standings = [standing(task, day, settings) for task in open_tasks.values()]
+    named = _namer(text)
+    chosen = _best_of_each_place(standings, waits, day, settings)
+    chosen |= {task.id for task in _most(_NAMED, open_tasks.values(), named)}
+    chosen |= {task.id for task in context.tasks if task_key(task.id) in wanted}
+    chosen |= _prerequisites([id_ for id_ in open_tasks if id_ in chosen], waits)
+    snapshot = Snapshot(
+        date=day,
+        settings=settings,
+        preferences=context.user_preferences,
+        manual=context.private_manual.model_text,
+        tasks=[_lean(task, task_key(task.id) in wanted) for task in context.tasks if task.id in chosen],
+        waits={task_key(id_): [task_key(w) for w in ids[:20]] for id_, ids in waits.items() if id_ in chosen},
+        templates=sorted(
+            (template for template in context.templates if template.owner == "user"),
+            key=lambda template: (
+                not repeats.applies_on(template, day),
+                not words(template.title) & words(text),
+            ),
+        )[:_TEMPLATES],
+        outcomes=_outcomes(context, day),
+        is_empty=not (context.tasks or context.templates or context.long_term_plans or context.events),
+        stale_count=sum(entry.place == "stale_overdue" for entry in standings),
+        due_unseen=sum(
+            entry.task.id not in chosen and date_of(entry.task.due, settings) == day
+            for entry in standings
+            if entry.task.due and entry.place != "routine"
+        ),
+    )
+    _add_goals(snapshot, context.long_term_plans, frozenset(open_tasks), named, wanted)
+    _add_calendar(snapshot, events, standings)
+    history = context.history[-OUTCOMES_READ:]
+    if history:
+        traits = {
+            t for _, task, _ in snapshot.stored() for t in traits_of(task.title, task.tags, task.project)
+        }
+        traits |= {t for m in snapshot.templates for i in m.items for t in traits_of(i.title, i.tags, None)}
+        snapshot.learned = learn(history, day, {task_key(id_) for id_ in open_tasks}).about(traits)
+    return snapshot
+
+
+def _waits(open_tasks: dict[str, Task]) -> dict[str, list[str]]:
+    waits: dict[str, list[str]] = defaultdict(list)
+    for task in open_tasks.values():
+        for other in task.depends_on:
+            if other in open_tasks and other != task.id:
+                waits[task.id].append(other)
+        if task.parent in open_tasks and task.parent != task.id and not task.repeat:
+            waits[task.parent].append(task.id)
+    return dict(waits)
+
+
+def _namer(text: str) -> Callable[[Task], float]:
+    """How strongly the text points at a task, from 0 for not at all."""
+    said, whole = words(text), text.casefold().strip()
+
+    def named(task: Task) -> float:
+        title = task.title.casefold()
+        if whole == task.id.casefold() or title == whole:
+            return 9.0
+        # Splitting every title into words costs more than the rest of a turn, so look for letters first.
+        labels = " ".join((title, *task.tags, task.project or "")).casefold()
+        if title not in whole and not any(word[:3] in labels for word in said):
+            return 0.0
+        own = words(title)
+        return (title in whole) + len(own & said) / max(1, len(own)) + 0.1 * bool(words(labels) & said)
+
+    return named if whole else lambda task: 0.0
+
+
+def _best_of_each_place(
+    standings: list[Standing],
+    waits: dict[str, list[str]],
+    day: dt.date,
+    settings: Settings,
+) -> set[str]:
+    def order(entry: Standing) -> tuple[object, ...]:
+        task = entry.task
+        ahead = (date_of(task.due, settings) - day).days if task.due else HORIZON_DAYS
+        # What is overdue must not push what can still be met out of the snapshot.
+        urgency = min(ahead, HORIZON_DAYS) if ahead >= 0 else 1 + _RANK[task.priority] * 2
+        return urgency, task.id in waits, _RANK[task.priority], abs(((entry.date or day) - day).days)
+
+    places: dict[Place, list[Standing]] = defaultdict(list)
+    for entry in standings:
+        places[entry.place].append(entry)
+    best = (heapq.nsmallest(QUOTAS[place], entries, key=order) for place, entries in places.items())
+    return {entry.task.id for entries in best for entry in entries}
+
+
+def _most(count: int, things: Iterable[T], strength: Callable[[T], float]) -> list[T]:
+    scored = [(score, thing) for thing in things if (score := strength(thing)) > 0]
+    return [thing for _, thing in heapq.nlargest(count, scored, key=lambda pair: pair[0])]
+
+
+def _prerequisites(ids: list[str], waits: dict[str, list[str]]) -> set[str]:
+    seen, found = set(ids), set[str]()
+    for id_ in ids:
+        for other in waits.get(id_, ()):
+            if other not in seen and len(found) < _PREREQUISITES:
+                seen.add(other)
+                found.add(other)
+                ids.append(other)
+    return found
+
+
+def _lean(task: Task, whole: bool) -> Task:
+    return task.model_copy(update={"notes": ""}) if task.notes and not whole else task
+
+
+def _outcomes(context: Context, day: dt.date) -> list[Outcome]:
+    """The day's decisions. A task finished that day counts as one, so that no template adds it again."""
+    recorded = {outcome.key: outcome for outcome in context.history if outcome.date == day}
+    finished = {
+        task_key(task.id): Outcome(date=day, key=task_key(task.id), title=task.title, decision="done")
+        for task in context.tasks
+        if task.status == "completed" and (task.completed_on or task.planned_for) == day
+    }
+    return list((finished | recorded).values())[-300:]
+
+
+def _add_goals(
+    snapshot: Snapshot,
+    plans: list[LongTermPlan],
+    open_ids: frozenset[str],
+    named: Callable[[Task], float],
+    wanted: set[str],
+) -> None:
+    day = snapshot.date
+
+    def asked_for(plan: LongTermPlan) -> list[Task]:
+        keyed = [step for step in plan.steps if task_key(step.id, plan.id) in wanted]
+        return keyed + _most(3, (step for step in plan.steps if step.is_open), named)
+
+    listed = [(plan, asked_for(plan)) for plan in plans]
+    listed.sort(key=lambda pair: (not pair[1], pair[0].status != "active", pair[0].due or dt.date.max))
+    for plan, asked in listed[:_GOALS]:
+        route = best_route(plan, open_ids, day)
+        unfinished = [step for step in plan.steps if step.is_open]
+        pressing = [s for s in unfinished if s.due or s.planned_for == day or s.status == "in_progress"]
+        first = [*route.chain[:3], *route.steps[:3]]
+        steps = {s.id: s for s in (*asked, *first, *pressing[:_STEPS], *unfinished[:_STEPS])}
+        moved = [date for step in plan.steps for date in (step.worked_on, step.completed_on) if date]
+        since = max(moved, default=plan.created_on)
+        snapshot.goals.append(
+            Goal(
+                id=plan.id,
+                title=plan.title,
+                due=plan.due,
+                active=plan.status == "active",
+                idle_days=(day - since).days if since and (moved or since < day) else None,
+                route=[step.id for step in first],
+                needed=[step.id for step in route.steps if step.id in steps],
+                chain=[step.title for step in route.chain[:6]],
+                minutes_left=sum(minutes_left(step)[0] for step in route.steps),
+                cycle=[step.title for step in route.cycle[:6]],
+                missing=route.missing,
+                steps=[_lean(step, task_key(step.id, plan.id) in wanted) for step in steps.values()],
+            )
+        )
+        own = {step.id for step in plan.steps}
+        providers = {name: s.id for s in (*unfinished, *route.steps) for name in (s.id, *s.provides)}
+        provided = {name for step in plan.steps if step.status == "completed" for name in step.provides}
+        for step in steps.values():
+            waiting = [
+                task_key(providers[name], plan.id) if name in providers else task_key(name)
+                for name in step.depends_on
+                if name not in provided and (name in providers or (name in open_ids and name not in own))
+            ]
+            if waiting:
+                snapshot.waits[task_key(step.id, plan.id)] = waiting[:20]
+
+
+def fixed_span(task: Task, settings: Settings) -> Span | None:
+    if task.start is None:
+        return None
+    start = local(task.start, settings)
+    if task.end and local(task.end, settings) > start:
+        return start, local(task.end, settings)
+    return start, start + dt.timedelta(minutes=min(task.minutes or DEFAULT_MINUTES, 24 * 60))
+
+
+def _add_calendar(snapshot: Snapshot, events: list[Event], standings: list[Standing]) -> None:
+    day, settings = snapshot.date, snapshot.settings
+    spans = [(local(event.start, settings), local(event.end, settings)) for event in events]
+    snapshot.events = [
+        Event(title=event.title, start=start, end=end)
+        for event, (start, end) in zip(events, spans, strict=True)
+        if date_of(start, settings) == day or (start < working_hours(day, settings)[0] < end)
+    ][:_EVENTS]
+    spans += [span for entry in standings if entry.task.start and (span := fixed_span(entry.task, settings))]
+    busy: dict[dt.date, list[Span]] = defaultdict(list)
+    for start, end in spans:
+        first, last = max(1, (start.date() - day).days - 1), min(HORIZON_DAYS, (end.date() - day).days)
+        for ahead in range(first, last + 1):
+            busy[day + dt.timedelta(days=ahead)].append((start, end))
+    dues = [task.due for _, task, _ in snapshot.stored() if task.due]
+    timed = {date_of(due, settings) for due in dues if isinstance(due, dt.datetime)}
+    for ahead in range(1, HORIZON_DAYS + 1):
+        date = day + dt.timedelta(days=ahead)
+        if is_workday(date, settings):
+            free = free_minutes(without(working_hours(date, settings), busy[date]))
+            kept = busy[date][:_EVENTS] if date in timed else []
+            snapshot.workdays.append(
+                Workday(date=date, free_minutes=min(free, daily_limit(date, settings)), busy=kept)
+            )

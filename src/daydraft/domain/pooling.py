@@ -1,0 +1,261 @@
+"""Every source's offer for the day, as one list of candidates with their facts."""
+
+import datetime as dt
+from collections.abc import Iterator
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from daydraft.domain import repeats
+from daydraft.domain.cards import Source
+from daydraft.domain.clock import date_of, local
+from daydraft.domain.context import Task, Template
+from daydraft.domain.hours import slot_at
+from daydraft.domain.keys import is_stored, title_key
+from daydraft.domain.learning import traits_of
+from daydraft.domain.narrowing import fixed_span
+from daydraft.domain.sizing import guess, minutes_left
+from daydraft.domain.snapshot import Goal, Snapshot
+from daydraft.domain.standing import standing
+from daydraft.domain.topics import identity
+from daydraft.domain.values import Clock, Moment, Priority, Slot
+
+WEIGHT: dict[Priority, int] = {"high": 4, "medium": 2, "low": 1}
+
+Hold = Literal[
+    "fixed",
+    "in_progress",
+    "not_yet",
+    "stale_overdue",
+    "abandoned",
+    "outside_window",
+    "duplicate",
+    "dismissed",
+    "done",
+    "later_step",
+    "off_route",
+    "paused",
+    "on_request",
+]
+
+
+class Candidate(BaseModel):
+    key: str
+    task_id: str | None = None
+    plan_id: str | None = None
+    title: str
+    source: Source
+    hold: Hold | None = Field(None, description="Why it does not compete unless the user asks for it.")
+    priority: Priority = "medium"
+    minutes: int = Field(description="What it has left.")
+    guessed: bool = False
+    pace: float = 1.0
+    tags: tuple[str, ...] = ()
+    project: str | None = None
+    due: Moment | None = None
+    date: dt.date | None = Field(None, description="When it was last planned, or when it comes up.")
+    slot: Slot | None = None
+    start: Clock | None = None
+    span: tuple[dt.datetime, dt.datetime] | None = None
+    repeat: str | None = None
+    routine: bool = False
+    series: str | None = None
+    template: str | None = Field(None, description="The title of the template that offers it.")
+    postponed: int = 0
+    blocked: str | None = None
+    waits: tuple[str, ...] = ()
+    unlocks: str | None = Field(None, description="The title of the task whose deadline it inherits.")
+    unlocks_due: Moment | None = None
+    weight: int = Field(2, description="Of its own priority or the highest that it unlocks.")
+    lean: float = 0.0
+
+    @property
+    def deadline(self) -> dt.date | None:
+        return self.unlocks_due or self.due
+
+
+def pool(snapshot: Snapshot) -> list[Candidate]:
+    stored = list(snapshot.stored())
+    closed = {key for key, task, _ in stored if not task.is_open or task.completed_on == snapshot.date}
+    candidates = [_from_task(key, task, goal, snapshot, closed) for key, task, goal in stored if task.is_open]
+    _collapse_series(candidates, snapshot.date)
+    for template in snapshot.templates:
+        _merge_template(template, candidates, snapshot)
+    _pass_down_deadlines(candidates, snapshot)
+    _apply_outcomes(candidates, snapshot)
+    return candidates
+
+
+def twin(title: str, candidates: list[Candidate]) -> Candidate | None:
+    """The candidate that a brief's or a template's item is the same thing as."""
+    same = identity(title)
+    twins = [c for c in candidates if c.hold != "duplicate" and identity(c.title) == same]
+    return min(twins, key=lambda candidate: candidate.hold is not None, default=None)
+
+
+def _from_task(key: str, stored: Task, goal: Goal | None, snapshot: Snapshot, closed: set[str]) -> Candidate:
+    day, settings = snapshot.date, snapshot.settings
+    place, task, date = standing(stored, day, settings)
+    traits = traits_of(task.title, task.tags, task.project)
+    pace = snapshot.learned.pace_for(traits)
+    minutes, guessed = minutes_left(task, pace)
+    due = local(task.due, settings) if isinstance(task.due, dt.datetime) else task.due
+    habit = bool(task.repeat) and not repeats.is_obligation(task)
+    candidate = Candidate(
+        key=key,
+        task_id=task.id,
+        plan_id=goal and goal.id,
+        title=task.title,
+        source="deadline" if due and not habit else "carry_over" if date and date < day else "backlog",
+        priority=task.priority,
+        weight=WEIGHT[task.priority],
+        minutes=minutes,
+        guessed=guessed,
+        pace=pace if abs(pace - 1) >= 0.1 else 1.0,
+        tags=task.tags,
+        project=task.project or (goal and goal.title),
+        due=None if habit else due,
+        date=date,
+        slot=task.slot,
+        repeat=task.repeat,
+        routine=place == "routine",
+        series=task.series,
+        postponed=task.postponed,
+        blocked=task.blocked,
+        waits=tuple(other for other in snapshot.waits.get(key, ()) if other not in closed),
+        lean=snapshot.learned.lean_for(traits),
+    )
+    if habit and isinstance(due, dt.datetime):
+        # A habit's clock time says when it is usually done; nothing is lost by missing it.
+        candidate.slot = task.slot or slot_at(due, date_of(due, settings), settings)
+    if place == "today" or place == "routine":
+        candidate.source = "today"
+    elif place != "deadline" and place != "carry_over" and place != "backlog":
+        candidate.hold = place
+        candidate.span = fixed_span(task, settings) if place == "fixed" else None
+    if goal and candidate.source != "today" and place not in ("fixed", "in_progress"):
+        candidate.source = "long_term"
+        candidate.hold = _step_hold(task, goal, place == "not_yet")
+    return candidate
+
+
+def _step_hold(step: Task, goal: Goal, not_yet: bool) -> Hold | None:
+    unfinished = {other.id for other in goal.steps if other.is_open}
+    if not goal.active:
+        return "paused"
+    if step.id not in goal.needed:
+        return "off_route"
+    if not_yet:
+        return "not_yet"
+    first = next((id_ for id_ in goal.route if id_ in unfinished), None)
+    return None if step.id == first or step.due else "later_step"
+
+
+def _collapse_series(candidates: list[Candidate], day: dt.date) -> None:
+    """Of a routine's instances the latest that has come up stands for all."""
+
+    def recency(candidate: Candidate) -> tuple[bool, dt.date]:
+        moment = day if candidate.source == "today" else candidate.date or candidate.due or dt.date.min
+        date = moment.date() if isinstance(moment, dt.datetime) else moment
+        return date <= day, date if date <= day else dt.date.min
+
+    seen = set()
+    for candidate in sorted((c for c in candidates if c.series), key=recency, reverse=True):
+        if candidate.series in seen and candidate.hold != "not_yet":
+            candidate.hold, candidate.due = "duplicate", None
+        seen.add(candidate.series)
+
+
+def _merge_template(template: Template, candidates: list[Candidate], snapshot: Snapshot) -> None:
+    applies = repeats.applies_on(template, snapshot.date)
+    for item in template.items:
+        same = twin(item.title, candidates)
+        if same is None:
+            traits = traits_of(item.title, item.tags, None)
+            same = Candidate(
+                key=title_key(item.title),
+                title=item.title,
+                source="template",
+                hold="on_request",
+                priority=item.priority,
+                weight=WEIGHT[item.priority],
+                minutes=item.minutes or guess(item.title),
+                guessed=not item.minutes,
+                tags=item.tags,
+                template=template.title,
+                slot=item.slot,
+                start=item.start,
+                lean=snapshot.learned.lean_for(traits),
+            )
+            candidates.append(same)
+        stored = snapshot.task(same.task_id, same.plan_id)
+        snoozed = stored and stored.not_before and stored.not_before > snapshot.date
+        if not applies or snoozed or same.hold in ("fixed", "in_progress"):
+            continue
+        same.hold, same.routine, same.template = None, True, template.title
+        same.source = "today" if same.source == "today" else "template"
+        same.slot, same.start = item.slot or same.slot, item.start or same.start
+        if same.guessed and item.minutes:
+            same.minutes, same.guessed = item.minutes, False
+        for other in _other_instances(same, candidates):
+            other.hold = "duplicate"
+
+
+def _other_instances(kept: Candidate, candidates: list[Candidate]) -> Iterator[Candidate]:
+    """Leftovers of a template's item from several days are one routine, not a pile."""
+    same = identity(kept.title)
+    for other in candidates:
+        leftover = other.source == "carry_over" and other.project == kept.project
+        if other is not kept and leftover and identity(other.title) == same:
+            yield other
+
+
+def _pass_down_deadlines(candidates: list[Candidate], snapshot: Snapshot) -> None:
+    """A prerequisite inherits the weight and the earliest deadline of all that it unlocks."""
+    settings = snapshot.settings
+    by_key = {candidate.key: candidate for candidate in candidates}
+
+    def sooner(due: dt.date) -> tuple[dt.date, float]:
+        return date_of(due, settings), due.timestamp() if isinstance(due, dt.datetime) else float("inf")
+
+    for dependent in candidates:
+        if not dependent.waits or dependent.hold not in (None, "not_yet", "fixed", "in_progress"):
+            continue
+        for prerequisite in prerequisites(dependent, by_key):
+            prerequisite.weight = max(prerequisite.weight, WEIGHT[dependent.priority])
+            due, held = dependent.due, prerequisite.deadline
+            if due and (held is None or sooner(due) < sooner(held)):
+                prerequisite.unlocks, prerequisite.unlocks_due = dependent.title, due
+            wanted = due or dependent.source == "today"
+            if wanted and prerequisite.hold in ("stale_overdue", "abandoned", "outside_window", "later_step"):
+                prerequisite.hold = None
+            if due and prerequisite.source in ("carry_over", "backlog"):
+                prerequisite.source = "deadline"
+
+
+def prerequisites(candidate: Candidate, by_key: dict[str, Candidate]) -> list[Candidate]:
+    """All that must be done first, in an order that works. It holds the candidate itself in a cycle."""
+    ordered: list[Candidate] = []
+    seen: set[str] = set()
+    stack = [(key, False) for key in reversed(candidate.waits)]
+    while stack:
+        key, ready = stack.pop()
+        if ready:
+            ordered.append(by_key[key])
+        elif key in by_key and key not in seen:
+            seen.add(key)
+            stack += [(key, True), *((other, False) for other in reversed(by_key[key].waits))]
+    return ordered
+
+
+def _apply_outcomes(candidates: list[Candidate], snapshot: Snapshot) -> None:
+    """What was dismissed or done today does not come back under another source."""
+    for outcome in snapshot.outcomes:
+        if outcome.decision not in ("dismissed", "done"):
+            continue
+        same = identity(outcome.title)
+        for candidate in candidates:
+            two_stored = is_stored(candidate.key) and is_stored(outcome.key) and not candidate.series
+            is_it = candidate.key == outcome.key or (not two_stored and identity(candidate.title) == same)
+            if is_it and candidate.hold not in ("fixed", "in_progress", "duplicate", "not_yet"):
+                candidate.hold = "dismissed" if outcome.decision == "dismissed" else "done"

@@ -1,0 +1,61 @@
+"""The candidates in order, with who may be picked unasked."""
+
+from daydraft.domain import hours
+from daydraft.domain.desk import Desk
+from daydraft.domain.pooling import Candidate
+from daydraft.domain.signals import Scene, points
+from daydraft.domain.values import Slot
+from daydraft.domain.wishes import topic_of
+
+
+class Ranking:
+    def __init__(self, desk: Desk) -> None:
+        self.desk = desk
+        self.scene = Scene(desk)
+        self.wishes = self.scene.wishes
+        self.score = {key: sum(points(c, self.scene).values()) for key, c in desk.candidates.items()}
+        self.order = sorted(desk.candidates.values(), key=lambda candidate: -self.score[candidate.key])
+        self._unwanted = {c.key: why for c in self.order if (why := self._against(c))}
+
+    def unwanted(self, candidate: Candidate) -> str | None:
+        """The wish or preference that keeps it out today, in the user's language."""
+        return self._unwanted.get(candidate.key)
+
+    def competes(self, candidate: Candidate) -> bool:
+        return candidate.hold is None and candidate.key not in self._unwanted
+
+    def only_if_needed(self, candidate: Candidate) -> bool:
+        """It was planned for a later day, or is off the only topic: a deadline alone brings it in."""
+        later = candidate.date is not None and candidate.date > self.desk.draft.date
+        off_topic = bool(self.wishes.only) and not topic_of(candidate, self.wishes.only)
+        return (later and not candidate.routine) or off_topic
+
+    def preferred_slot(self, candidate: Candidate) -> tuple[Slot, str] | None:
+        """The slot that the user likes for it, and the topic that says so."""
+        topic = topic_of(candidate, reversed(self.wishes.slots))
+        return (self.wishes.slots[topic], topic) if topic else None
+
+    def slot_of(self, candidate: Candidate) -> Slot | None:
+        draft = self.desk.draft
+        if candidate.start is not None:
+            return hours.slot_at(draft.at(candidate.start), draft.date, draft.settings)
+        preferred = self.preferred_slot(candidate)
+        return candidate.slot or (preferred[0] if preferred else None)
+
+    def _against(self, candidate: Candidate) -> str | None:
+        desk, draft = self.desk, self.desk.draft
+        if candidate.key in draft.excluded:
+            return draft.excluded[candidate.key] or desk.say("out.excluded")
+        labels = {label.casefold() for label in (*candidate.tags, candidate.project) if label}
+        for tag in desk.snapshot.preferences.avoid_tags:
+            if tag.casefold() in labels:
+                return desk.say("out.avoid_tag", topic=tag)
+        if topic := topic_of(candidate, self.wishes.avoid):
+            quote = self.wishes.quotes.get(topic)
+            return desk.say("out.manual", quote=quote) if quote else desk.say("out.avoid", topic=topic)
+        stop, slot = draft.wishes.stop_at, candidate.slot
+        if stop is not None and (candidate.start is not None or slot == "evening"):
+            evening = hours.slot_span(draft.date, "evening", draft.settings)[0]
+            if (evening if candidate.start is None else draft.at(candidate.start)) >= draft.at(stop):
+                return desk.say("out.after_stop", time=f"{stop:%H:%M}")
+        return None

@@ -1,0 +1,133 @@
+"""What makes one candidate rank above another, once deadlines have what they need.
+
+To add a signal, write a function of a candidate and the scene and list it in `SIGNALS`.
+"""
+
+from collections.abc import Callable
+
+from daydraft.domain.clock import date_of
+from daydraft.domain.deadlines import is_overdue
+from daydraft.domain.desk import Desk
+from daydraft.domain.pooling import Candidate
+from daydraft.domain.snapshot import Goal
+from daydraft.domain.topics import words
+from daydraft.domain.wishes import Titled, topic_of
+
+NEGLECTED_AFTER_DAYS = 3
+MOST_LEARNED_POINTS = 6
+
+
+class Scene:
+    """The day that candidates are ranked against."""
+
+    def __init__(self, desk: Desk) -> None:
+        self.desk = desk
+        self.day = desk.draft.date
+        self.wishes = desk.draft.all_wishes
+        self.goals = {goal.id: goal for goal in desk.snapshot.goals}
+        todays = [
+            c for c in desk.candidates.values() if c.source == "today" or c.hold in ("fixed", "in_progress")
+        ]
+        asked = [card for card in desk.draft.cards if card.source == "brief" and card.status != "dismissed"]
+        self._labels: dict[str, str] = {}
+        self._words: dict[str, str] = {}
+        items: list[Titled] = [*todays, *asked]
+        for item in items:
+            self._labels |= {label.casefold(): item.title for label in (*item.tags, item.project) if label}
+            self._words |= dict.fromkeys(words(item.title), item.title)
+        for event in desk.snapshot.events:
+            self._words |= dict.fromkeys(words(event.title), event.title)
+        self._brief = words(desk.draft.brief)
+
+    def goal_of(self, candidate: Candidate) -> Goal | None:
+        return self.goals.get(candidate.plan_id) if candidate.plan_id else None
+
+    def related_to(self, candidate: Candidate) -> str | None:
+        """The title of today's item that it goes with; an empty string for the brief itself."""
+        if candidate.source in ("today", "template"):
+            return None
+        labels = [label for label in (*candidate.tags, candidate.project) if label]
+        own = words(" ".join([candidate.title, *labels]))
+        links = [self._labels.get(label.casefold()) for label in labels] + [
+            self._words.get(w) for w in sorted(own)
+        ]
+        title = next((title for title in links if title and title != candidate.title), None)
+        return title or ("" if own & self._brief else None)
+
+
+def priority(candidate: Candidate, scene: Scene) -> float:
+    return {1: 0, 2: 12, 4: 28}[candidate.weight]
+
+
+def deadline(candidate: Candidate, scene: Scene) -> float:
+    due = candidate.deadline
+    if due is None:
+        return 0
+    days = (date_of(due, scene.desk.settings) - scene.day).days
+    if is_overdue(due, scene.desk):
+        return max(14, 24 + days)
+    return 40 / (1 + days / 7)
+
+
+def intention(candidate: Candidate, scene: Scene) -> float:
+    return 30 if candidate.source in ("today", "template") else 0
+
+
+def leftover(candidate: Candidate, scene: Scene) -> float:
+    if candidate.source != "carry_over" or candidate.date is None:
+        return 0
+    window = scene.desk.settings.carry_over_days + 1
+    return max(0.0, 6 + 14 * (1 - (scene.day - candidate.date).days / window)) - 2 * candidate.postponed
+
+
+def related(candidate: Candidate, scene: Scene) -> float:
+    return 0 if scene.related_to(candidate) is None else 9
+
+
+def focus(candidate: Candidate, scene: Scene) -> float:
+    return 35 if topic_of(candidate, (*scene.wishes.focus, *scene.wishes.only)) else 0
+
+
+def goal(candidate: Candidate, scene: Scene) -> float:
+    plan = scene.goal_of(candidate)
+    if plan is None:
+        return 0
+    return min(2 * (NEGLECTED_AFTER_DAYS if plan.idle_days is None else plan.idle_days), 12)
+
+
+def quick(candidate: Candidate, scene: Scene) -> float:
+    """Of two things that matter alike, the shorter gives more for the time; more so on a tired day."""
+    return (20 if scene.wishes.energy == "low" else 8) * 30 / max(30, candidate.minutes)
+
+
+def learned(candidate: Candidate, scene: Scene) -> float:
+    """Small beside the other signals, and silent where a deadline or a stated wish speaks."""
+    if candidate.deadline or focus(candidate, scene):
+        return 0
+    return max(-MOST_LEARNED_POINTS, min(MOST_LEARNED_POINTS, 15 * candidate.lean))
+
+
+SIGNALS: tuple[Callable[[Candidate, Scene], float], ...] = (
+    priority,
+    deadline,
+    intention,
+    leftover,
+    related,
+    focus,
+    goal,
+    quick,
+    learned,
+)
+
+
+def points(candidate: Candidate, scene: Scene) -> dict[str, float]:
+    return {signal.__name__: round(value, 1) for signal in SIGNALS if (value := signal(candidate, scene))}
+
+
+def is_neglected(candidate: Candidate, scene: Scene) -> bool:
+    """Its plan has stood still for days, or needs a step a day to make its date."""
+    plan = scene.goal_of(candidate)
+    if plan is None or plan.idle_days == 0:
+        return False
+    behind = plan.due is not None and plan.minutes_left >= 30 * (plan.due - scene.day).days
+    return behind or (plan.idle_days or 0) >= NEGLECTED_AFTER_DAYS

@@ -1,0 +1,124 @@
+"""Read the user's data, from the store or a host's context, and cut it down to a snapshot."""
+
+import datetime as dt
+
+from daydraft.domain.clock import date_of
+from daydraft.domain.context import Context, LongTermPlan, Settings
+from daydraft.domain.deciding import new_task_ids
+from daydraft.domain.draft import Draft, DraftCard
+from daydraft.domain.finding import card_number
+from daydraft.domain.keys import task_key
+from daydraft.domain.learning import OUTCOMES_READ
+from daydraft.domain.messages import language_of
+from daydraft.domain.narrowing import narrow
+from daydraft.domain.snapshot import HORIZON_DAYS, Goal, Snapshot
+from daydraft.domain.values import Json, Language, compact
+from daydraft.domain.wishes import from_preferences, merged
+from daydraft.language.rules import read_manual
+from daydraft.nodes.common import draft_of, errors_as_data, request_of
+from daydraft.nodes.services import services
+from daydraft.sources.events import expand
+from daydraft.state.channels import State
+from daydraft.state.work import Request, Reversal
+from daydraft.store import Records
+
+Ref = tuple[str, str | None]
+"""A task's id, and its plan's if it is a step."""
+
+
+@errors_as_data
+def collect_context(state: State) -> Json:
+    request, draft = request_of(state), draft_of(state)
+    recorded = services().snapshot
+    snapshot = Snapshot.model_validate(recorded) if recorded else _read(state, request, draft)
+    request.language = _language(request, draft, snapshot)
+    return {"snapshot": compact(snapshot), "request": compact(request)}
+
+
+def _read(state: State, request: Request, draft: Draft | None) -> Snapshot:
+    refs = _refs(state, request, draft)
+    if request.inline:
+        context = Context.model_validate(state.get("given_context") or state["inline_context"])
+        return _narrowed(context, request, draft, refs)
+    with services().open_store().reading(request.user_id) as records:
+        if draft and _is_plain_accept(request, draft):
+            return _only(refs, records, draft)
+        context = records.context(open_only=True)
+        held = {task.id for task in context.tasks}
+        context.tasks += records.tasks_by_id({id_ for id_, plan in refs if plan is None} - held).values()
+        day = _day(request, draft, context.settings)
+        earlier = [outcome for outcome in records.outcomes(latest=OUTCOMES_READ) if outcome.date < day]
+        context.history = earlier + records.outcomes(on=day)
+    return _narrowed(context, request, draft, refs)
+
+
+def _day(request: Request, draft: Draft | None, settings: Settings) -> dt.date:
+    return draft.date if draft else request.turn.date or date_of(request.now, settings)
+
+
+def _narrowed(context: Context, request: Request, draft: Draft | None, refs: set[Ref]) -> Snapshot:
+    turn, day = request.turn, _day(request, draft, context.settings)
+    last = day + dt.timedelta(days=HORIZON_DAYS + 1)
+    events = expand(context.events, day - dt.timedelta(days=1), last, context.settings)
+    names = [name for name in (turn.task_id, *turn.card_ids) if name and not card_number(name)]
+    brief = draft.brief if draft and turn.action == "plan" and turn.planning_brief is None else ""
+    text = " ".join(filter(None, (turn.text, brief, turn.card.title if turn.card else None, *names)))
+    snapshot = narrow(context, day, events, text, {task_key(*ref) for ref in refs} | set(names))
+    manual = read_manual(snapshot.manual, day).wishes
+    snapshot.standing_wishes = merged(manual, from_preferences(snapshot.preferences))
+    return snapshot
+
+
+def _refs(state: State, request: Request, draft: Draft | None) -> set[Ref]:
+    """The tasks that this turn may write to, open or not."""
+    turn = request.turn
+    refs: set[Ref] = {(name, None) for name in (turn.task_id, *turn.card_ids) if name}
+    for card in draft.cards if draft else []:
+        if draft and card.task_id is None:
+            refs |= {(id_, None) for id_ in new_task_ids(draft, card)}
+        elif card.task_id:
+            refs.add((card.task_id, card.plan_id))
+    if turn.action == "undo" and (steps := state["memory"].get("undo")):
+        refs |= {(trail.task_id, trail.plan_id) for trail in Reversal(**steps[-1]["reversal"]).tasks}
+        cards = map(DraftCard.model_validate, steps[-1]["cards"])
+        refs |= {(card.task_id, card.plan_id) for card in cards if card.task_id}
+    return refs
+
+
+def _is_plain_accept(request: Request, draft: Draft) -> bool:
+    """Accepting a card that is already counted changes nothing else, so it needs no other task."""
+    live = {card.id for card in draft.cards if card.status != "dismissed"}
+    names = request.turn.card_ids
+    return request.turn.action == "accept" and all(
+        name == "all" or card_number(name) in live for name in names
+    )
+
+
+def _only(refs: set[Ref], records: Records, draft: Draft) -> Snapshot:
+    tasks = records.tasks_by_id(sorted(id_ for id_, plan in refs if plan is None))
+    stored = (records.document("plan", plan) for plan in sorted({plan for _, plan in refs if plan}))
+    goals = [
+        Goal(id=plan.id, title=plan.title, steps=[step for step in plan.steps if (step.id, plan.id) in refs])
+        for plan in map(LongTermPlan.model_validate, filter(None, stored))
+    ]
+    return Snapshot(
+        date=draft.date,
+        settings=draft.settings,
+        whole=False,
+        tasks=list(tasks.values()),
+        goals=goals,
+        outcomes=records.outcomes(on=draft.date),
+    )
+
+
+def _language(request: Request, draft: Draft | None, snapshot: Snapshot) -> Language:
+    """The turn's, the setting, the user's latest words, the draft's, and last that of their tasks."""
+    setting = snapshot.settings.language
+    return (
+        request.turn.language
+        or (setting if setting != "auto" else None)
+        or language_of(request.turn.text)
+        or (draft.language if draft else None)
+        or language_of(" ".join([snapshot.manual[:500], *(task.title for _, task, _ in snapshot.stored())]))
+        or "en"
+    )

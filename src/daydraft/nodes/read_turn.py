@@ -1,0 +1,97 @@
+"""Check the turn, fill in its defaults, and see whether it may run on this draft."""
+
+import datetime as dt
+import uuid
+
+from langgraph.config import get_config
+from pydantic import ValidationError
+
+from daydraft.domain.errors import DaydraftError, from_validation
+from daydraft.domain.values import Json, compact
+from daydraft.nodes.services import services
+from daydraft.state.channels import CLEARED
+from daydraft.state.ids import thread_of
+from daydraft.state.memory import FORMAT, request_mark
+from daydraft.state.result import TurnError
+from daydraft.state.turn import Turn
+from daydraft.state.work import Request
+from daydraft.store.journal import Journal
+
+READ_ONLY = ("show", "today", "why")
+
+
+def read_turn(state: Json) -> Json:
+    memory = state.get("memory", {})
+    draft = memory.get("draft", {})
+    given = {name: state[name] for name in Turn.model_fields if name in state}
+    request = Request(
+        request_id=_text(given.get("request_id")) or str(uuid.uuid4()),
+        session_id=_text(given.get("planner_session_id")) or draft.get("session_id"),
+        thread_id=str(get_config().get("configurable", {}).get("thread_id") or ""),
+        user_id=_text(given.get("user_id")) or draft.get("user_id") or "local",
+        now=dt.datetime.now(dt.UTC),
+        language=draft.get("language", "en"),
+    )
+    context = None
+    try:
+        request.now = services().now or request.now
+        if not given.get("user_id") and not draft:
+            request.user_id = services().user or request.user_id
+        turn = Turn.model_validate(given)
+        context = compact(turn.context) if turn.context else None
+        request.turn = turn.model_copy(update={"context": None})
+        request.now = turn.now or request.now
+        request.inline = context is not None or state.get("inline_context") is not None
+        _admit(request, memory, opens_inline=context is not None and state.get("inline_context") is None)
+    except (ValidationError, DaydraftError) as error:
+        failure = from_validation(error) if isinstance(error, ValidationError) else error
+        request.error = TurnError(code=failure.code, message=failure.message)
+    return {**CLEARED, "request": compact(request), "given_context": context}
+
+
+def _admit(request: Request, memory: Json, opens_inline: bool) -> None:
+    turn, draft = request.turn, memory.get("draft")
+    if memory.get("format", FORMAT) > FORMAT:
+        raise DaydraftError("conflict", "This draft was stored by a newer Daydraft; it was left untouched.")
+    if request.thread_id and turn.planner_session_id:
+        named = thread_of(request.user_id, turn.planner_session_id)
+        if named != thread_of(request.user_id, request.thread_id):
+            raise DaydraftError(
+                "invalid_input",
+                f"planner_session_id names thread {named}, but this run is on {request.thread_id}.",
+            )
+    if (draft is None and turn.action != "plan") or (draft and draft["user_id"] != request.user_id):
+        raise DaydraftError("session_not_found", "There is no such draft. Plan the day first.")
+    request.session_id = request.session_id or request.thread_id or str(uuid.uuid4())
+    request.thread_id = request.thread_id or thread_of(request.user_id, request.session_id)
+    if draft and turn.request_id and turn.action not in READ_ONLY and _was_applied(request, memory):
+        request.repeated = True
+        return
+    revision = draft.get("revision", 0) if draft else 0
+    if turn.expected_revision not in (None, revision):
+        raise DaydraftError("conflict", f"The draft is at revision {revision}, not {turn.expected_revision}.")
+    if draft and turn.date and turn.date.isoformat() != draft["date"]:
+        raise DaydraftError(
+            "invalid_input", f"This draft is for {draft['date']}. Open a new one for {turn.date}."
+        )
+    if draft and opens_inline:
+        raise DaydraftError(
+            "invalid_input", "This draft works on the task store. Open a new one for a context."
+        )
+
+
+def _was_applied(request: Request, memory: Json) -> bool:
+    """The draft remembers its latest requests; the journal, where there is one, the older ones."""
+    recent = memory.get("requests", [])
+    if request_mark(request.request_id) in recent:
+        return True
+    if memory["serial"] <= len(recent) or not services().owns_checkpoints:
+        return False
+    with services().open_store().reading(request.user_id) as records:
+        return Journal(records).has_applied(request.thread_id, request.request_id)
+
+
+def _text(value: object) -> str | None:
+    """An id that can be echoed even if the rest of the turn is invalid."""
+    usable = isinstance(value, str | int) and str(value).isprintable()
+    return str(value)[:255] if usable else None

@@ -1,0 +1,25 @@
+"""Ask the model to read an instruction against the current draft. With no model there is nothing to ask."""
+
+from daydraft.domain import situation
+from daydraft.domain.desk import Desk
+from daydraft.domain.reading import RevisionRequest
+from daydraft.domain.values import Json, compact
+from daydraft.language.model import Rejected, revision_prompt
+from daydraft.nodes.common import desk_of, request_of
+from daydraft.nodes.services import services
+from daydraft.state.channels import State
+from daydraft.state.work import Request
+
+
+def revise(state: State) -> Json:
+    request, model = request_of(state), services().model
+    if model is None or not request.turn.text.strip():
+        return {"answers": []}
+    rejected = Rejected.model_validate(state["rejected"]) if state.get("rejected") else None
+    asked = revision_request(state, request, desk_of(state, request))
+    answer = model.ask(revision_prompt(asked, rejected, observation=request.turn.action == "replan"))
+    return {"answers": [*(state.get("answers") or []), compact(answer)]}
+
+
+def revision_request(state: State, request: Request, desk: Desk) -> RevisionRequest:
+    return situation.for_revision(desk, request.turn.text, state["memory"].get("revision_summary", []))

@@ -1,0 +1,45 @@
+"""What the nodes of one turn pass to each other."""
+
+import datetime as dt
+
+from pydantic import BaseModel, Field
+
+from daydraft.domain.cards import Change, Explanation, Notice
+from daydraft.domain.draft import Draft, OutcomeTrail, Trail
+from daydraft.domain.values import Language
+from daydraft.domain.writes import Writes
+from daydraft.state.result import TurnError
+from daydraft.state.turn import Turn
+
+
+class Request(BaseModel):
+    """A turn once it has been read, with every default filled in."""
+
+    turn: Turn = Field(default_factory=Turn, description="Without its context, which has its own channel.")
+    request_id: str
+    session_id: str | None = None
+    thread_id: str = ""
+    user_id: str
+    now: dt.datetime
+    inline: bool = Field(False, description="The draft works on a host's context, not on the store.")
+    repeated: bool = False
+    language: Language = "en"
+    error: TurnError | None = None
+
+
+class Reversal(BaseModel):
+    tasks: list[Trail] = Field(default_factory=list)
+    outcomes: list[OutcomeTrail] = Field(default_factory=list)
+
+
+class Proposal(BaseModel):
+    """What a turn wants to commit."""
+
+    draft: Draft | None = Field(None, description="Null if the turn only answers a question, or failed.")
+    changes: list[Change] = Field(default_factory=list)
+    writes: Writes = Field(default_factory=Writes)
+    reversal: Reversal = Field(default_factory=Reversal)
+    undoes: bool = False
+    notices: list[Notice] = Field(default_factory=list)
+    explanation: Explanation | None = None
+    error: TurnError | None = None
