@@ -3,6 +3,8 @@ import os
 import pytest
 from hypothesis import settings
 
+from tests.support.postgres import fresh_database
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
@@ -15,3 +17,21 @@ def private_environment(tmp_path, monkeypatch):
             monkeypatch.delenv(name)
     monkeypatch.setenv("DAYDRAFT_DB", str(tmp_path / "daydraft.db"))
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+
+
+@pytest.fixture
+def postgres():
+    """The URL of an empty PostgreSQL database."""
+    server = os.environ.get("DAYDRAFT_TEST_POSTGRES")
+    if not server:
+        pytest.skip("DAYDRAFT_TEST_POSTGRES names no server; run the tests under .ci/postgres")
+    with fresh_database(server) as url:
+        yield url
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def database(request, private_environment, monkeypatch):
+    """An empty database of each kind, which `DAYDRAFT_DB` also names."""
+    if request.param == "postgres":
+        monkeypatch.setenv("DAYDRAFT_DB", request.getfixturevalue("postgres"))
+    return os.environ["DAYDRAFT_DB"]

@@ -4,7 +4,7 @@ from daydraft.domain.context import Settings, Task
 from daydraft.store import Store
 
 
-def test_tasks_are_kept_per_user_and_in_order():
+def test_tasks_are_kept_per_user_and_in_order(database):
     store = Store()
     with store.writing("a") as records:
         records.put_tasks([Task(id="z", title="First"), Task(id="b", title="Second", due="2026-03-23")])
@@ -17,7 +17,7 @@ def test_tasks_are_kept_per_user_and_in_order():
         assert records.tasks() == []
 
 
-def test_a_failed_transaction_writes_nothing():
+def test_a_failed_transaction_writes_nothing(database):
     store = Store()
     with pytest.raises(RuntimeError), store.writing("a") as records:
         records.put_tasks([Task(id="t1", title="Lost")])
@@ -26,7 +26,7 @@ def test_a_failed_transaction_writes_nothing():
         assert records.tasks() == []
 
 
-def test_new_ids_skip_those_in_use():
+def test_new_ids_skip_those_in_use(database):
     with Store().writing("a") as records:
         records.put_tasks([Task(id="t2", title="Imported")])
         assert records.new_task_ids(3) == ["t1", "t3", "t4"]
