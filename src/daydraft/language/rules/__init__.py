@@ -1,0 +1,33 @@
+"""The rule reader: understands plain English and Chinese with no model, and says what it cannot read."""
+
+from daydraft.domain.reading import BriefRequest, Reading, RevisionRequest
+from daydraft.language.rules.fields import read_blocker, read_date, read_minutes, read_repeat, read_task
+from daydraft.language.rules.manual import ManualReading, Sentence, read_manual
+from daydraft.language.rules.reader import read
+
+__all__ = [
+    "ManualReading",
+    "Sentence",
+    "read_blocker",
+    "read_brief",
+    "read_date",
+    "read_manual",
+    "read_minutes",
+    "read_observation",
+    "read_repeat",
+    "read_revision",
+    "read_task",
+]
+
+
+def read_brief(request: BriefRequest) -> Reading:
+    return read(request.brief, request, "brief")
+
+
+def read_revision(request: RevisionRequest) -> Reading:
+    return read(request.instruction, request, "revision")
+
+
+def read_observation(request: RevisionRequest) -> Reading:
+    """What happened during the day, as well as all that `read_revision` reads."""
+    return read(request.instruction, request, "observation")

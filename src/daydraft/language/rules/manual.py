@@ -1,0 +1,173 @@
+"""Reads the plain rules of the private manual, and says which sentences those are."""
+
+import datetime as dt
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from pydantic import BaseModel
+
+from daydraft.domain import messages
+from daydraft.domain.context import Settings
+from daydraft.domain.reading import Wishes
+from daydraft.domain.topics import topic_named
+from daydraft.domain.values import Language, Slot
+from daydraft.language.rules.clauses import pieces
+from daydraft.language.rules.grammar import say
+from daydraft.language.rules.phrase import Phrase
+from daydraft.language.rules.when import SLOTS, span_of, time_of
+from daydraft.language.rules.wishes import emphasis, energy_of, limits, other_slot, topics_in
+
+_WEEK = frozenset(range(7))
+_DAY_START: dt.time = Settings.model_fields["day_start"].default
+# Only weekdays matter in a manual, so any day will do to read it on.
+_ANY_DAY = dt.date(2024, 1, 1)
+_MAX_SENTENCE = 300
+
+
+class Sentence(BaseModel):
+    text: str
+    understood: bool
+    meaning: str = ""
+
+
+class ManualReading(BaseModel):
+    wishes: Wishes
+    sentences: list[Sentence]
+
+
+@dataclass(frozen=True)
+class _Rule:
+    days: frozenset[int]
+    fields: dict[str, Any]
+
+
+def read_manual(text: str, date: dt.date) -> ManualReading:
+    """The wishes that hold on `date`, and each sentence with what was made of it."""
+    held: dict[str, Any] = {"quotes": {}}
+    sentences = []
+    for sentence, rules in _parse(text):
+        language = messages.language_of(sentence) or "en"
+        meaning = "; ".join(_meaning(rule, language) for rule in rules)
+        sentences.append(Sentence(text=sentence, understood=bool(rules), meaning=meaning))
+        # A rule for some days overrides one for every day, wherever it stands.
+        for rule in (rule for rule in rules if date.weekday() in rule.days):
+            for name, value in rule.fields.items():
+                if isinstance(value, tuple):
+                    held[name] = (*held.get(name, ()), *value)
+                elif isinstance(value, dict):
+                    earlier = held.get(name, {})
+                    held[name] = value | earlier if rule.days == _WEEK else earlier | value
+                elif name not in held or rule.days != _WEEK:
+                    held[name] = value
+                if name in ("avoid", "focus", "only", "slots"):
+                    held["quotes"] |= dict.fromkeys(value, sentence)
+    return ManualReading(wishes=Wishes(**held), sentences=sentences)
+
+
+@lru_cache(maxsize=32)
+def _parse(text: str) -> list[tuple[str, list[_Rule]]]:
+    sentences = []
+    for part in pieces(Phrase.literal(text), ("stop",)):
+        words = part.words.peel("bullet")
+        if words and not words.plain.startswith("#"):
+            rules = _rules(Phrase.read(words.text, _ANY_DAY)[:]) if len(words.plain) <= _MAX_SENTENCE else []
+            sentences.append((words.text, rules))
+    return sentences
+
+
+def _rules(sentence: Phrase) -> list[_Rule]:
+    """All of a sentence or none of it: half a rule may mean the opposite of the whole."""
+    if sentence.find("exception"):
+        return []
+    for joints in (("joint_then", "joint_and", "joint_comma"), ("joint_then", "joint_comma"), ("stop",)):
+        rules, days = [], _WEEK
+        for part in pieces(sentence, joints):
+            days = frozenset(day for mark in part.words.marks for day in mark.weekdays) or days
+            words = part.words.peel("opener")
+            if not words.without("any_day"):
+                continue
+            rule = _rule(words, days)
+            if not rule:
+                break
+            rules.append(rule)
+        else:
+            return rules
+    return []
+
+
+def _rule(clause: Phrase, days: frozenset[int]) -> _Rule | None:
+    if any(
+        mark.kind in ("DATE", "REPEAT") and not _is_routine(mark.rule, mark.weekdays) for mark in clause.marks
+    ):
+        return None
+    words = clause.without("any_day")
+    if fields := limits(words, _DAY_START):
+        return _Rule(days, fields)
+    if words.find("lighter") or (days != _WEEK and energy_of(words) == "low" and not words.marks):
+        return _Rule(days, {"energy": "low"})
+    slot = _slot(clause)
+    never = bool(words.find("never"))
+    if not slot and any(mark.kind not in ("DATE", "REPEAT") for mark in clause.marks):
+        return None
+    if not slot and not never and days != _WEEK and clause.find("only_then") and not clause.find("only_this"):
+        wanted = topics_in(words.without("habit"))
+        return _Rule(_WEEK - days, {"avoid": wanted}) if wanted else None
+    if not slot and not never:
+        fields = emphasis(words)
+        return _Rule(days, fields) if fields else None
+    rest = words.without("never").without("any_time").without("habit")
+    wanted = topics_in(rest)
+    if slot and rest.find("peak") and not topic_named(rest.plain) and not never:
+        wanted = (
+            ()
+            if rest.without("peak")
+            else (say(messages.language_of(clause.text) or "en", "topic.deep_work"),)
+        )
+    if not wanted or (not all(map(topic_named, wanted)) and rest.find("statement")):
+        return None
+    if slot:
+        return _Rule(days, {"slots": dict.fromkeys(wanted, other_slot(slot) if never else slot)})
+    return _Rule(days, {"avoid": wanted})
+
+
+def _is_routine(rule: str | None, weekdays: tuple[int, ...]) -> bool:
+    return rule == "FREQ=DAILY" or (
+        bool(weekdays) and "INTERVAL" not in (rule or "") and "MONTH" not in (rule or "")
+    )
+
+
+def _slot(clause: Phrase) -> Slot | None:
+    """The one slot that a clause speaks of. "Before 11" is the morning and "after 6" the evening."""
+    slots = {SLOTS[mark.part] for mark in clause.marks if mark.part}
+    for mark in clause.marks:
+        if mark.hour and not slots:
+            time = span_of(mark)[0] if mark.end else time_of(mark.hour)
+            hour = time.hour - bool(clause.find("before_clock") and not time.minute)
+            slots.add("morning" if hour < 12 else "afternoon" if hour < 18 else "evening")
+    return slots.pop() if len(slots) == 1 and "anytime" not in slots else None
+
+
+def _meaning(rule: _Rule, language: Language) -> str:
+    separator = say(language, "separator")
+    parts = []
+    for name, value in rule.fields.items():
+        if name == "slots":
+            parts += [
+                say(language, "meaning.slot", topic=t, slot=say(language, f"slot.{s}"))
+                for t, s in value.items()
+            ]
+        elif name == "busy":
+            parts += [
+                say(language, "meaning.busy", start=f"{b.start:%H:%M}", end=f"{b.end:%H:%M}") for b in value
+            ]
+        elif isinstance(value, tuple):
+            parts.append(say(language, f"meaning.{name}", topic=separator.join(value)))
+        else:
+            shown = f"{value:%H:%M}" if isinstance(value, dt.time) else value
+            shown = messages.duration(language, value) if name == "max_minutes" else shown
+            parts.append(say(language, f"meaning.{name}", value=shown))
+    if rule.days == _WEEK:
+        return separator.join(parts)
+    days = separator.join(messages.say.entry(language, "day.weekdays")[day] for day in sorted(rule.days))
+    return say(language, "meaning.on_days", days=days, meaning=separator.join(parts))

@@ -1,0 +1,113 @@
+"""What a text can refer to, and what has been read from it so far."""
+
+from typing import Any, Literal
+
+from daydraft.domain.cards import Notice
+from daydraft.domain.reading import Edit, Reading, RevisionRequest, Situation
+from daydraft.language.rules.grammar import say
+from daydraft.language.rules.phrase import Phrase
+from daydraft.language.rules.targets import Found, Item, resolve
+
+Mode = Literal["brief", "revision", "observation"]
+_MAX_NOTICES = 5
+_MAX_CHOICES = 5
+_MAX_QUOTE = 80
+
+
+class Scene:
+    def __init__(self, situation: Situation, mode: Mode) -> None:
+        self.situation = situation
+        self.mode = mode
+        self.reading = Reading()
+        cards = situation.cards if isinstance(situation, RevisionRequest) else []
+        touched = situation.last_touched if isinstance(situation, RevisionRequest) else []
+        self.items = [Item(c.id, c.title, c.tags, c.project, c.minutes, c) for c in cards]
+        self.items += [Item(s.ref, s.title, s.tags, s.project, s.minutes) for s in situation.subjects]
+        self.touched = [item for item in self.items if item.card and item.ref in touched]
+        self.focus: list[Item] | None = None
+        """What the last clause was about: None before any, and empty after one that was not understood."""
+        self.kept: list[Item] = []
+        self.understood = False
+        """Something was understood that leaves no trace in the reading, such as "keep the gym"."""
+
+    @property
+    def revising(self) -> bool:
+        return self.mode != "brief"
+
+    def find(self, words: Phrase, among: list[Item] | None = None) -> Found:
+        """As `resolve`, but "it", or no name at all, is what was last spoken of."""
+        if is_nameless(words):
+            items = self.touched if self.focus is None else self.focus
+            return Found(items, len(items) == 1 or bool(items and (self.focus or words.find("them"))))
+        found = resolve(words, self.items if among is None else among, loose=self.revising)
+        if words.find("rest"):
+            spoken_of = {edit.ref for edit in self.reading.edits} | {item.ref for item in self.kept}
+            found.items = [item for item in found.items if item.ref not in spoken_of]
+        return found
+
+    def add(self, title: str, **fields: Any) -> None:
+        item = Item(None, title, edit=Edit(op="add", title=title))
+        self.reading.edits += [item.edit] if item.edit else []
+        self.change([item], **fields)
+
+    def change(self, items: list[Item], **fields: Any) -> None:
+        """Set fields. Something without a live card gets one by it."""
+        if (
+            not self.revising
+            and fields.get("date") == self.situation.today
+            and fields.get("slot") != "evening"
+        ):
+            # In a brief, "today" is the day being planned, even when that is planned the night before.
+            del fields["date"]
+        for item in items:
+            # "Not today, tomorrow" is one move.
+            self.reading.edits = [e for e in self.reading.edits if not (e.op == "drop" and e.ref == item.ref)]
+            if item.edit is None and (fields or not item.live):
+                item.edit = Edit(op="change" if item.live else "add", ref=item.ref)
+                self.reading.edits.append(item.edit)
+            for name, value in fields.items():
+                setattr(item.edit, name, value)
+        self.focus, self.understood = items, True
+
+    def do(self, op: Any, items: list[Item], **fields: Any) -> None:
+        for item in items:
+            if item.ref:
+                self.reading.edits.append(Edit(op=op, ref=item.ref, **fields))
+            elif op == "drop":
+                self.reading.edits = [edit for edit in self.reading.edits if edit is not item.edit]
+        self.focus, self.understood = items, True
+
+    def wish(self, **fields: Any) -> None:
+        wishes = self.reading.wishes
+        for name, value in fields.items():
+            held = getattr(wishes, name)
+            if isinstance(value, tuple):
+                value = (*held, *(one for one in value if one not in held))
+            setattr(wishes, name, held | value if isinstance(value, dict) else value)
+        self.understood = True
+
+    def puzzled(self, why: str, clause: Phrase, choices: list[Item] | None = None) -> None:
+        """Say what could not be read. `why` is a line of `notice` in the text files."""
+        language, choices = self.situation.language, (choices or [])[:_MAX_CHOICES]
+        names = [
+            say(language, "notice.card", number=item.card.id[1:], title=item.title)
+            if item.card
+            else item.title
+            for item in choices
+        ]
+        text = clause.text if len(clause.text) <= _MAX_QUOTE else clause.text[:_MAX_QUOTE] + "…"
+        notice = Notice(
+            code="ambiguous" if choices else "not_understood",
+            message=say(language, f"notice.{why}", text=text, choices=say(language, "separator").join(names)),
+            card_ids=tuple(item.card.id for item in choices if item.card),
+        )
+        if len(self.reading.notices) < _MAX_NOTICES and notice not in self.reading.notices:
+            self.reading.notices.append(notice)
+        self.focus = []
+
+
+def is_nameless(words: Phrase) -> bool:
+    """Whether the words name nothing by themselves: "it", "make that", or none at all."""
+    if words.without("filler"):
+        return False
+    return bool(words.find("pronoun")) or not (words.find("every") or words.find("the_something"))

@@ -1,0 +1,215 @@
+"""Works out which cards or tasks some words refer to."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from rapidfuzz.distance import OSA
+
+from daydraft.domain import topics
+from daydraft.domain.cards import Card
+from daydraft.domain.reading import Edit
+from daydraft.language.rules import grammar
+from daydraft.language.rules.phrase import Phrase
+
+_TOKEN = re.compile(r"[\u3400-\u9fff]|[^\W_\u3400-\u9fff]+")
+
+
+@dataclass(eq=False)
+class Item:
+    """A card, a task without one, or (with no `ref`) a task that the text itself has just added."""
+
+    ref: str | None
+    title: str
+    tags: tuple[str, ...] = ()
+    project: str | None = None
+    minutes: int | None = None
+    card: Card | None = None
+    edit: Edit | None = None
+    """The add or change that later clauses go on filling in."""
+
+    @property
+    def live(self) -> bool:
+        return self.card is not None and self.card.status != "dismissed"
+
+    @cached_property
+    def plain(self) -> str:
+        return grammar.fold(self.title)
+
+    @cached_property
+    def tokens(self) -> frozenset[str]:
+        return frozenset(_tokens(self.plain))
+
+    @cached_property
+    def synonyms(self) -> list[tuple[str, str]]:
+        return topics.synonyms(self.plain)
+
+    @cached_property
+    def essence(self) -> frozenset[str]:
+        """The title's tokens, less its verb and small words."""
+        words = Phrase.literal(self.plain)
+        if verb := words.starts("verb"):
+            words = words[verb.end() :] or words
+        return frozenset(_tokens(words.without("filler").plain)) or self.tokens
+
+    def is_about(self, topic: str) -> bool:
+        return topics.is_about(topic, self.title, self.tags, self.project)
+
+
+@dataclass
+class Found:
+    """What words refer to. Unless `sure`, the items are only candidates to offer."""
+
+    items: list[Item] = field(default_factory=list)
+    sure: bool = False
+
+
+def resolve(words: Phrase, items: list[Item], *, loose: bool) -> Found:
+    """The items that words name, by number, place, title or topic.
+
+    With `loose`, as in an instruction about cards, one telling word of a title is enough.
+    """
+    if found := words.find("except"):
+        scope, spared = words.group(found, "all"), resolve(words.group(found, "but"), items, loose=loose)
+        whole = (
+            resolve(scope, items, loose=loose) if scope.without("filler") else Found(_editable(items), True)
+        )
+        sure = whole.sure and spared.sure
+        return Found([item for item in whole.items if item not in spared.items] if sure else [], sure)
+    whole = _one(words, items, loose)
+    parts = words.split("and")
+    if whole.sure or len(parts) < 2:
+        return whole
+    each = [_one(part, items, loose) for part in parts if part.without("filler")]
+    if each and all(found.sure for found in each):
+        return Found(list(dict.fromkeys(item for found in each for item in found.items)), True)
+    return next((found for found in each if not found.sure), whole)
+
+
+def near(words: Phrase, items: list[Item]) -> list[Item]:
+    """The live cards that share a content word with these words."""
+    wanted = topics.words(words.text)
+    return [item for item in items if item.live and wanted & topics.words(item.title)]
+
+
+def topic_of(words: Phrase) -> str:
+    """The words as a topic: "any kind of exercise" is "exercise"."""
+    words = words.opened()
+    return words.plain if topics.topic_named(words.plain) else words.without("topic_filler").plain
+
+
+def _editable(items: list[Item]) -> list[Item]:
+    return [item for item in items if item.card and item.card.status == "editable"]
+
+
+def _one(words: Phrase, items: list[Item], loose: bool) -> Found:
+    if named := [item for item in items if item.plain == words.opened().plain.strip('"')]:
+        live = [item for item in named if item.live]
+        return Found(live or named[:1], len(live) < 2)
+    core = words.without("filler")
+    if loose and (counted := _by_number(words, core, items)) is not None:
+        return Found(counted, bool(counted))
+    if not core:
+        if words.find("rest") or words.find("every"):
+            return Found(_editable(items), loose)
+        core = words.without("article")
+    many = bool(words.find("every") or words.find("plural"))
+    pools = [[item for item in items if item.live], [item for item in items if not item.live]]
+    for pool, strict in zip(pools, (not loose, True), strict=True):
+        if matches := _by_title(words, core.opened(), pool, strict):
+            same = len({topics.identity(item.title) for item in matches}) == 1 and not matches[0].live
+            return Found(matches[:1] if same else matches, same or len(matches) == 1 or (many and loose))
+    topic = next((t for t in (topic_of(words), topic_of(core)) if topics.topic_named(t)), None)
+    pool = pools[0] if loose else items
+    about = [item for item in pool if (topic and item.is_about(topic)) or core.plain in _labels(item)]
+    if loose:
+        return Found(about, len(about) == 1 or (bool(about) and (many or not words.find("definite"))))
+    return Found(about, True) if len(about) == 1 and topic else Found()
+
+
+def _labels(item: Item) -> list[str]:
+    return [label.casefold() for label in (*item.tags, item.project) if label]
+
+
+def _number(text: str) -> int:
+    return int(grammar.value("small_number", text) or text)
+
+
+def _by_number(words: Phrase, core: Phrase, items: list[Item]) -> list[Item] | None:
+    cards = {item.ref: item for item in items if item.card}
+    shown = [item for item in items if item.live]
+    if (found := words.find("position")) and not words.cut([found.span()]).without("filler"):
+        said = grammar.groups(found)
+        place = grammar.value("position_word", said.get("place", ""))
+        place = place or (_number(said["n"]) if "n" in said else -_number(said["back"]))
+        count = _number(said.get("count", "1"))
+        if not 0 < abs(place) <= len(shown):
+            return []
+        return shown[place - 1 : place - 1 + count] if place > 0 else shown[::-1][-place - 1 :][:count]
+    if (found := words.find("number_range")) and not words.cut([found.span()]).without("filler"):
+        numbers = list(range(int(found["from"]), int(found["to"]) + 1))
+    elif core and not core.without("number"):
+        numbers = [_number(found["n"]) for found in core.find_all("number")]
+    else:
+        return None
+    refs = dict.fromkeys(f"c{number}" for number in numbers)
+    return [cards[ref] for ref in refs] if refs.keys() <= cards.keys() else []
+
+
+def _tokens(plain: str) -> list[str]:
+    return [topics.stem(token) for token in _TOKEN.findall(re.sub(r"'s\b", "", plain))]
+
+
+def _by_title(words: Phrase, core: Phrase, items: list[Item], strict: bool) -> list[Item]:
+    """The best of the items whose title accounts for every word. One word left over means another thing."""
+    said = _tokens(core.plain)
+    spare = (
+        set() if strict and not words.find("skip") else set(said) - set(_tokens(core.without("loose").plain))
+    )
+    synonyms = topics.synonyms(core.plain)
+    definite = bool(words.find("definite"))
+    all_said = set(_tokens(words.opened().plain))
+    scored = []
+    for item in items:
+        keys = {key for _, key in item.synonyms}
+        exact = {token for token in said if token in item.tokens}
+        akin = {token for word, key in synonyms if key in keys for token in _tokens(word)}
+        akin |= {token for token in said if token not in exact and _misspelt(token, item)}
+        matched = exact | akin
+        if not matched or set(said) - matched - spare or not (matched - spare or len(said) == len(matched)):
+            continue
+        if not akin and not _holds_together(said, item):
+            continue
+        shared = {key for _, key in synonyms}
+        named = all_said | {token for word, key in item.synonyms if key in shared for token in _tokens(word)}
+        share = len(item.essence & named) / len(item.essence)
+        size = sum(1 if token.isascii() else 0.5 for token in matched & item.essence)
+        if strict and not (share > 0.5 or (size >= 1 and definite) or (size >= 2 and share >= 0.4)):
+            continue
+        # Fewer words unexplained wins; so does the title that was said in full.
+        scored.append(((len(matched), share == 1 and (strict or item.tokens <= named), len(exact)), item))
+    best = max((score for score, _ in scored), default=None)
+    return [item for score, item in scored if score == best]
+
+
+def _holds_together(said: list[str], item: Item) -> bool:
+    """Chinese characters count only if two of them are neighbours in the title too, or there are few."""
+    han = [token for token in said if not token.isascii() and token in item.tokens]
+    pairs = (a + b for a, b in zip(han, han[1:], strict=False))
+    return (
+        len(han) < 2
+        or any(pair in item.plain or pair[::-1] in item.plain for pair in pairs)
+        or len(han) == len(said)
+    )
+
+
+def _misspelt(token: str, item: Item) -> bool:
+    """One slip in a long word, but not in its first letter: "grocries", and never "bank" for "tank"."""
+    return (
+        len(token) > 4
+        and token.isalpha()
+        and any(
+            other[0] == token[0] and len(other) > 4 and OSA.distance(token, other, score_cutoff=1) <= 1
+            for other in item.tokens
+        )
+    )

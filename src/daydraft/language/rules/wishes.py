@@ -1,0 +1,137 @@
+"""Reads limits on the day: its hours, its size, its topics and the user's energy."""
+
+import datetime as dt
+import re
+from typing import Any
+
+from daydraft.domain.reading import Busy
+from daydraft.domain.topics import topic_named
+from daydraft.domain.values import DAY_MINUTES, Slot
+from daydraft.language.rules import grammar
+from daydraft.language.rules.marks import Mark
+from daydraft.language.rules.phrase import Phrase
+from daydraft.language.rules.scene import Scene
+from daydraft.language.rules.targets import topic_of
+from daydraft.language.rules.tasks import as_title
+from daydraft.language.rules.when import SLOTS, span_of, time_of
+
+_HOURS = {
+    "morning": (dt.time(0), dt.time(12)),
+    "noon": (dt.time(12), dt.time(13)),
+    "afternoon": (dt.time(12), dt.time(18)),
+    "evening": (dt.time(18), dt.time(23, 59)),
+}
+_MAX_CARDS = 50
+_MAX_TOPIC_WORDS, _MAX_TOPIC_HAN = 3, 6
+
+
+def read_wish(clause: Phrase, scene: Scene) -> bool:
+    if lifted := [name for name in ("stop_at", "max_minutes", "energy") if clause.find(f"lift_{name}")]:
+        scene.reading.lifted += lifted if scene.revising else []
+        scene.understood = True
+        return True
+    if clause.find("more"):
+        scene.reading.fill = scene.understood = True
+        return True
+    if any(mark.date not in (None, scene.situation.date, scene.situation.today) for mark in clause.marks):
+        return False
+    # After a task, "only 20 minutes" is that task's length.
+    if scene.focus and clause.equals("only_a_length"):
+        return False
+    fields = limits(clause, scene.situation.settings.day_start)
+    if (
+        not fields
+        and (found := clause.find("lighter"))
+        and not _names_something(clause.cut([found.span()]), scene)
+    ):
+        fields = {"energy": "low"}
+    if fields:
+        scene.wish(**fields)
+    return bool(fields)
+
+
+def read_emphasis(clause: Phrase, scene: Scene) -> bool:
+    """ "Focus on writing", "only admin today"."""
+    if any(mark.kind != "DATE" for mark in clause.marks):
+        return False
+    for name, wanted in emphasis(clause.without("any_time")).items():
+        known = [t for t in wanted if topic_named(t) or any(item.is_about(t) for item in scene.items)]
+        if len(known) == len(wanted):
+            scene.wish(**{name: wanted})
+            return True
+    return False
+
+
+def emphasis(words: Phrase) -> dict[str, tuple[str, ...]]:
+    for name in ("only", "focus"):
+        if (found := words.find(name)) and (wanted := topics_in(words.group(found, "topic"))):
+            return {name: wanted}
+    return {}
+
+
+def topics_in(words: Phrase) -> tuple[str, ...]:
+    """The topics of a list such as "calls or meetings"; none if a part is too long to be one."""
+    found = [topic for part in words.split("and") if (topic := topic_of(part))]
+    short = (
+        len(t.split()) <= _MAX_TOPIC_WORDS and len(grammar.HAN.findall(t)) <= _MAX_TOPIC_HAN for t in found
+    )
+    return tuple(found) if all(short) else ()
+
+
+def limits(clause: Phrase, day_start: dt.time) -> dict[str, Any]:
+    """The fields of `Wishes` that a clause about the day's hours or size sets."""
+    if found := clause.find("max_cards"):
+        count = grammar.value("small_number", found["count"]) or int(found["count"])
+        return {"max_cards": min(count, _MAX_CARDS)}
+    if clause.find("day_off"):
+        return {"max_minutes": 0}
+    if not clause.marks:
+        return {}
+    if clause.find("max_minutes"):
+        return {"max_minutes": min(max(mark.minutes or 0 for mark in clause.marks), DAY_MINUTES)}
+    part = next((mark.part for mark in clause.marks if mark.part), None)
+    if found := clause.find("busy"):
+        mark = _at(clause, found)
+        start, end = span_of(mark, part) if mark.end else _hours(mark)
+        if not mark.end and SLOTS.get(part or "") in ("morning", "evening"):
+            return {"start_at": end} if start.hour < 12 else {"stop_at": start}
+        return {"busy": (Busy(title=as_title(clause.group(found, "title")), start=start, end=end),)}
+    for name in ("stop_at", "start_at"):
+        if found := clause.find(name):
+            mark = _at(clause, found)
+            if not mark.hour:
+                return {name: _hours(mark)[0] if mark.part != "morning" else dt.time(12)}
+            # Nobody ends a day at the hour it begins: "leave at 9" is in the evening.
+            after = max(day_start.replace(minute=59), dt.time(7)) if name == "stop_at" else dt.time(6)
+            return {name: time_of(mark.hour, part, after)}
+    return {}
+
+
+def energy_of(clause: Phrase) -> str | None:
+    for level in ("low", "high"):
+        for found in clause.find_all(f"{level}_energy"):
+            before = clause.plain[max(found.start() - 30, 0) : found.start()]
+            if not any(pattern.search(before) for pattern in grammar.patterns("denied", clause.plain)):
+                return level
+            if level == "high":
+                return "low"
+    return None
+
+
+def other_slot(slot: Slot) -> Slot:
+    """Where something goes that must not be in this slot."""
+    return "morning" if slot == "afternoon" else "afternoon"
+
+
+def _at(clause: Phrase, found: re.Match[str]) -> Mark:
+    return clause.group(found, "at").marks[0]
+
+
+def _hours(mark: Mark) -> tuple[dt.time, dt.time]:
+    part = mark.part or ""
+    return _HOURS.get(part) or _HOURS.get(SLOTS[part], _HOURS["evening"])
+
+
+def _names_something(words: Phrase, scene: Scene) -> bool:
+    words = words.without("any_time")
+    return bool(words.without("filler") and scene.find(words).items)
