@@ -1,0 +1,107 @@
+"""`serve` and `token`."""
+
+import os
+import socket
+from typing import Annotated
+
+import typer
+from rich.table import Table
+
+from daydraft.cli.common import err, library_on, locale_language, open_planner, open_store, plain, report, say
+from daydraft.cli.options import options
+from daydraft.domain.errors import DaydraftError
+from daydraft.store import tokens
+from daydraft.web.access import Access
+
+token = typer.Typer(help="Keep the HTTP API's access tokens.", no_args_is_help=True, rich_markup_mode=None)
+
+
+def serve(
+    host: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="Any but a loopback address requires tokens.")
+    ] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=1, max=65535, metavar="N", help="The port to listen on.")] = 8765,
+    workers: Annotated[int, typer.Option(min=1, metavar="N", help="How many processes answer.")] = 1,
+    require_tokens: Annotated[
+        bool,
+        typer.Option(
+            "--require-tokens", envvar="DAYDRAFT_REQUIRE_TOKENS", help="Require tokens on loopback too."
+        ),
+    ] = False,
+    public_host: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME",
+            envvar="DAYDRAFT_PUBLIC_HOST",
+            help="The name users reach a reverse proxy by. It requires tokens. May be repeated.",
+        ),
+    ] = None,
+) -> None:
+    """Serve the web page and the HTTP API."""
+    import uvicorn
+
+    access = Access.listening_on(host, require_tokens=require_tokens, public_hosts=public_host or [])
+    language = locale_language()
+    try:
+        socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
+    except OSError as error:
+        cause = (error.strerror or str(error)).partition(" (while")[0]
+        message = say(language, "serve.cannot_listen", host=host, port=port, cause=cause)
+        raise DaydraftError("invalid_input", message) from None
+    # Opened once here, so that a bad database, user or model is one clear error and not a worker's crash.
+    with open_planner() as planner:
+        library_on(planner.store)
+        has_tokens = bool(tokens.listed(planner.store))
+
+    # Workers are new processes, and the environment is all they inherit.
+    shared = {f"DAYDRAFT_{name.upper()}": getattr(options(), name) for name in ("db", "user", "now", "model")}
+    os.environ.update({name: value for name, value in shared.items() if value} | access.environment())
+
+    url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    if options().json:
+        report({"url": url, "tokens": access.require_tokens})
+    err().print(plain(say(language, "serve.listening", url=url)), soft_wrap=True)
+    if access.require_tokens:
+        err().print(say(language, "serve.tokens" if has_tokens else "serve.no_tokens_yet"), soft_wrap=True)
+    uvicorn.run(
+        "daydraft.web.app:create_app",
+        factory=True,
+        host=host,
+        port=port,
+        workers=workers,
+        log_level="warning",
+        server_header=False,
+        ws="none",
+        # A worker that is still importing LangGraph on a busy machine is not a dead one.
+        timeout_worker_healthcheck=60,
+    )
+
+
+@token.command()
+def create(
+    label: Annotated[str, typer.Option(metavar="TEXT", help="What it is for, such as phone.")] = "",
+) -> None:
+    """Make a token for --user. It is printed once, and only its hash is kept."""
+    with open_store() as store:
+        made, secret = tokens.create(store, options().user, label)
+    report({**made.model_dump(), "token": secret}, secret)
+    err().print(plain(say(locale_language(), "token.created", id=made.id, user=made.user)), soft_wrap=True)
+
+
+@token.command("list")
+def list_tokens() -> None:
+    """List every user's tokens."""
+    with open_store() as store:
+        found = tokens.listed(store)
+    table = Table(*say.entry(locale_language(), "token.columns"), box=None, pad_edge=False)
+    for each in found:
+        table.add_row(each.id, plain(each.user), plain(each.label), each.created.date().isoformat())
+    report(found, table if found else say(locale_language(), "token.none"))
+
+
+@token.command()
+def revoke(token_id: Annotated[str, typer.Argument(metavar="ID", help="As `token list` shows it.")]) -> None:
+    """Revoke a token. Running servers refuse it from the next request on."""
+    with open_store() as store:
+        gone = tokens.revoke(store, token_id)
+    report(gone, plain(say(locale_language(), "token.revoked", id=gone.id, user=gone.user)))

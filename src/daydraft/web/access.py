@@ -1,0 +1,81 @@
+"""Who may reach the server, and under which names."""
+
+import ipaddress
+import os
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from starlette.datastructures import Headers
+
+from daydraft.domain.errors import DaydraftError
+
+_PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip")
+
+
+@dataclass(frozen=True)
+class Access:
+    """The default is one user on this machine."""
+
+    require_tokens: bool = False
+    public_hosts: tuple[str, ...] = ()
+    """The names that users type, each with its port unless that is 80 or 443."""
+
+    @classmethod
+    def listening_on(cls, host: str, *, require_tokens: bool, public_hosts: list[str]) -> "Access":
+        names = tuple(_public_host(name) for name in public_hosts)
+        return cls(require_tokens or bool(names) or not _is_loopback(host), names)
+
+    @classmethod
+    def from_environment(cls) -> "Access":
+        return cls.listening_on(
+            "localhost",
+            require_tokens=os.environ.get("DAYDRAFT_REQUIRE_TOKENS", "").lower() not in ("", "0", "false"),
+            public_hosts=os.environ.get("DAYDRAFT_PUBLIC_HOST", "").split(),
+        )
+
+    def environment(self) -> dict[str, str]:
+        """The variables from which a worker process rebuilds this."""
+        return {
+            "DAYDRAFT_REQUIRE_TOKENS": str(int(self.require_tokens)),
+            "DAYDRAFT_PUBLIC_HOST": " ".join(self.public_hosts),
+        }
+
+    def refusal(self, headers: Headers, client: str) -> str | None:
+        """Why this request may not be answered, whatever token it carries."""
+        host = headers.get("host", "").lower()
+        if not self._answers_to(_name(host)):
+            return "This server does not answer to that Host. Name it with `daydraft serve --public-host`."
+        origin = headers.get("origin")
+        if origin is not None and origin.lower().partition("://")[2] not in (host, *self.public_hosts):
+            return "Requests from other origins are refused. Behind a proxy, name yours with --public-host."
+        relayed = any(name in headers for name in _PROXY_HEADERS)
+        if not self.require_tokens and (relayed or not _is_loopback(client)):
+            return "Without tokens only this machine is served. Start `daydraft serve --require-tokens`."
+        return None
+
+    def _answers_to(self, name: str) -> bool:
+        if self.require_tokens and not self.public_hosts:
+            # A page that rebinds its own name to this address gains nothing: it holds no token.
+            return True
+        return _is_loopback(name) or name in map(_name, self.public_hosts)
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return host == "localhost" or ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return False
+
+
+def _name(host: str) -> str:
+    try:
+        return urlsplit(f"//{host}").hostname or ""
+    except ValueError:
+        return ""
+
+
+def _public_host(given: str) -> str:
+    host = given.lower().rpartition("://")[2].rstrip("/").removesuffix(":443").removesuffix(":80")
+    if not _name(host) or any(mark in host for mark in "/*@ "):
+        raise DaydraftError("invalid_input", f"{given!r} is not a host name such as plan.example.org.")
+    return host

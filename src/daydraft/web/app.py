@@ -1,0 +1,81 @@
+"""The application: the API under /api and the page at /. It keeps nothing between requests."""
+
+import mimetypes
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, nullcontext
+from importlib import metadata
+from pathlib import Path
+from typing import Literal
+
+from anyio import CapacityLimiter
+from fastapi import APIRouter, Depends, FastAPI
+from fastapi.responses import FileResponse
+from fastapi.security import HTTPBearer
+from fastapi.staticfiles import StaticFiles
+from pydantic import BaseModel, Field
+
+from daydraft.planner import Planner
+from daydraft.web.access import Access
+from daydraft.web.caller import ThePlanner
+from daydraft.web.errors import Failure, answer_failures, documented
+from daydraft.web.gate import Gate
+from daydraft.web.routes import day, goals, profile, tasks, templates, transfer, turns
+
+PAGE = Path(__file__).parent / "page"
+TURNS_AT_ONCE = 100
+"""For each worker. A turn mostly waits for the model, so turns have threads apart from other requests."""
+
+
+class Health(BaseModel):
+    status: Literal["ok"] = "ok"
+    version: str
+    tokens: bool = Field(description="Whether the other routes need a token.")
+
+
+def create_app(planner: Planner | None = None, access: Access | None = None) -> FastAPI:
+    """What is left out comes from the `DAYDRAFT_*` variables. A planner that is given stays open."""
+    access = access or Access.from_environment()
+    health = Health(version=metadata.version("daydraft"), tokens=access.require_tokens)
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, object]]:
+        with nullcontext(planner) if planner else Planner() as opened:
+            yield {"planner": opened, "turn_threads": CapacityLimiter(TURNS_AT_ONCE)}
+
+    app = FastAPI(
+        title="Daydraft",
+        version=health.version,
+        lifespan=lifespan,
+        # Both viewers load their scripts from a CDN.
+        docs_url=None,
+        redoc_url=None,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.add_middleware(Gate, access=access)
+    answer_failures(app)
+
+    # The gate checks the token; this dependency only declares it in the OpenAPI document.
+    api = APIRouter(
+        prefix="/api",
+        dependencies=[Depends(HTTPBearer(auto_error=False))],
+        responses=documented(Failure, 401, 403, 404, 409, 413, 422, 503),
+    )
+    for module in (turns, day, tasks, templates, goals, profile, transfer):
+        api.include_router(module.router, tags=[module.__name__.rpartition(".")[2]])
+    app.include_router(api)
+
+    @app.get("/api/health", responses=documented(Failure, 403, 503))
+    def get_health(planner: ThePlanner) -> Health:
+        """Answers once the database does. It needs no token."""
+        with planner.store.transaction() as connection:
+            connection.exec_driver_sql("SELECT 1")
+        return health
+
+    @app.get("/", include_in_schema=False)
+    async def page() -> FileResponse:
+        return FileResponse(PAGE / "index.html")
+
+    # The Windows registry often calls scripts plain text, and browsers then refuse them as modules.
+    mimetypes.add_type("text/javascript", ".js")
+    app.mount("/page", StaticFiles(directory=PAGE))
+    return app

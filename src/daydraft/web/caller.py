@@ -1,0 +1,44 @@
+"""What a route is handed: the planner, and the library of the user whom the gate admitted."""
+
+from collections.abc import Iterable
+from typing import Annotated, TypeVar
+
+from fastapi import Depends, Request
+
+from daydraft.domain.context import LongTermPlan, Task, Template
+from daydraft.domain.errors import DaydraftError
+from daydraft.domain.values import Language
+from daydraft.library import Library
+from daydraft.planner import Planner
+
+R = TypeVar("R", Task, Template, LongTermPlan)
+
+
+async def _planner(request: Request) -> Planner:
+    planner: Planner = request.state.planner
+    return planner
+
+
+ThePlanner = Annotated[Planner, Depends(_planner)]
+
+
+async def _language(request: Request) -> Language:
+    return "zh" if request.headers.get("accept-language", "").lower().startswith("zh") else "en"
+
+
+ClientLanguage = Annotated[Language, Depends(_language)]
+
+
+def _library(request: Request, planner: ThePlanner, language: ClientLanguage) -> Library:
+    return Library(planner.store, request.state.user, planner.now(), default_language=language)
+
+
+OwnLibrary = Annotated[Library, Depends(_library)]
+
+
+def with_id(records: Iterable[R], id_: str) -> R:
+    """The library also takes part of a title for an id; a repeated DELETE must not hit a look-alike."""
+    for record in records:
+        if record.id == id_:
+            return record
+    raise DaydraftError("not_found", f"Nothing here has the id {id_!r}.")

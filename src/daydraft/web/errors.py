@@ -1,0 +1,89 @@
+"""Failures as HTTP answers. Every one has the body `{"error": {"code", "message"}}`."""
+
+from typing import Any
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from pydantic import BaseModel, Field, ValidationError
+from pydantic_core import InitErrorDetails, PydanticCustomError
+from starlette.exceptions import HTTPException
+
+from daydraft.domain.errors import DaydraftError, from_validation
+from daydraft.state.result import Result
+
+STATUS = {
+    "unauthorized": 401,
+    "forbidden": 403,
+    "not_found": 404,
+    "session_not_found": 404,
+    "card_not_found": 404,
+    "method_not_allowed": 405,
+    "conflict": 409,
+    "too_large": 413,
+    "invalid_input": 422,
+    "store_unavailable": 503,
+}
+_MEANINGS = {
+    401: "A token is required, and none or a revoked one was sent.",
+    403: "The Host or Origin is foreign.",
+    404: "No such draft, card or record.",
+    409: "The draft has moved on from `expected_revision`.",
+    413: "Past a size limit, which the message names.",
+    422: "Invalid input.",
+    503: "The database cannot be used.",
+}
+
+
+class Cause(BaseModel):
+    code: str = Field(description=", ".join(STATUS))
+    message: str
+
+
+class Failure(BaseModel):
+    error: Cause
+
+
+def failure(path: str, code: str, message: str) -> JSONResponse:
+    """A turn that never reached the planner is answered in the shape of a result all the same."""
+    rest = Result().model_dump(mode="json") if "/api/turn" in path else {}
+    # A message may quote input, and JSON can spell half a surrogate pair that UTF-8 cannot.
+    cause = {"code": code, "message": message.encode(errors="replace").decode()}
+    headers = {"WWW-Authenticate": "Bearer"} if code == "unauthorized" else None
+    return JSONResponse(rest | {"error": cause}, STATUS[code], headers)
+
+
+def documented(model: type[BaseModel], *statuses: int) -> dict[int | str, dict[str, Any]]:
+    return {status: {"model": model, "description": _MEANINGS[status]} for status in statuses}
+
+
+def answer_failures(app: FastAPI) -> None:
+    for kind in (DaydraftError, ValidationError, RequestValidationError, HTTPException):
+        app.add_exception_handler(kind, _answer)
+
+
+async def _answer(request: Request, error: Exception) -> JSONResponse:
+    path = request.scope["path"]
+    if isinstance(error, HTTPException):
+        codes = {404: "not_found", 405: "method_not_allowed", 413: "too_large"}
+        answer = failure(path, codes.get(error.status_code, "invalid_input"), error.detail)
+        answer.headers.update(error.headers or {})
+        return answer
+    if isinstance(error, RequestValidationError):
+        error = _from_request(error)
+    elif isinstance(error, ValidationError):
+        error = from_validation(error)
+    assert isinstance(error, DaydraftError)
+    return failure(path, error.code, error.message)
+
+
+def _from_request(error: RequestValidationError) -> DaydraftError:
+    problems = error.errors()
+    if problems[0]["type"] == "json_invalid":
+        return DaydraftError("invalid_input", f"The body is not JSON: {problems[0]['ctx']['error']}.")
+    # Rebuilt as pydantic's own error, so that the API words bad input as every other surface does.
+    details: list[InitErrorDetails] = [
+        {"type": PydanticCustomError(p["type"], p["msg"]), "loc": p["loc"][1:] or p["loc"], "input": None}
+        for p in problems
+    ]
+    return from_validation(ValidationError.from_exception_data("request", details))

@@ -1,0 +1,89 @@
+"""What every request passes before a route sees it, so that a new route is closed by default."""
+
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.responses import Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from daydraft.domain.errors import DaydraftError
+from daydraft.domain.values import MAX_BYTES
+from daydraft.store import tokens
+from daydraft.web.access import Access
+from daydraft.web.errors import failure
+
+_OPEN_PATHS = ("/", "/api/health", "/openapi.json")
+_TOO_LARGE = f"A request can be {MAX_BYTES // 2**20} MB at most."
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; "
+    "img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "require-trusted-types-for 'script'",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+class Gate:
+    """Checks Host, Origin, token and size, names the user, and adds the security headers."""
+
+    def __init__(self, app: ASGIApp, access: Access) -> None:
+        self._app = app
+        self._access = access
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        path = scope["path"].removeprefix(scope.get("root_path", ""))
+        is_open = path in _OPEN_PATHS or path.startswith("/page/")
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                caching = {"Cache-Control": "no-cache" if is_open else "no-store"}
+                MutableHeaders(scope=message).update(_HEADERS | caching)
+            await send(message)
+
+        try:
+            refusal = await self._admit(scope, is_open)
+        except DaydraftError as error:
+            refusal = failure(path, error.code, error.message)
+        return await (refusal or self._app)(scope, _limited(receive), send_with_headers)
+
+    async def _admit(self, scope: Scope, is_open: bool) -> Response | None:
+        headers, path = Headers(scope=scope), scope["path"]
+        if reason := self._access.refusal(headers, (scope.get("client") or [""])[0]):
+            return failure(path, "forbidden", reason)
+        if not is_open:
+            user = await self._user(scope, headers)
+            if user is None:
+                return failure(path, "unauthorized", "Send a valid token as `Authorization: Bearer <token>`.")
+            scope["state"]["user"] = user
+        length = headers.get("content-length", "")
+        if length.isdecimal() and int(length) > MAX_BYTES:
+            return failure(path, "too_large", _TOO_LARGE)
+        return None
+
+    async def _user(self, scope: Scope, headers: Headers) -> str | None:
+        planner = scope["state"]["planner"]
+        if not self._access.require_tokens:
+            return str(planner.user)
+        scheme, _, secret = headers.get("authorization", "").partition(" ")
+        if scheme.lower() != "bearer":
+            return None
+        return await run_in_threadpool(tokens.user_of, planner.store, secret.strip())
+
+
+def _limited(receive: Receive) -> Receive:
+    """Counts a chunked body. Starlette's own limit answers in plain text and does not name the size."""
+    seen = 0
+
+    async def counting() -> Message:
+        nonlocal seen
+        message = await receive()
+        seen += len(message.get("body", b""))
+        if seen > MAX_BYTES:
+            raise HTTPException(413, _TOO_LARGE)
+        return message
+
+    return counting

@@ -1,0 +1,99 @@
+// The day on screen, and the turns that change it. The draft itself lives on the server.
+
+import { call, Failure, freshId, streamTurn } from "./api.js";
+import { keep, recall } from "./memory.js";
+import { language } from "./words.js";
+
+/** The fields of GET /api/day, with `asked` (a date other than today) and `working` (a turn's progress). */
+export const day = { asked: null, working: null };
+
+const listeners = new Set();
+const otherTabs = new BroadcastChannel("daydraft");
+let queue = Promise.resolve();
+
+export const watchDay = (listener) => listeners.add(listener);
+export const ownKey = (name) => `${day.user}.${name}`;
+const announce = (what) => listeners.forEach((listener) => listener(what));
+
+// Loads and turns wait for each other, so that each turn expects the revision the one before it left.
+function inOrder(job) {
+  const done = queue.then(job);
+  queue = done.catch(() => {});
+  return done;
+}
+
+export function loadDay(asked = day.asked) {
+  return inOrder(async () => {
+    const fresh = await call("GET", asked ? `day?date=${asked}` : "day");
+    const version = (draft) => `${draft?.planner_session_id} ${draft?.revision}`;
+    // Coming back to the window must not wipe what the last turn said it changed.
+    if (fresh.draft && version(fresh.draft) === version(day.draft)) {
+      fresh.draft = { ...day.draft, capacity: fresh.draft.capacity, checklist: fresh.draft.checklist };
+    }
+    const differs = Object.keys(fresh).some((key) => key !== "now" && JSON.stringify(fresh[key]) !== JSON.stringify(day[key]));
+    Object.assign(day, fresh, { asked });
+    if (differs) announce("day");
+  });
+}
+
+/** Resolves to the result. Throws a Failure, after showing the draft as the server has it. */
+export function turn(fields) {
+  return inOrder(async () => {
+    const progress = (node) => {
+      day.working = node && { action: fields.action, node };
+      announce("working");
+    };
+    progress("start");
+    const result = await deliver(fields, progress).finally(() => progress(null));
+    if (result.error) {
+      if (result.error.code === "conflict" || result.error.code.endsWith("not_found")) loadDay();
+      throw new Failure(result.error);
+    }
+    if (fields.action === "why") return result;
+    if (fields.action === "plan") keep(ownKey("outdated"), null, { shared: true });
+    day.draft = { ...result, action: fields.action };
+    announce("day");
+    otherTabs.postMessage("changed");
+    return result;
+  });
+}
+
+async function deliver(fields, onNode) {
+  // The id of a turn that got no answer is kept, also across a reload: sending it again cannot apply it twice.
+  const what = JSON.stringify([day.date, fields]);
+  const unanswered = recall(ownKey("unanswered"));
+  const id = unanswered?.what === what ? unanswered.id : freshId();
+  keep(ownKey("unanswered"), { what, id });
+  const result = await streamTurn(
+    {
+      ...fields,
+      request_id: id,
+      // Every tab names a day's first draft alike, so a second tab meets a conflict and opens no rival.
+      planner_session_id: day.draft?.planner_session_id ?? `page-${day.date}`,
+      expected_revision: fields.action === "why" ? null : (day.draft?.revision ?? 0),
+      date: fields.action === "plan" ? day.date : null,
+      language,
+    },
+    onNode,
+  );
+  keep(ownKey("unanswered"), null);
+  return result;
+}
+
+/** Tasks or settings changed, so the suggestions are drawn up again when the day is next shown. */
+export function markOutdated() {
+  keep(ownKey("outdated"), true, { shared: true });
+}
+
+export const isOutdated = () => Boolean(recall(ownKey("outdated")));
+
+export function followOtherTabs(refresh) {
+  otherTabs.addEventListener("message", refresh);
+}
+
+/** A stored date or instant as the user's wall clock reads it: "2026-03-23" or "2026-03-23T17:00". */
+export function inOwnZone(moment) {
+  if (!/T.*(Z|[+-]\d\d:\d\d)$/.test(moment)) return moment.slice(0, 16);
+  // Swedish writes dates the ISO way.
+  return new Date(moment).toLocaleString("sv", { timeZone: day.timezone }).replace(" ", "T").slice(0, 16);
+}

@@ -1,0 +1,49 @@
+// Modal sheets: one that tells, and one that asks with a form.
+
+import { button } from "./controls.js";
+import { fill, h } from "./dom.js";
+import { t } from "./words.js";
+
+export function sheet(title, ...children) {
+  const opener = document.activeElement?.dataset.key;
+  const close = button(t("common.close"), () => dialog.close(), { look: "bare.dismiss", symbol: "close" });
+  const onclose = () => {
+    dialog.remove();
+    // The button that opened the sheet may have been drawn anew since.
+    if (opener && document.activeElement === document.body) {
+      document.querySelector(`[data-key="${CSS.escape(opener)}"]`)?.focus();
+    }
+  };
+  const dialog = h("dialog", { "aria-label": title, onclose }, h("h2", title), children, close);
+  document.body.appendChild(dialog).showModal();
+  return dialog;
+}
+
+/** `save` receives the form's data. If it throws, the sheet stays open with the cause and the typing. */
+export function formSheet(title, fields, save, { confirm = t("common.save"), remove } = {}) {
+  const problem = h("p.problem", { role: "alert" });
+  let working = false;
+  const attempt = async (action) => {
+    if (working) return;
+    working = true;
+    try {
+      await action();
+      dialog.close();
+    } catch (error) {
+      fill(problem, error.message);
+    }
+    working = false;
+  };
+  const onsubmit = (event) => {
+    event.preventDefault();
+    attempt(() => save(new FormData(event.target)));
+  };
+  const actions = h(
+    ".actions",
+    remove && button(t("common.delete"), () => attempt(remove), { look: "quiet.danger" }),
+    button(t("common.cancel"), () => dialog.close(), { look: "quiet" }),
+    h("button.primary", confirm),
+  );
+  const dialog = sheet(title, h("form.fields", { onsubmit }, fields, problem, actions));
+  return dialog;
+}

@@ -1,0 +1,41 @@
+// A repeat as a form field and in words. Any RRULE beyond the simple kinds is left as it is.
+
+import { h } from "../dom.js";
+import { choices, field, select } from "../fields.js";
+import { t } from "../words.js";
+
+const DAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"];
+const code = (day) => day.slice(0, 2).toUpperCase();
+const weekly = (days) => `FREQ=WEEKLY;BYDAY=${days.map(code).join(",")}`;
+const RULES = { daily: "FREQ=DAILY", weekdays: weekly(DAYS.slice(0, 5)), weekly: "FREQ=WEEKLY", monthly: "FREQ=MONTHLY", yearly: "FREQ=YEARLY" };
+
+function read(rule) {
+  const bare = rule.split(/\s+/).at(-1).replace(/^RRULE:/, "");
+  const codes = bare.match(/^FREQ=WEEKLY;BYDAY=([A-Z,]+)$/)?.[1].split(",");
+  const kind = Object.keys(RULES).find((name) => RULES[name] === bare) ?? (codes ? "days" : "other");
+  return { kind, days: DAYS.filter((day) => codes?.includes(code(day))) };
+}
+
+export function repeatInWords(rule) {
+  const { kind, days } = read(rule);
+  return kind === "days" ? days.map((day) => t(`weekday.${day}`)).join(t("common.comma")) : t(`repeat.${kind}`);
+}
+
+/** `never` is the label of no repeat. */
+export function repeatField(rule, never) {
+  const { kind, days } = rule ? read(rule) : { kind: "", days: [] };
+  const kinds = Object.entries(t("repeat")).filter(([name]) => name !== "other" || kind === "other");
+  const dayChoices = choices(t("field.repeat_days"), "repeat_days", days, t("weekday"));
+  dayChoices.hidden = kind !== "days";
+  const onchange = (event) => (dayChoices.hidden = event.target.value !== "days");
+  return h(".fields", field(t("field.repeat"), select("repeat", kind, { "": never, ...Object.fromEntries(kinds) }, { onchange })), dayChoices);
+}
+
+/** The form's rule; the old one, with its anchor, if the user left the field alone. */
+export function repeatFrom(form, old) {
+  const [kind, days] = [form.get("repeat"), form.getAll("repeat_days")];
+  if (kind === "days" && !days.length) throw new Error(t("field.repeat_needs_day"));
+  const before = old && read(old);
+  if (before?.kind === kind && (kind !== "days" || String(before.days) === String(days))) return old;
+  return kind === "days" ? weekly(days) : (RULES[kind] ?? null);
+}

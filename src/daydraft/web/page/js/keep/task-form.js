@@ -1,0 +1,46 @@
+// Editing one task, be it the user's own or a goal's step.
+
+import { formSheet } from "../dialog.js";
+import { h } from "../dom.js";
+import { dateField, field, input, minutesField, numberOrNull, priorityField, row, splitList, titleField } from "../fields.js";
+import { inOwnZone } from "../day.js";
+import { clock, t } from "../words.js";
+import { askToDelete, change } from "./parts.js";
+import { repeatField, repeatFrom } from "./repeat.js";
+
+export function editTask(task, path, after) {
+  const [due, start] = [task.due, task.start].map((moment) => moment && inOwnZone(moment));
+  const before = { ...task, due, planned_for: start?.slice(0, 10) ?? task.planned_for, at: start && clock(start), minutes: task.minutes || null };
+  const fields = [
+    titleField(task.title),
+    row(
+      dateField(t("field.planned_for"), "planned_for", before.planned_for),
+      field(t("field.start"), input("at", before.at, { type: "time" })),
+      minutesField(t("field.minutes"), "minutes", before.minutes),
+    ),
+    row(
+      dateField(t("field.due"), "due", due?.slice(0, 10)),
+      field(t("field.due_time"), input("due_time", due && clock(due), { type: "time" })),
+      dateField(t("field.not_before"), "not_before", task.not_before),
+    ),
+    priorityField(task.priority),
+    repeatField(task.repeat, t("field.repeat_never")),
+    row(field(t("field.project"), input("project", task.project)), field(t("field.tags"), input("tags", task.tags.join(", ")))),
+    field(t("field.notes"), h("textarea", { name: "notes", rows: 2, value: task.notes })),
+  ];
+  const save = async (form) => {
+    const text = (name) => form.get(name) || null;
+    const values = {
+      ...Object.fromEntries(["title", "planned_for", "at", "not_before", "priority", "project"].map((name) => [name, text(name)])),
+      minutes: numberOrNull(form.get("minutes")),
+      due: text("due") && [text("due"), text("due_time")].filter(Boolean).join("T"),
+      repeat: repeatFrom(form, task.repeat),
+      tags: splitList(form.get("tags")),
+      notes: form.get("notes"),
+    };
+    // Only what was touched is sent, so that a change made elsewhere in the meantime stands.
+    const touched = Object.entries(values).filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(before[name]));
+    if (touched.length) await change("PATCH", path, Object.fromEntries(touched)).then(after);
+  };
+  formSheet(t("tasks.edit"), fields, save, { remove: () => askToDelete(task, path, after) });
+}

@@ -1,0 +1,79 @@
+// One task as a row with a tick, and the box that adds one from plain words.
+
+import { button } from "../controls.js";
+import { day, inOwnZone, ownKey } from "../day.js";
+import { h } from "../dom.js";
+import { attempt } from "../failures.js";
+import { input } from "../fields.js";
+import { keepTyping } from "../memory.js";
+import { toast } from "../toast.js";
+import { capital, clock, dayName, duration, t } from "../words.js";
+import { change } from "./parts.js";
+import { repeatInWords } from "./repeat.js";
+import { editTask } from "./task-form.js";
+
+export const isOpen = (task) => task.status === "todo" || task.status === "in_progress";
+
+function when(moment) {
+  const own = inOwnZone(moment);
+  return `${dayName(own, day.today)} ${clock(own)}`.trim();
+}
+
+export function factsOf(task) {
+  if (!isOpen(task)) return [h("span", t(`tasks.status.${task.status}`))];
+  const late = task.due && inOwnZone(task.due).slice(0, 10) < day.today;
+  const planned = task.start ?? task.planned_for;
+  const facts = [
+    task.status === "in_progress" && t("step.doing"),
+    planned && capital(when(planned)),
+    task.slot && task.slot !== "anytime" && t(`slot.${task.slot}`),
+    task.not_before > day.today && t("tasks.not_before", { when: when(task.not_before) }),
+    task.repeat && repeatInWords(task.repeat),
+    task.minutes > 0 && (task.minutes_done ? t("tasks.part_done", { part: duration(task.minutes_done), whole: duration(task.minutes) }) : duration(task.minutes)),
+    task.blocked,
+    task.project,
+    ...task.tags.map((tag) => `#${tag}`),
+  ];
+  return [
+    task.due && h("span", { class: late && "risk" }, t(late ? "tasks.was_due" : "tasks.due", { when: when(task.due) })),
+    task.priority !== "medium" && h("span", { class: task.priority }, t(`card.priority.${task.priority}`)),
+    ...facts.filter(Boolean).map((fact) => h("span", fact)),
+  ].filter(Boolean);
+}
+
+/** `after` draws the list again. `mark` is a word that leads the facts. */
+export function taskRow(task, path, after, mark) {
+  const open = isOpen(task);
+  const restore = (fields) => attempt(() => change("PATCH", path, fields).then(after));
+  const finish = async () => {
+    await change("POST", `${path}/done`).then(after);
+    const { status, due, start, end, planned_for, not_before, minutes_done, repeat } = task;
+    const undo = () => restore(repeat ? { status, due, start, end, planned_for, not_before, minutes_done, repeat } : { status });
+    toast(t("tasks.finished", { title: task.title }), { undo });
+  };
+  const tick = open ? () => attempt(finish) : () => restore({ status: "todo" });
+  const facts = [mark && h("span.state", mark), ...factsOf(task)];
+  return h(
+    "li.step",
+    { class: !open && "done" },
+    button(t(open ? "step.done" : "card.reopen"), tick, { look: "bare.tick", symbol: "check", about: task.title, key: `tick:${path}` }),
+    h(".body", button(task.title, () => editTask(task, path, after), { look: "title.name", key: `task:${path}` }), facts.some(Boolean) && h("p.facts", facts)),
+  );
+}
+
+export function addBox(key, label, placeholder, add) {
+  const box = input("text", "", { "aria-label": label, placeholder, required: true, "data-key": `new:${key}` });
+  const sent = keepTyping(box, ownKey(key));
+  const send = async () => {
+    box.readOnly = true;
+    await add(box.value, () => {
+      box.value = "";
+      sent();
+    }).finally(() => (box.readOnly = false));
+  };
+  const onsubmit = (event) => {
+    event.preventDefault();
+    if (!box.readOnly) attempt(send);
+  };
+  return h("form.composer", { onsubmit }, box, h("button.soft", { "aria-label": label }, t("common.add")));
+}

@@ -1,0 +1,55 @@
+// The list of tasks.
+
+import { call } from "../api.js";
+import { button } from "../controls.js";
+import { fill, h } from "../dom.js";
+import { attempt } from "../failures.js";
+import { choices, input } from "../fields.js";
+import { toast } from "../toast.js";
+import { t } from "../words.js";
+import { chooseFiles } from "./importing.js";
+import { blank, change, frame, pathOf } from "./parts.js";
+import { addBox, factsOf, taskRow } from "./task-row.js";
+
+const PAGE = 100;
+
+export async function tasksView() {
+  const list = h("div");
+  const count = h("p.hint", { role: "status" });
+  const search = input("search", "", { type: "search", "aria-label": t("tasks.search"), placeholder: t("tasks.search") });
+  const scope = choices(t("tasks.show"), "scope", "open", t("tasks.scope"));
+  let [limit, latest, typing] = [PAGE, 0, 0];
+
+  async function draw() {
+    const mine = ++latest;
+    const query = new URLSearchParams({ search: search.value, closed: scope.querySelector(":checked").value === "all", limit });
+    const { tasks, total } = await call("GET", `tasks?${query}`);
+    if (mine !== latest) return;
+    const more = () => {
+      limit += PAGE;
+      attempt(draw);
+    };
+    fill(count, t("tasks.count", { n: total }));
+    fill(
+      list,
+      total ? h("ul.panel", tasks.map((task) => taskRow(task, pathOf("tasks", task), draw))) : !search.value && blank("tasks"),
+      total > tasks.length && h(".actions", button(t("tasks.more"), more, { look: "quiet", key: "more" })),
+    );
+  }
+
+  const adder = addBox("task", t("tasks.add"), t("tasks.example"), async (text, sent) => {
+    const task = await change("POST", "tasks", { text });
+    sent();
+    // The list is in date order, so the new row may be out of sight: say how the words were read.
+    toast([t("tasks.added", { title: task.title }), ...factsOf(task).map((fact) => fact.textContent)].join(" · "));
+    await draw();
+  });
+  adder.querySelector("input").toggleAttribute("data-first");
+  const oninput = () => {
+    clearTimeout(typing);
+    typing = setTimeout(() => attempt(draw), 150);
+  };
+  await draw();
+  const importer = button(t("import.choose"), chooseFiles, { look: "quiet", symbol: "upload" });
+  return frame("tasks", importer, adder, h(".filters", { oninput }, scope, count, search), list);
+}

@@ -1,0 +1,73 @@
+// Beside the cards: the day's room, its fixed items, the coming days, and what was left out.
+
+import { button } from "../controls.js";
+import { day } from "../day.js";
+import { fold, h, section } from "../dom.js";
+import { clock, duration, formatDate, t } from "../words.js";
+import { act } from "./actions.js";
+import { explain } from "./sheets.js";
+
+const LEFT_OUT_SHOWN = 3;
+
+export function capacity({ capacity: { available_minutes: free, planned_minutes: planned } }) {
+  const over = planned - free;
+  const whole = Math.max(free, planned, 1);
+  const words = t("capacity.of", { time: duration(free) });
+  const verdict = over > 0 ? t("capacity.over", { time: duration(over) }) : over < 0 ? t("capacity.spare", { time: duration(-over) }) : t(free ? "capacity.full" : "capacity.none");
+  return section(
+    "capacity",
+    t("capacity.title"),
+    h("p.figure", h("strong", duration(planned)), " ", words),
+    h(".meter", { "aria-hidden": "true" }, h("span", { style: { "--share": Math.min(planned, free) / whole } }), over > 0 && h("span.over", { style: { "--share": over / whole } })),
+    h("p.hint", { class: over > 0 && "risk" }, verdict),
+  );
+}
+
+export function locked(draft) {
+  const rows = draft.locked.map((item) =>
+    h(
+      "li",
+      { class: (item.done || (item.end && new Date(item.end) < new Date(day.now))) && "past" },
+      h("span.when", item.start ? [clock(item.start), item.end && `–${clock(item.end)}`] : duration(item.minutes)),
+      h("span.title", item.title),
+    ),
+  );
+  return rows.length > 0 && section("locked", t("locked.title"), h("ul", rows));
+}
+
+export function outlook(draft) {
+  const days = draft.outlook.slice(0, 7);
+  if (!days.some((load) => load.due_minutes)) return null;
+  const tallest = Math.max(...days.flatMap((load) => [load.free_minutes, load.due_minutes]));
+  const bars = days.map((load) => {
+    const values = { day: formatDate(load.date, { weekday: "long", day: "numeric" }), due: duration(load.due_minutes), free: duration(load.free_minutes) };
+    const said = t(load.at_risk ? "outlook.day_at_risk" : "outlook.day", values);
+    const style = { "--free": load.free_minutes / tallest, "--due": load.due_minutes / tallest };
+    return h(
+      "li",
+      { class: load.at_risk && "risk", title: said },
+      h(".bar", { style, role: "img", "aria-label": said }, h("span.free"), h("span.due")),
+      h("span", { "aria-hidden": "true" }, formatDate(load.date, { weekday: "short" })),
+    );
+  });
+  const key = (name) => h("span", { class: name }, t(`outlook.${name}`));
+  return section("outlook", t("outlook.title"), h("ol", bars), h("p.legend", key("due"), key("free"), days.some((load) => load.at_risk) && key("short")));
+}
+
+export function leftOut(draft) {
+  if (draft.checklist?.closed) return null;
+  const rows = draft.left_out.map((item) =>
+    h(
+      "li",
+      button(item.title, () => explain(item.ref), { look: "title", key: `why:${item.ref}` }),
+      h("p.hint", item.reason),
+      button(t("left_out.add"), () => act({ action: "add", task_id: item.ref }), { look: "link", about: item.title, key: `add:${item.ref}` }),
+    ),
+  );
+  const rest = rows.splice(LEFT_OUT_SHOWN);
+  return rows.length > 0 && section("left-out", t("left_out.title"), h("ul", rows), rest.length > 0 && fold("left-out", t("left_out.more", { count: rest.length }), h("ul", rest)));
+}
+
+export function wishes(draft) {
+  return draft.wishes.length > 0 && section("wishes", t("wishes.title"), h("ul.points", draft.wishes.map((wish) => h("li", wish))));
+}

@@ -1,0 +1,40 @@
+// What the last turn changed, and the draft's warnings with what can be done about each.
+
+import { button, icon } from "../controls.js";
+import { day } from "../day.js";
+import { h } from "../dom.js";
+import { chooseFiles, loadSample } from "../keep/importing.js";
+import { t } from "../words.js";
+import { LISTS_CHANGES, undo } from "./actions.js";
+import { tomorrowLink } from "./checklist.js";
+import { overdueChoices } from "./overdue.js";
+
+const PRESSING = ["over_capacity", "deadline_at_risk"];
+
+const REMEDIES = {
+  after_hours: () => day.date === day.today && tomorrowLink(),
+  empty_store: () => [
+    button(t("import.choose"), chooseFiles),
+    !day.draft.cards.length && button(t("welcome.sample"), loadSample, { look: "quiet" }),
+  ],
+  stale_overdue: (notice) => overdueChoices(notice.task_ids),
+};
+
+export function warnings(draft) {
+  if (draft.checklist?.closed) return null;
+  return draft.warnings.map((notice) => {
+    const pressing = PRESSING.includes(notice.code);
+    const remedy = REMEDIES[notice.code]?.(notice);
+    return h(".notice", { class: pressing && "pressing", "data-code": notice.code }, icon(pressing ? "warn" : "info"), h("p", notice.message), remedy && h(".remedy", remedy));
+  });
+}
+
+export function changes(draft) {
+  const said = draft.changes.map((change) => change.message).filter(Boolean);
+  if (!LISTS_CHANGES.includes(draft.action) || draft.revision < 2 || !said.length) return null;
+  return h(
+    ".changes",
+    h("ul", { "aria-label": t("today.changes") }, said.map((line) => h("li", line))),
+    draft.can_undo && button(t("common.undo"), undo, { look: "link", symbol: "undo", key: "undo:changes" }),
+  );
+}

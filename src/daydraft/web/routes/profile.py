@@ -1,0 +1,63 @@
+"""Settings, preferences, the manual, and what the planner has learnt."""
+
+from fastapi import APIRouter
+from pydantic import BaseModel, ConfigDict
+
+from daydraft.domain.context import Preferences, Settings
+from daydraft.domain.values import Json
+from daydraft.library.profile import ManualView
+from daydraft.web.caller import OwnLibrary
+
+router = APIRouter()
+
+
+class ManualText(BaseModel):
+    """Unlike in a context the text is required, so that a misspelt key cannot wipe the manual."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    model_text: str
+
+
+@router.get("/settings")
+def get_settings(library: OwnLibrary) -> Settings:
+    return library.settings()
+
+
+@router.patch("/settings")
+def change_settings(library: OwnLibrary, fields: Json) -> Settings:
+    """Any of the settings. Null puts one back to its default."""
+    return library.change_settings(fields)
+
+
+@router.get("/preferences")
+def get_preferences(library: OwnLibrary) -> Preferences:
+    return library.profile.preferences()
+
+
+@router.patch("/preferences")
+def change_preferences(library: OwnLibrary, fields: Json) -> Preferences:
+    """Any of the preferences. Null removes one."""
+    return library.profile.change_preferences(fields)
+
+
+@router.get("/manual")
+def get_manual(library: OwnLibrary) -> ManualView:
+    """The manual, and what the rules make of each sentence."""
+    return library.profile.manual()
+
+
+@router.put("/manual")
+def write_manual(library: OwnLibrary, manual: ManualText) -> ManualView:
+    return library.profile.write_manual(manual.model_text)
+
+
+@router.get("/learned")
+def get_learned(library: OwnLibrary) -> list[str]:
+    """What use has taught the planner, in words."""
+    return library.profile.learned()
+
+
+@router.delete("/learned", status_code=204)
+def forget_learned(library: OwnLibrary) -> None:
+    library.profile.forget()
