@@ -1,10 +1,17 @@
-"""The Python API: one turn at a time, under the draft's lock."""
+"""The Python API: one turn at a time, under the draft's lock.
 
+A turn writes twice. The graph's last node commits the task writes and a pending update of the draft in
+one transaction, and from then on the turn has happened. A second transaction swaps that update for a
+checkpoint. If it never comes, the next turn finds the update and applies it first.
+"""
+
+import copy
 import datetime as dt
+import logging
 import os
 import uuid
 from collections.abc import Callable, Mapping
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -17,18 +24,23 @@ from daydraft.domain.context import Settings
 from daydraft.domain.errors import DaydraftError, from_validation
 from daydraft.domain.living import LivingPlan
 from daydraft.domain.messages import language_of
-from daydraft.graph.planner import builder
+from daydraft.domain.values import Json
+from daydraft.graph.planner import graph
+from daydraft.graph.tracing import traced
 from daydraft.language.model import ModelClient, connect
+from daydraft.nodes.read_turn import READ_ONLY
 from daydraft.nodes.services import Services
 from daydraft.sources import links
+from daydraft.state.channels import CLEARED, State
 from daydraft.state.ids import session_for, thread_of
 from daydraft.state.result import Result, TurnError
 from daydraft.state.settings import clock_from, default_user
 from daydraft.state.turn import Turn
-from daydraft.store import Store
-from daydraft.store.checkpoints import open_checkpointer
-from daydraft.store.journal import Journal
-from daydraft.store.locks import draft_lock
+from daydraft.store import Records, Store
+from daydraft.store.checkpoints import Checkpoints, Held
+from daydraft.store.journal import DraftRow, Journal, expire_drafts
+
+_log = logging.getLogger("daydraft")
 
 
 class Planner:
@@ -50,10 +62,11 @@ class Planner:
         model = os.environ.get("DAYDRAFT_MODEL", "") if model is None else model
         client = (connect(model) if model else None) if isinstance(model, str) else model
         self.store = Store(db)
-        self._resources = ExitStack()
-        self._resources.callback(self.store.close)
-        saver = self._resources.enter_context(open_checkpointer(self.store))
-        self._graph = builder.compile(saver, name="planner")
+        try:
+            self._checkpoints = Checkpoints(self.store, State.__annotations__.keys() - CLEARED.keys())
+        except BaseException:
+            self.close()
+            raise
         self._services = Services(store=self.store, model=client, owns_checkpoints=True)
 
     def __enter__(self) -> Self:
@@ -63,7 +76,7 @@ class Planner:
         self.close()
 
     def close(self) -> None:
-        self._resources.close()
+        self.store.close()
 
     def now(self) -> dt.datetime:
         return self._fixed_clock or dt.datetime.now(dt.UTC)
@@ -74,76 +87,93 @@ class Planner:
             checked = turn if isinstance(turn, Turn) else Turn.model_validate(turn)
         except ValidationError as error:
             return self._refusal(turn, from_validation(error))
+        # The ids are settled first, so that even a failure tells the caller what to retry with.
+        user, request_id = checked.user_id or self.user, checked.request_id or str(uuid.uuid4())
+        filled: Json = {"user_id": user, "request_id": request_id, "now": checked.now or self.now()}
         try:
-            return self._run(checked, on_node)
+            session = checked.planner_session_id or self._session_for(checked, **filled)
+            filled["planner_session_id"] = session
+            with traced():
+                return self._run(checked.model_copy(update=filled), user, thread_of(user, session), on_node)
         except DaydraftError as error:
-            return self._refusal(dict(checked), error)
+            return self._refusal(dict(checked) | filled, error)
 
     def current_session(self, date: dt.date | None = None, user: str | None = None) -> str | None:
         """The id of the draft of that day, by default today, that was changed last."""
-        return self._current(user or self.user, date, self.now())
+        with self.store.reading(user or self.user) as records:
+            return _current(records, date, self.now())
 
     def checklist_versions(self, session_id: str, user: str | None = None) -> list[LivingPlan]:
         """Every version of a draft's living plan, oldest first."""
         user = user or self.user
         with self.store.reading(user) as records:
-            return records.models(f"checklist:{thread_of(user, session_id)}", LivingPlan)
+            return Journal(records).checklists(thread_of(user, session_id))
 
-    def _current(self, user: str, date: dt.date | None, now: dt.datetime) -> str | None:
-        with self.store.reading(user) as records:
-            return Journal(records).current_session(date or date_of(now, records.profile(Settings)))
-
-    def _run(self, turn: Turn, on_node: Callable[[str], None] | None) -> Result:
-        user, now = turn.user_id or self.user, turn.now or self.now()
-        request_id = turn.request_id or str(uuid.uuid4())
-        session = turn.planner_session_id or (
-            session_for(user, request_id) if turn.action == "plan" else self._current(user, turn.date, now)
-        )
+    def _session_for(self, turn: Turn, user_id: str, request_id: str, now: dt.datetime) -> str:
+        if turn.action == "plan":
+            return session_for(user_id, request_id)
+        with self.store.reading(user_id) as records:
+            # A retry belongs to the draft that took it, even if another has become current since.
+            session = turn.request_id and Journal(records).session_that_applied(request_id, turn.date)
+            session = session or _current(records, turn.date, now)
         if session is None:
             raise DaydraftError(
                 "session_not_found", "There is no draft for that day yet. Plan the day first."
             )
-        thread = thread_of(user, session)
+        return session
+
+    def _run(self, turn: Turn, user: str, thread: str, on_node: Callable[[str], None] | None) -> Result:
         config: RunnableConfig = {
             "configurable": {"thread_id": thread, "__daydraft_services": self._services},
-            "metadata": {"request_id": request_id, "planner_session_id": session},
+            "metadata": {"request_id": turn.request_id, "planner_session_id": turn.planner_session_id},
         }
-        given = turn.model_dump(mode="json", exclude_unset=True)
-        given |= {
-            "user_id": user,
-            "now": now.isoformat(),
-            "request_id": request_id,
-            "planner_session_id": session,
-        }
-        with draft_lock(self.store, thread):
-            with self.store.reading(user) as records:
-                row = Journal(records).draft(thread)
-            if (row is None and turn.action != "plan") or (row and row.user_id != user):
-                raise DaydraftError("session_not_found", "There is no such draft. Plan the day first.")
+        if turn.action in READ_ONLY:
+            return _invoke(turn, self._load(turn, user, thread)[1], config, on_node)
+        with self.store.locked(thread):
+            row, held = self._load(turn, user, thread)
+            # A draft has room for one pending update, so the last must be settled before the next.
             if row and row.pending:
-                # A process died between committing a turn and checkpointing it.
-                self._graph.update_state(config, row.pending, as_node="emit_cards")
-            notices: list[Notice] = []
-            if turn.action == "plan" and turn.context is None and not (row and row.inline):
-                language = turn.language or language_of(turn.text) or "en"
-                notices = links.refresh(self.store, user, now=now, language=language)
-            result = Result.model_validate(self._invoke(given, config, on_node))
-            if (row and row.pending) or not (result.error or turn.action in ("show", "today", "why")):
-                with self.store.writing(user) as records:
-                    Journal(records).settle(thread)
+                self._save(user, thread, held)
+            notices = [] if row and row.inline else self._refresh_links(turn, user)
+            before = _serial(held)
+            result = _invoke(turn, held, config, on_node)
+            try:
+                if _serial(held) > before:
+                    self._save(user, thread, held)
+                if row is None and not result.error:
+                    self._expire_drafts()
+            except DaydraftError as error:
+                _log.warning("A turn was saved, but tidying up after it must wait. %s", error)
         result.warnings += notices
         return result
 
-    def _invoke(
-        self, given: dict[str, Any], config: RunnableConfig, on_node: Callable[[str], None] | None
-    ) -> Any:
-        answer = None
-        for update in self._graph.stream(given, config, stream_mode="updates", durability="exit"):
-            for node, written in update.items():
-                answer = written
-                if on_node:
-                    on_node(node)
-        return answer
+    def _load(self, turn: Turn, user: str, thread: str) -> tuple[DraftRow | None, Held]:
+        """The draft after its last committed turn."""
+        with self.store.reading(user) as records:
+            row = Journal(records).draft(thread)
+            held = self._checkpoints.load(records.connection, thread)
+        # A checkpoint with no draft is another graph's.
+        if row.user_id != user if row else (held.latest or turn.action != "plan"):
+            raise DaydraftError("session_not_found", "There is no such draft. Plan the day first.")
+        if row and row.pending:
+            _graph_on(held).update_state({"configurable": {"thread_id": thread}}, row.pending, "emit_cards")
+        return row, held
+
+    def _save(self, user: str, thread: str, held: Held) -> None:
+        with self.store.writing(user, durable=False) as records:
+            if Journal(records).settle(thread, _serial(held)):
+                self._checkpoints.save(records.connection, held)
+
+    def _expire_drafts(self) -> None:
+        with self.store.transaction(lock="expiry", durable=False) as connection:
+            for thread in expire_drafts(connection):
+                self._checkpoints.forget(connection, thread)
+
+    def _refresh_links(self, turn: Turn, user: str) -> list[Notice]:
+        if turn.action != "plan" or turn.context is not None:
+            return []
+        language = turn.language or language_of(turn.text) or "en"
+        return links.refresh(self.store, user, now=turn.now or self.now(), language=language)
 
     def _refusal(self, turn: object, error: DaydraftError) -> Result:
         """The error, with the draft as it stands if the turn named one."""
@@ -153,9 +183,34 @@ class Planner:
             n: value[:255] for n in names if isinstance(value := fields.get(n), str) and value.isprintable()
         }
         result = Result(planner_session_id=ids.get("planner_session_id"))
-        if result.planner_session_id and error.code in ("invalid_input", "too_large"):
-            with suppress(DaydraftError):
-                result = self._run(Turn(action="show", **ids), None)
+        if result.planner_session_id and error.code in ("invalid_input", "too_large", "conflict"):
+            with suppress(ValidationError):
+                result = self.turn(Turn(action="show", **ids))
         result.request_id = ids.get("request_id") or str(uuid.uuid4())
         result.error = TurnError(code=error.code, message=error.message)
         return result
+
+
+def _current(records: Records, date: dt.date | None, now: dt.datetime) -> str | None:
+    return Journal(records).current_session(date or date_of(now, records.profile(Settings)))
+
+
+def _serial(held: Held) -> int:
+    return int(held.values.get("memory", {}).get("serial", 0))
+
+
+def _graph_on(held: Held) -> Any:
+    own = copy.copy(graph)
+    own.checkpointer = held
+    return own
+
+
+def _invoke(turn: Turn, held: Held, config: RunnableConfig, on_node: Callable[[str], None] | None) -> Result:
+    answer = None
+    given = turn.model_dump(mode="json", exclude_unset=True)
+    for update in _graph_on(held).stream(given, config, stream_mode="updates", durability="exit"):
+        for node, written in update.items():
+            answer = written
+            if on_node:
+                on_node(node)
+    return Result.model_validate(answer)

@@ -1,13 +1,16 @@
 """Commit the turn and answer it. Nothing before this node writes anything that lasts."""
 
+from dataclasses import replace
+
 from daydraft.domain.cards import Usage
 from daydraft.domain.checklist import steps_of
 from daydraft.domain.clock import local
-from daydraft.domain.context import Context
 from daydraft.domain.draft import Draft
 from daydraft.domain.errors import DaydraftError
+from daydraft.domain.snapshot import Snapshot
 from daydraft.domain.values import Json, compact
-from daydraft.nodes.common import draft_of, request_of
+from daydraft.nodes.common import draft_of, inline_context_of, request_of
+from daydraft.nodes.freshness import check_fresh
 from daydraft.nodes.services import services
 from daydraft.state.channels import CLEARED, State
 from daydraft.state.memory import FORMAT, Commit, fold
@@ -41,6 +44,9 @@ def _commit(state: State, request: Request, proposal: Proposal, draft: Draft, be
     changed = (
         before is None or bool(proposal.changes) or proposal.undoes or wrote or draft.brief != before.brief
     )
+    changed = changed or (
+        request.turn.action == "plan" and before is not None and draft.cards != before.cards
+    )
     if changed:
         draft.revision += 1
         draft.plan = draft.plan.revised(steps_of(draft, local(request.now, draft.settings)))
@@ -62,7 +68,7 @@ def _commit(state: State, request: Request, proposal: Proposal, draft: Draft, be
     )
     update: Json = {"memory": commit}
     if request.inline and (wrote or state.get("given_context") is not None):
-        context = Context.model_validate(state.get("given_context") or state.get("inline_context") or {})
+        context = inline_context_of(state)
         proposal.writes.apply(context)
         update["inline_context"] = compact(context)
     result = _result(state, request, draft, can_undo=bool(fold(memory, commit)["undo"]))  # type: ignore[arg-type]
@@ -101,18 +107,23 @@ def _store(
         "snapshot": state["snapshot"],
         "model": given.model.name if given.model and state.get("answers") else None,
         "answers": state.get("answers") or [],
+        "steps": state.get("steps") or [],
         "result": answer,
     }
-    pending = update if given.owns_checkpoints else None
     row = DraftRow(
-        request.thread_id, request.user_id, draft.session_id, draft.date.isoformat(), request.inline, pending
+        request.thread_id, request.user_id, draft.session_id, draft.date.isoformat(), request.inline
     )
+    if given.owns_checkpoints:
+        row = replace(row, serial=update["memory"]["serial"], pending=update)
     with given.open_store().writing(request.user_id) as records:
+        journal = Journal(records)
+        journal.commit(row, request.request_id, record)
         if not request.inline:
+            if given.from_environment:
+                check_fresh(records, Snapshot.model_validate(state["snapshot"]), proposal.writes.tasks)
             records.apply(proposal.writes)
         if is_new_version and draft.plan.version:
-            records.put_documents(f"checklist:{request.thread_id}", {str(draft.plan.version): draft.plan})
-        Journal(records).commit(row, request.request_id, record)
+            journal.put_checklist(request.thread_id, draft.plan)
 
 
 def _result(state: State, request: Request, draft: Draft | None, can_undo: bool) -> Result:

@@ -1,18 +1,44 @@
 """Opening the database, and its transactions."""
 
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Protocol
 
 import platformdirs
 import sqlalchemy as sa
 
 from daydraft.domain.errors import DaydraftError
+from daydraft.store import formats
+from daydraft.store.faults import unavailable
+from daydraft.store.locks import Locks
 from daydraft.store.records import Records
+from daydraft.store.sqlite import Sqlite
 
-SCHEMA_REVISION = "0001"
+
+class Backend(Protocol):
+    name: str
+    engine: sa.Engine
+
+    @property
+    def errors(self) -> type[Exception]:
+        """The root of the driver's exceptions."""
+
+    def begin(self, lock: str | None, durable: bool) -> list[str]:
+        """The statements that open a transaction."""
+
+    def prepare(self) -> None:
+        """Called once the database is known to be one that may be changed."""
+
+    def recover(self) -> None:
+        """Called after a fault."""
+
+    def try_lock(self, name: str) -> Callable[[], None] | None:
+        """Take a lock from other processes and return its release, or None if one of them has it."""
+
+    def close(self) -> None: ...
 
 
 def default_location() -> str:
@@ -20,98 +46,97 @@ def default_location() -> str:
 
 
 class Store:
-    """A SQLite file or a PostgreSQL database, migrated to the current format on opening."""
+    """A SQLite file or a PostgreSQL database, brought to the current format on opening."""
 
     def __init__(self, location: str | Path | None = None) -> None:
-        self.location = str(location or default_location())
-        self.is_postgres = self.location.startswith(("postgresql://", "postgres://"))
-        with self.reporting_faults():
-            self.engine = _postgres_engine(self.location) if self.is_postgres else _sqlite_engine(self.path)
-        self._migrate()
+        self._backend = _backend_for(str(location or default_location()))
+        self._locks = Locks(self._try_lock)
+        self.name = self._backend.name
+        """Where it is, without credentials."""
+        self.is_postgres = not isinstance(self._backend, Sqlite)
+        try:
+            self._open()
+        except BaseException:
+            self.close()
+            raise
 
     @property
     def path(self) -> Path:
-        return Path(self.location).expanduser().absolute()
+        """Of a SQLite file."""
+        return Path(self.name)
 
     @contextmanager
     def reading(self, user: str) -> Iterator[Records]:
+        """One consistent view, which no writer holds up."""
         with self.transaction() as connection:
             yield Records(connection, user)
 
     @contextmanager
-    def writing(self, user: str) -> Iterator[Records]:
+    def writing(self, user: str, *, durable: bool = True) -> Iterator[Records]:
         """All or nothing, and alone among this user's writers."""
-        with self.transaction(lock=f"user:{user}") as connection:
+        with self.transaction(lock=f"user:{user}", durable=durable) as connection:
             yield Records(connection, user)
 
     @contextmanager
-    def transaction(self, lock: str | None = None) -> Iterator[sa.Connection]:
-        """A transaction; one that writes names a lock, which it holds from the start."""
-        with self.reporting_faults(), self.engine.begin() as connection:
-            if not self.is_postgres:
-                connection.exec_driver_sql("BEGIN IMMEDIATE" if lock else "BEGIN")
-            elif lock:
-                connection.execute(
-                    sa.text("SELECT pg_advisory_xact_lock(hashtextextended(:k, 0))"), {"k": lock}
-                )
+    def transaction(self, lock: str | None = None, *, durable: bool = True) -> Iterator[sa.Connection]:
+        """A transaction; one that writes names a lock, which it holds from the start.
+
+        Unless it is `durable`, it does not wait for the disk, and a power cut may undo it.
+        """
+        with self.connection() as connection, connection.begin():
+            cursor = connection.connection.cursor()
+            for statement in self._backend.begin(lock, durable):
+                cursor.execute(statement)
             yield connection
 
     @contextmanager
-    def reporting_faults(self) -> Iterator[None]:
-        try:
+    def connection(self) -> Iterator[sa.Connection]:
+        """A connection on which each statement stands alone."""
+        with self._reporting_faults(), self._backend.engine.connect() as connection:
+            yield connection
+
+    @contextmanager
+    def locked(self, name: str) -> Iterator[None]:
+        """Alone among all threads and processes, and in no transaction. It ends if its holder dies."""
+        with self._locks.held(name):
             yield
-        except (sa.exc.DBAPIError, sa.exc.TimeoutError) as error:
-            cause = str(getattr(error, "orig", error)).strip().splitlines()[0]
-            raise DaydraftError("store_unavailable", f"The database cannot be used: {cause}") from error
 
     def close(self) -> None:
-        self.engine.dispose()
+        self._backend.close()
 
-    def _migrate(self) -> None:
+    def _open(self) -> None:
         with self.transaction() as connection:
-            found = _revision(connection)
-        if found == SCHEMA_REVISION:
-            return
-        if found and found > SCHEMA_REVISION:
+            current = formats.is_current(connection, self.name)
+        with self._reporting_faults():
+            self._backend.prepare()
+        if not current:
+            with self.transaction(lock="format") as connection:
+                if not formats.is_current(connection, self.name):
+                    formats.make_current(connection)
+
+    def _try_lock(self, name: str) -> Callable[[], None] | None:
+        with self._reporting_faults():
+            return self._backend.try_lock(name)
+
+    @contextmanager
+    def _reporting_faults(self) -> Iterator[None]:
+        try:
+            yield
+        except (sa.exc.DBAPIError, sa.exc.TimeoutError, self._backend.errors) as error:
+            self._backend.recover()
+            raise unavailable(self.name, error) from error
+
+
+def _backend_for(location: str) -> Backend:
+    if re.match(r"postgres(ql)?(\+\w+)?://", location, re.IGNORECASE):
+        try:
+            from daydraft.store.postgres import Postgres
+        except ImportError as error:
             raise DaydraftError(
-                "store_unavailable",
-                f"This database has format {found}, newer than this Daydraft reads ({SCHEMA_REVISION}). "
-                "It was left untouched; upgrade Daydraft.",
-            )
-        # Alembic takes longer to import than a turn takes to run.
-        from alembic import command, config
-
-        with self.transaction(lock="migrate") as connection:
-            settings = config.Config(attributes={"connection": connection})
-            scripts = str(Path(__file__).parent / "migrations")
-            settings.set_main_option("script_location", scripts.replace("%", "%%"))
-            command.upgrade(settings, "head")
-
-
-def _revision(connection: sa.Connection) -> str | None:
-    if not sa.inspect(connection).has_table("alembic_version"):
-        return None
-    return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
-
-
-def _sqlite_engine(path: Path) -> sa.Engine:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise DaydraftError("store_unavailable", f"Cannot create {path.parent}: {error.strerror}") from error
-    engine = sa.create_engine(sa.URL.create("sqlite", database=str(path)), connect_args={"timeout": 30})
-
-    @sa.event.listens_for(engine, "connect")
-    def configure(connection: Any, _: object) -> None:
-        connection.isolation_level = None
-        connection.execute("PRAGMA journal_mode=WAL")
-        connection.execute("PRAGMA synchronous=NORMAL")
-
-    return engine
-
-
-def _postgres_engine(url: str) -> sa.Engine:
-    try:
-        return sa.create_engine(sa.make_url(url).set(drivername="postgresql+psycopg"), pool_pre_ping=True)
-    except ImportError as error:
-        raise DaydraftError("invalid_input", "PostgreSQL needs Daydraft's `postgres` extra.") from error
+                "store_unavailable", "PostgreSQL needs an extra: install daydraft[postgres]."
+            ) from error
+        return Postgres(location)
+    # Taken for a path, these would become a file's name, password and all.
+    if re.search(r"://|\bpassword\s*=|^:memory:$", location):
+        raise DaydraftError("invalid_input", "The database must be a file's path or a postgresql:// URL.")
+    return Sqlite(location)

@@ -1,4 +1,4 @@
-"""Which drafts exist, and the record of their turns."""
+"""Which drafts exist, which requests they have applied, and the record of their turns."""
 
 import datetime as dt
 import json
@@ -6,10 +6,20 @@ import time
 from dataclasses import dataclass
 
 import sqlalchemy as sa
+from pydantic_core import to_json
 
+from daydraft.domain.errors import DaydraftError
+from daydraft.domain.living import LivingPlan
 from daydraft.domain.values import Json
-from daydraft.store.records import Records, upsert
-from daydraft.store.tables import drafts, turns
+from daydraft.store.records import Records
+from daydraft.store.tables import documents, drafts, requests, turns
+
+RECORDS_KEPT = 500
+"""Of each user's turns."""
+DRAFT_LIFE = dt.timedelta(days=90)
+"""From a draft's last change."""
+_TRIM_EVERY = 20
+_EXPIRED_AT_ONCE = 10
 
 
 @dataclass(frozen=True)
@@ -19,20 +29,35 @@ class DraftRow:
     session_id: str
     date: str
     inline: bool
+    serial: int = 0
+    """How many turns it has committed; 0 if a LangGraph server keeps its checkpoints, not this database."""
     pending: Json | None = None
-    """A committed turn's update to the graph state, until its checkpoint is known to be written."""
+    """A committed turn's update to the graph state, until its checkpoint is written."""
 
 
-_DRAFT = sa.select(drafts).where(drafts.c.thread_id == sa.bindparam("thread"))
-_SEEN = sa.select(turns.c.id).where(
-    turns.c.thread_id == sa.bindparam("thread"), turns.c.request_id == sa.bindparam("request")
+_THIS_DRAFT = drafts.c.thread_id == sa.bindparam("thread")
+_MY_DRAFTS = drafts.c.user_id == sa.bindparam("user")
+_MY_REQUEST = (requests.c.user_id == sa.bindparam("user")) & (requests.c.id == sa.bindparam("request"))
+_MY_TURNS = turns.c.user_id == sa.bindparam("user")
+
+_DRAFT = sa.select(drafts).where(_THIS_DRAFT)
+_ADVANCE = drafts.update().where(_THIS_DRAFT, _MY_DRAFTS, drafts.c.serial == sa.bindparam("expected"))
+_APPLIED = sa.select(requests.c.id).where(_MY_REQUEST, requests.c.thread_id == sa.bindparam("thread"))
+_LATEST = (
+    sa.select(drafts.c.session_id)
+    .where(_MY_DRAFTS, drafts.c.serial > 0, ~drafts.c.inline)
+    .order_by(drafts.c.touched.desc())
+    .limit(1)
 )
-_SETTLE = drafts.update().where(drafts.c.thread_id == sa.bindparam("thread")).values(pending=None)
+_OF_A_DAY = drafts.c.date == sa.bindparam("day")
+_CURRENT = _LATEST.where(_OF_A_DAY)
+_APPLIER = _LATEST.where(drafts.c.thread_id.in_(sa.select(requests.c.thread_id).where(_MY_REQUEST)))
+_ADD_REQUEST, _ADD_TURN = requests.insert(), turns.insert()
 
 
 class Journal:
     def __init__(self, records: Records) -> None:
-        self.connection, self.user = records.connection, records.user
+        self._records, self.connection, self.user = records, records.connection, records.user
 
     def draft(self, thread_id: str) -> DraftRow | None:
         """Whoever owns it: the caller must check."""
@@ -40,43 +65,99 @@ class Journal:
         if row is None:
             return None
         pending = json.loads(row.pending) if row.pending else None
-        return DraftRow(row.thread_id, row.user_id, row.session_id, row.date, row.inline, pending)
+        return DraftRow(row.thread_id, row.user_id, row.session_id, row.date, row.inline, row.serial, pending)
 
     def current_session(self, date: dt.date) -> str | None:
-        """The draft of that day that was changed last. One on a host's own context is never current."""
-        mine = (drafts.c.user_id == self.user) & (drafts.c.date == date.isoformat()) & ~drafts.c.inline
-        latest = sa.select(drafts.c.session_id).where(mine).order_by(drafts.c.touched.desc()).limit(1)
-        session: str | None = self.connection.scalar(latest)
+        """The draft of that day that was changed last, but for those of a host's context or of a server."""
+        session: str | None = self.connection.scalar(_CURRENT, {"user": self.user, "day": date.isoformat()})
+        return session
+
+    def session_that_applied(self, request_id: str, date: dt.date | None) -> str | None:
+        """A draft that was current when this request came, and took it."""
+        query = _APPLIER.where(_OF_A_DAY) if date else _APPLIER
+        values = {"user": self.user, "request": request_id, "day": str(date)}
+        session: str | None = self.connection.scalar(query, values)
         return session
 
     def has_applied(self, thread_id: str, request_id: str) -> bool:
-        return (
-            self.connection.execute(_SEEN, {"thread": thread_id, "request": request_id}).first() is not None
-        )
+        values = {"user": self.user, "thread": thread_id, "request": request_id}
+        return self.connection.scalar(_APPLIED, values) is not None
 
     def commit(self, row: DraftRow, request_id: str, record: Json) -> None:
-        values = {**vars(row), "touched": time.time_ns(), "pending": row.pending and _text(row.pending)}
-        self.connection.execute(upsert(drafts), values)
-        self.connection.execute(
-            turns.insert(),
-            {
-                "user_id": self.user,
-                "thread_id": row.thread_id,
-                "request_id": request_id,
-                "data": _text(record),
-            },
-        )
+        """Refused unless it follows the draft's last commit, as a lock can be lost with its connection."""
+        values = {
+            "serial": row.serial,
+            "touched": time.time_ns(),
+            "pending": row.pending and _text(row.pending),
+        }
+        if not self._advance(row.thread_id, max(row.serial - 1, 0), values):
+            if row.serial > 1 or self.draft(row.thread_id):
+                raise DaydraftError("conflict", "The draft changed while this turn ran. Try again.")
+            self.connection.execute(drafts.insert(), vars(row) | values)
+        owner = {"user_id": self.user, "thread_id": row.thread_id}
+        if row.serial:
+            self.connection.execute(_ADD_REQUEST, owner | {"id": request_id})
+        self.connection.execute(_ADD_TURN, owner | {"request_id": request_id, "data": _text(record)})
+        if row.serial == 0 or row.serial % _TRIM_EVERY == 1:
+            self._trim()
 
-    def settle(self, thread_id: str) -> None:
-        self.connection.execute(_SETTLE, {"thread": thread_id})
+    def settle(self, thread_id: str, serial: int) -> bool:
+        """Drop that commit's pending update. False if the draft has moved on."""
+        return self._advance(thread_id, serial, {"pending": None})
 
     def records(self, thread_id: str) -> list[Json]:
-        mine = (turns.c.user_id == self.user) & (turns.c.thread_id == thread_id)
-        return [
-            json.loads(data)
-            for data in self.connection.scalars(sa.select(turns.c.data).where(mine).order_by(turns.c.id))
-        ]
+        query = sa.select(turns.c.data).where(_MY_TURNS, turns.c.thread_id == thread_id).order_by(turns.c.id)
+        return [json.loads(data) for data in self.connection.scalars(query, {"user": self.user})]
+
+    def thread_of_request(self, request_id: str) -> str | None:
+        query = sa.select(turns.c.thread_id).where(_MY_TURNS, turns.c.request_id == request_id)
+        thread: str | None = self.connection.scalar(query.order_by(turns.c.id.desc()), {"user": self.user})
+        return thread
+
+    def recorded_drafts(self) -> list[tuple[str, str, int]]:
+        """Each one's session id, date and number of recorded turns; the one changed last comes first."""
+        query = (
+            sa.select(drafts.c.session_id, drafts.c.date, sa.func.count())
+            .join_from(turns, drafts, turns.c.thread_id == drafts.c.thread_id)
+            .where(_MY_TURNS)
+            .group_by(drafts.c.thread_id)
+            .order_by(sa.func.max(turns.c.id).desc())
+        )
+        return list(self.connection.execute(query, {"user": self.user}).tuples())
+
+    def checklists(self, thread_id: str) -> list[LivingPlan]:
+        """Every version of the draft's living plan, oldest first."""
+        return sorted(self._records.models(_checklist(thread_id), LivingPlan), key=lambda plan: plan.version)
+
+    def put_checklist(self, thread_id: str, plan: LivingPlan) -> None:
+        self._records.put_documents(_checklist(thread_id), {str(plan.version): plan})
+
+    def _advance(self, thread_id: str, expected: int, values: Json) -> bool:
+        which = {"thread": thread_id, "user": self.user, "expected": expected}
+        return self.connection.execute(_ADVANCE, which | values).rowcount == 1
+
+    def _trim(self) -> None:
+        newest = sa.select(turns.c.id).where(_MY_TURNS).order_by(turns.c.id.desc())
+        if last := self.connection.scalar(newest.offset(RECORDS_KEPT).limit(1), {"user": self.user}):
+            self.connection.execute(turns.delete().where(_MY_TURNS, turns.c.id <= last), {"user": self.user})
+
+
+def expire_drafts(connection: sa.Connection) -> list[str]:
+    """Delete a few of the drafts that have outlived `DRAFT_LIFE`, whoever's, and return their threads."""
+    cutoff = time.time_ns() - int(DRAFT_LIFE.total_seconds() * 1e9)
+    old = sa.select(drafts.c.thread_id, drafts.c.user_id).where(drafts.c.touched < cutoff)
+    rows = connection.execute(old.limit(_EXPIRED_AT_ONCE).with_for_update(skip_locked=True)).all()
+    for thread_id, user in rows:
+        for table in (drafts, requests, turns):
+            connection.execute(table.delete().where(table.c.user_id == user, table.c.thread_id == thread_id))
+        versions = (documents.c.user_id == user) & (documents.c.kind == _checklist(thread_id))
+        connection.execute(documents.delete().where(versions))
+    return [row.thread_id for row in rows]
+
+
+def _checklist(thread_id: str) -> str:
+    return f"checklist:{thread_id}"
 
 
 def _text(value: Json) -> str:
-    return json.dumps(value, separators=(",", ":"))
+    return to_json(value).decode()

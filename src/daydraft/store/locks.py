@@ -1,24 +1,40 @@
-"""One turn at a time on a draft, across threads and processes."""
+"""Named locks: a process's threads queue here, and the first in line contends with other processes."""
 
-import hashlib
-from collections.abc import Iterator
-from contextlib import contextmanager
-
-from filelock import FileLock, Timeout
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from weakref import WeakValueDictionary
 
 from daydraft.domain.errors import DaydraftError
-from daydraft.store.database import Store
 
-WAIT_SECONDS = 120
+PATIENCE_SECONDS = 120
+"""Longer than a turn that waits out a model and then its repair."""
+_POLL_SECONDS = 0.01
 
 
-@contextmanager
-def draft_lock(store: Store, thread_id: str) -> Iterator[None]:
-    """The system lets go of it when its holder dies."""
-    folder = store.path.with_name(store.path.name + "-locks")
-    name = hashlib.sha256(thread_id.encode()).hexdigest()[:16]
-    try:
-        with FileLock(folder / name).acquire(timeout=WAIT_SECONDS, poll_interval=0.01):
+class Locks:
+    def __init__(self, try_lock: Callable[[str], Callable[[], None] | None]) -> None:
+        self._try_lock = try_lock
+        self._queues: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
+        self._guard = threading.Lock()
+
+    @contextmanager
+    def held(self, name: str) -> Iterator[None]:
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        with self._guard:
+            queue = self._queues.setdefault(name, threading.Semaphore())
+        with ExitStack() as releases:
+            if not queue.acquire(timeout=PATIENCE_SECONDS):
+                raise _too_long()
+            releases.callback(queue.release)
+            while (release := self._try_lock(name)) is None:
+                if time.monotonic() > deadline:
+                    raise _too_long()
+                time.sleep(_POLL_SECONDS)
+            releases.callback(release)
             yield
-    except Timeout:
-        raise DaydraftError("conflict", "Another turn on this draft is taking too long.") from None
+
+
+def _too_long() -> DaydraftError:
+    return DaydraftError("conflict", "Another turn on this draft is taking too long. Try again.")

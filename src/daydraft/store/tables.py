@@ -42,9 +42,19 @@ drafts = Table(
     Column("session_id", String, nullable=False),
     Column("date", String, nullable=False),
     Column("inline", Boolean, nullable=False),
+    Column("serial", Integer, nullable=False),
     Column("touched", BigInteger, nullable=False),
     Column("pending", Text),
     Index("drafts_of_a_day", "user_id", "date", "touched"),
+    Index("drafts_by_age", "touched"),
+)
+
+requests = Table(
+    "requests",
+    metadata,
+    Column("user_id", String, primary_key=True),
+    Column("id", String, primary_key=True),
+    Column("thread_id", String, primary_key=True),
 )
 
 turns = Table(

@@ -1,7 +1,7 @@
-"""Alembic's entry point; `Store` passes it a connection that is already in a transaction."""
+"""Alembic's entry point; `formats.migrate` passes it a connection that is already in a transaction."""
 
 from alembic import context
 
-context.configure(connection=context.config.attributes["connection"], transactional_ddl=True)
+context.configure(**context.config.attributes, transactional_ddl=True)
 with context.begin_transaction():
     context.run_migrations()

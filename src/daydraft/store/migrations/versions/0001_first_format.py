@@ -40,10 +40,13 @@ def upgrade() -> None:
         *_keys("thread_id"),
         *_strings("user_id", "session_id", "date"),
         sa.Column("inline", sa.Boolean, nullable=False),
+        sa.Column("serial", sa.Integer, nullable=False),
         sa.Column("touched", sa.BigInteger, nullable=False),
         sa.Column("pending", sa.Text),
     )
     op.create_index("drafts_of_a_day", "drafts", ["user_id", "date", "touched"])
+    op.create_index("drafts_by_age", "drafts", ["touched"])
+    op.create_table("requests", *_keys("user_id", "id", "thread_id"))
     op.create_table(
         "turns",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer, "sqlite"), primary_key=True),

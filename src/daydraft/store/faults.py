@@ -1,0 +1,22 @@
+"""What goes wrong below the store reaches the user as one error, which names the cause."""
+
+import sqlalchemy as sa
+
+from daydraft.domain.errors import DaydraftError
+
+WAIT_SECONDS = 30
+"""For a connection, or for another writer to finish."""
+
+
+def unavailable(name: str, cause: BaseException | str) -> DaydraftError:
+    # SQLAlchemy's own text holds the statement and its values, which are the user's.
+    if isinstance(cause, sa.exc.DBAPIError) and cause.orig:
+        cause = cause.orig
+    if isinstance(cause, sa.exc.TimeoutError):
+        cause = "every connection is busy"
+    if isinstance(cause, OSError) and cause.strerror:
+        cause = f"{cause.strerror}: {cause.filename}" if cause.filename else cause.strerror
+    line = str(cause).strip().partition("\n")[0].rstrip(".") or type(cause).__name__
+    if line == "disk I/O error":
+        line += "; the disk may be full"
+    return DaydraftError("store_unavailable", f"The database {name} cannot be used: {line}.")
