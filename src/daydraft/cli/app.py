@@ -55,7 +55,10 @@ SECTIONS: dict[str, dict[str, tuple[str, str]]] = {
         "turn": ("lines:turn", "Answer JSON turns, one a line."),
         "serve": ("serve:serve", "Serve the web page and the HTTP API."),
         "token": ("serve:token", "Keep the HTTP API's access tokens."),
+        "trace": ("tracing:trace", "Show what each node did in a draft or a run."),
+        "replay": ("tracing:replay", "Run recorded turns again and compare."),
         "lookahead": ("lookahead:lookahead", "Search for a chain of skills that reaches a goal."),
+        "run": ("run:run", "Carry out skills, or let a model work towards a goal."),
     },
 }
 COMMANDS = {name: entry for section in SECTIONS.values() for name, entry in section.items()}

@@ -19,6 +19,9 @@ from daydraft.sources.skills import load_problem
 States = Annotated[
     list[str] | None, typer.Option("--state", metavar="FACT", help="A fact that holds. Replaces the file's.")
 ]
+Goals = Annotated[
+    list[str] | None, typer.Option("--goal", metavar="FACT", help="A fact to reach. Replaces the file's.")
+]
 Weighted = Annotated[bool, typer.Option("--weighted", help="The cheapest chain, not the shortest.")]
 
 
@@ -31,9 +34,7 @@ def lookahead(
     max_depth: Annotated[int | None, typer.Option(min=0, metavar="N", help="The longest chain.")] = None,
     weighted: Weighted = False,
     state: States = None,
-    goal: Annotated[
-        list[str] | None, typer.Option(metavar="FACT", help="A fact to reach. Replaces the file's.")
-    ] = None,
+    goal: Goals = None,
     budget: Annotated[int, typer.Option(min=1, metavar="N", help="The most states to search.")] = BUDGET,
 ) -> None:
     """Find a shortest chain of skills that reaches a goal, the cheapest among equals. Nothing is run."""

@@ -1,0 +1,1 @@
+"""An agent's work: update the plan, take one action, observe, and repeat."""

@@ -1,0 +1,1 @@
+../../src/daydraft/runner/example.yaml

@@ -1,0 +1,160 @@
+"""`daydraft run`: carry out skills, or let a model work towards a goal."""
+
+import os
+import sys
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from daydraft.cli.common import open_library, out, words
+from daydraft.cli.lookahead import Goals, States, Weighted, given_facts
+from daydraft.cli.options import options
+from daydraft.cli.run_view import Watcher, print_end, print_run, print_runs
+from daydraft.domain.context import LongTermPlan
+from daydraft.domain.errors import DaydraftError
+from daydraft.domain.values import MAX_MANUAL, Json
+from daydraft.language.model import connect
+from daydraft.runner.history import find_run, list_runs
+from daydraft.runner.host import Host
+from daydraft.runner.request import EXAMPLE, Allowance, Job, RunRequest
+from daydraft.runner.rounds import PAUSES, SUCCESSES
+from daydraft.runner.words import say
+from daydraft.sources.skills import load_problem
+
+_PROBLEM_SUFFIXES = (".json", ".yaml", ".yml", ".md")
+
+
+def _limit(name: str, about: str) -> object:
+    return typer.Option(metavar="N", help=f"{about} Default: {Allowance.model_fields[name].default:,}.")
+
+
+def run(
+    what: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[PROBLEM | GOAL]", help="A problem file or skill folder, or a goal in words."
+        ),
+    ] = None,
+    card: Annotated[str | None, typer.Option(metavar="N", help="Take this card as the goal.")] = None,
+    example: Annotated[
+        bool, typer.Option("--example", help="Run the shipped example. Needs no key.")
+    ] = False,
+    resume: Annotated[str | None, typer.Option(metavar="RUN", help="Carry on with a run, or `last`.")] = None,
+    listing: Annotated[bool, typer.Option("--list", help="List recent runs.")] = False,
+    verify: Annotated[str | None, typer.Option(metavar="COMMAND", help="Decides whether it is done.")] = None,
+    workspace: Annotated[Path | None, typer.Option(metavar="DIR", help="Work here. Default: `.`")] = None,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Run commands without asking.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Execute nothing.")] = False,
+    env: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Let commands see this variable.")
+    ] = None,
+    state: States = None,
+    goal: Goals = None,
+    lookahead: Annotated[
+        int | None, typer.Option(metavar="N", help="The longest chain. 0 is greedy.")
+    ] = None,
+    weighted: Weighted = False,
+    max_rounds: Annotated[int | None, _limit("max_rounds", "Rounds.")] = None,
+    max_seconds: Annotated[float | None, _limit("max_seconds", "Seconds of work.")] = None,
+    command_seconds: Annotated[float | None, _limit("command_seconds", "Seconds for one command.")] = None,
+    max_output: Annotated[int | None, _limit("max_output", "Bytes of command output.")] = None,
+) -> None:
+    """Work towards a goal: update the plan, take one action, observe, repeat.
+
+    Commands run as you, with your rights: this is not a sandbox.
+    """
+    if sum(map(bool, (what, card, example, resume, listing))) != 1:
+        raise DaydraftError(
+            "invalid_input", "Give one of: a problem, a goal, --card, --example, --resume, --list."
+        )
+    work: Json = {
+        "verify": verify,
+        "workspace": workspace and str(workspace.absolute()),
+        "lookahead": lookahead,
+    }
+    work = {name: value for name, value in work.items() if value is not None}
+    work |= {name: True for name, value in (("dry_run", dry_run), ("weighted", weighted)) if value}
+    if resume and (work or state or goal):
+        raise DaydraftError("invalid_input", "With --resume only the limits, --yes and --env can be given.")
+    if example or what:
+        work = _work(EXAMPLE if example else _target(words(what)), given_facts(state, goal)) | work
+    elif card:
+        work |= {"goal": _card_goal(card)}
+    limits = (max_rounds, max_seconds, command_seconds, max_output)
+    allowance = dict(zip(Allowance.model_fields, ("all" if yes else None, *limits), strict=True))
+    work |= {name: value for name, value in allowance.items() if value is not None}
+    request = RunRequest.model_validate({"workspace": str(Path.cwd()), "resume": bool(resume), **work})
+
+    with open_library() as library:
+        store, user = library.store, library.user
+        if listing:
+            print_runs(list_runs(store, user), library.language())
+            return
+        from daydraft.graph.tracing import traced
+        from daydraft.graph.tracing import traced
+        from daydraft.runner.session import execute, journals_of
+
+        watcher, name = Watcher(), options().model
+        ask = watcher.ask if sys.stdin and sys.stdin.isatty() else None
+        host = Host(Path("/"), journals_of(store), connect(name) if name else None, ask, tuple(env or ()))
+        if resume:
+            earlier = find_run(store, user, resume)
+            if earlier.exit not in PAUSES:
+                raise DaydraftError("conflict", f"{earlier.id} has ended ({earlier.exit}); start a new run.")
+            host = replace(host, run_id=earlier.id)
+        with traced():
+            with traced():
+            record = execute(store, user, request, host, library.now, watcher)
+        if options().json:
+            print_run(store, user, record)
+        else:
+            print_end(record)
+            if card and record.exit == "goal_reached":
+                out().print(say(record.language, "view.card", card=card))
+    if record.exit not in SUCCESSES:
+        raise typer.Exit(1)
+
+
+def _target(text: str) -> Path | str:
+    """A mistyped file name must not become a goal for the model."""
+    if not text:
+        raise DaydraftError("invalid_input", "The goal is empty.")
+    is_name = text.isascii() and " " not in text and (text.lower().endswith(_PROBLEM_SUFFIXES) or "/" in text)
+    return Path(text) if is_name or os.path.exists(text) else text  # noqa: PTH110 (a goal may be too long a name)
+
+
+def _work(target: Path | str, facts: Json) -> Json:
+    if isinstance(target, str):
+        if facts:
+            raise DaydraftError(
+                "invalid_input", "--state and --goal name facts, and need a problem or skills."
+            )
+        return {"goal": target}
+    job = load_problem(target, Job, facts)
+    return {
+        "problem": job.model_dump(mode="json"),
+        **({"workspace": tempfile.gettempdir()} if job.files else {}),
+    }
+
+
+def _card_goal(name: str) -> str:
+    """The card's title, and its task's notes."""
+    from daydraft.cli.turns import open_turns
+
+    with open_turns(None, None, follow=True) as turns:
+        result = turns.send("show")
+        if result.error:
+            raise DaydraftError(result.error.code, result.error.message)
+        card = next((card for card in result.cards if card.id in (name, f"c{name}")), None)
+        if card is None:
+            raise DaydraftError("card_not_found", f"The draft has no card {name!r}.")
+        with turns.library.store.reading(turns.library.user) as records:
+            if card.plan_id:
+                plans = (plan for plan in records.models("plan", LongTermPlan) if plan.id == card.plan_id)
+                tasks = [step for plan in plans for step in plan.steps if step.id == card.task_id]
+            else:
+                tasks = list(records.tasks_by_id([card.task_id or ""]).values())
+    return "\n\n".join([card.title, *(task.notes for task in tasks)])[:MAX_MANUAL].strip()

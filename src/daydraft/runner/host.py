@@ -1,0 +1,63 @@
+"""What the program around the graph allows. It never comes from a run's input or state."""
+
+import os
+import uuid
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+from typing import Literal
+
+import platformdirs
+
+from daydraft.domain.errors import DaydraftError
+from daydraft.language.model import ModelClient, connect
+
+Reply = Literal["yes", "no", "all", "quit"]
+
+
+@dataclass(frozen=True)
+class Host:
+    root: Path | None
+    """Workspaces lie within it. None: nothing is executed, and no file is touched."""
+    journals: Path
+    model: ModelClient | None = None
+    ask: Callable[[str], Reply] | None = None
+    """Asks the user about a command. None: there is no one to ask."""
+    variables: tuple[str, ...] = ()
+    """Further environment variables that commands may see."""
+    run_id: str = field(default_factory=lambda: f"run-{uuid.uuid4().hex[:8]}")
+    """The id that a run started here gets."""
+
+    def workspace(self, name: str) -> Path:
+        if self.root is None:
+            raise DaydraftError(
+                "invalid_input", "This server only dry-runs: DAYDRAFT_RUNNER_ROOT is not set."
+            )
+        try:
+            folder = Path(os.path.realpath(self.root / name))
+            if not folder.is_relative_to(self.root.resolve()):
+                raise DaydraftError("invalid_input", f"The workspace {name} is outside DAYDRAFT_RUNNER_ROOT.")
+            if folder.is_dir():
+                return folder
+        except (OSError, ValueError):
+            pass
+        raise DaydraftError("invalid_input", f"The workspace {name or self.root} is not a folder.")
+
+    def journal(self, run_id: str) -> Path:
+        return self.journals / sha256(run_id.encode()).hexdigest()[:24]
+
+
+def default_journals() -> Path:
+    return platformdirs.user_data_path("daydraft") / "runs"
+
+
+def server_host() -> Host:
+    root, model = os.environ.get("DAYDRAFT_RUNNER_ROOT"), os.environ.get("DAYDRAFT_MODEL")
+    return Host(
+        Path(root).expanduser() if root else None, default_journals(), _client(model) if model else None
+    )
+
+
+_client = cache(connect)
