@@ -1,10 +1,11 @@
 """The planner graph. One run is one turn; the next run on the same thread is the user's reply."""
 
-from typing import Any
+from typing import Any, cast
 
 from langgraph.graph import END, START, StateGraph
 
 from daydraft.graph.routing import after_check, after_context, after_pool, after_reading
+from daydraft.graph.steps import noted
 from daydraft.nodes.check_revision import check_revision
 from daydraft.nodes.collect_context import collect_context
 from daydraft.nodes.decide import decide
@@ -19,33 +20,34 @@ from daydraft.state.channels import RawTurn
 from daydraft.state.result import Result
 from daydraft.state.turn import Turn
 
-builder: StateGraph[Any, None, Any, Any] = StateGraph(RawTurn, input_schema=Turn, output_schema=Result)
-
 # Studio matches a trace to a graph by node names, so these are part of the public contract.
-nodes: tuple[Any, ...] = (
-    read_turn,
-    collect_context,
-    pool_candidates,
-    rank,
-    revise,
-    check_revision,
-    decide,
-    observe,
-    explain,
-    emit_cards,
+_BEFORE_COMMIT: tuple[Any, ...] = (
+    *(read_turn, collect_context, pool_candidates),
+    *(rank, revise, check_revision, decide, observe, explain),
 )
-for node in nodes:
-    builder.add_node(node)
 
-builder.add_edge(START, "read_turn")
-builder.add_conditional_edges("read_turn", after_reading)
-builder.add_conditional_edges("collect_context", after_context)
-builder.add_conditional_edges("pool_candidates", after_pool)
-builder.add_edge("revise", "check_revision")
-builder.add_conditional_edges("check_revision", after_check)
-for last in ("rank", "decide", "observe", "explain"):
-    builder.add_edge(last, "emit_cards")
-builder.add_edge("emit_cards", END)
+
+def wire(input_schema: Any = Turn) -> StateGraph[Any, None, Any, Any]:
+    wired: StateGraph[Any, None, Any, Any] = StateGraph(
+        RawTurn, input_schema=input_schema, output_schema=Result
+    )
+    for node in _BEFORE_COMMIT:
+        wired.add_node(node.__name__, cast(Any, noted(node)))
+    wired.add_node(emit_cards)
+
+    wired.add_edge(START, "read_turn")
+    wired.add_conditional_edges("read_turn", after_reading)
+    wired.add_conditional_edges("collect_context", after_context)
+    wired.add_conditional_edges("pool_candidates", after_pool)
+    wired.add_edge("revise", "check_revision")
+    wired.add_conditional_edges("check_revision", after_check)
+    for last in ("rank", "decide", "observe", "explain"):
+        wired.add_edge(last, "emit_cards")
+    wired.add_edge("emit_cards", END)
+    return wired
+
+
+builder = wire()
 
 # A LangGraph server brings its own checkpointer and refuses a graph that has one.
 graph = builder.compile(name="planner")

@@ -15,7 +15,7 @@ from daydraft.domain.snapshot import HORIZON_DAYS, Goal, Snapshot
 from daydraft.domain.values import Json, Language, compact
 from daydraft.domain.wishes import from_preferences, merged
 from daydraft.language.rules import read_manual
-from daydraft.nodes.common import draft_of, errors_as_data, request_of
+from daydraft.nodes.common import draft_of, errors_as_data, inline_context_of, request_of
 from daydraft.nodes.services import services
 from daydraft.sources.events import expand
 from daydraft.state.channels import State
@@ -38,8 +38,7 @@ def collect_context(state: State) -> Json:
 def _read(state: State, request: Request, draft: Draft | None) -> Snapshot:
     refs = _refs(state, request, draft)
     if request.inline:
-        context = Context.model_validate(state.get("given_context") or state["inline_context"])
-        return _narrowed(context, request, draft, refs)
+        return _narrowed(inline_context_of(state), request, draft, refs)
     with services().open_store().reading(request.user_id) as records:
         if draft and _is_plain_accept(request, draft):
             return _only(refs, records, draft)
@@ -64,6 +63,9 @@ def _narrowed(context: Context, request: Request, draft: Draft | None, refs: set
     brief = draft.brief if draft and turn.action == "plan" and turn.planning_brief is None else ""
     text = " ".join(filter(None, (turn.text, brief, turn.card.title if turn.card else None, *names)))
     snapshot = narrow(context, day, events, text, {task_key(*ref) for ref in refs} | set(names))
+    # The system's zone is named, so that a replay elsewhere keeps it. A copied /etc/localtime has no name.
+    if (zone := context.settings.zone.key) != "local":
+        snapshot.settings = context.settings.model_copy(update={"timezone": zone})
     manual = read_manual(snapshot.manual, day).wishes
     snapshot.standing_wishes = merged(manual, from_preferences(snapshot.preferences))
     return snapshot
@@ -112,11 +114,16 @@ def _only(refs: set[Ref], records: Records, draft: Draft) -> Snapshot:
 
 
 def _language(request: Request, draft: Draft | None, snapshot: Snapshot) -> Language:
-    """The turn's, the setting, the user's latest words, the draft's, and last that of their tasks."""
+    """The turn's, the setting, the user's words, the draft's, and last that of their tasks.
+
+    The brief decides for the whole draft, so that a quick "drop 2" does not translate every card.
+    """
     setting = snapshot.settings.language
+    brief = draft.brief if draft and request.turn.action != "plan" else ""
     return (
         request.turn.language
         or (setting if setting != "auto" else None)
+        or language_of(brief)
         or language_of(request.turn.text)
         or (draft.language if draft else None)
         or language_of(" ".join([snapshot.manual[:500], *(task.title for _, task, _ in snapshot.stored())]))

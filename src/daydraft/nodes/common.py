@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import wraps
 
 from daydraft.domain import changes
+from daydraft.domain.context import Context
 from daydraft.domain.desk import Desk
 from daydraft.domain.draft import Draft
 from daydraft.domain.errors import DaydraftError
@@ -22,6 +23,12 @@ def request_of(state: State) -> Request:
 def draft_of(state: State) -> Draft | None:
     stored = state.get("memory", {}).get("draft")
     return Draft.model_validate(stored) if stored else None
+
+
+def inline_context_of(state: State) -> Context:
+    """An empty context is a context too."""
+    given = state.get("given_context")
+    return Context.model_validate(state["inline_context"] if given is None else given)
 
 
 def desk_of(state: State, request: Request) -> Desk:

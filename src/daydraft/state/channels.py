@@ -22,6 +22,7 @@ class State(TypedDict, total=False):
     answers: list[Json] | None
     rejected: Json | None
     proposal: Json | None
+    steps: list[Json] | None
 
 
 CLEARED: Json = dict.fromkeys(State.__annotations__.keys() - {"memory", "inline_context"})
