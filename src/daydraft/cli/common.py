@@ -13,7 +13,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 from pydantic_core import to_jsonable_python
 from rich.console import Console, RenderableType
 from rich.text import Text
@@ -21,7 +21,8 @@ from rich.text import Text
 from daydraft.cli.options import options
 from daydraft.domain.errors import DaydraftError, ErrorCode, from_validation
 from daydraft.domain.messages import Catalog
-from daydraft.domain.values import Instant, Language
+from daydraft.domain.values import Language
+from daydraft.state.settings import clock_from
 
 if TYPE_CHECKING:
     from daydraft.library import Library
@@ -116,11 +117,7 @@ def locale_language() -> Language:
 
 def fixed_now() -> dt.datetime | None:
     """--now or DAYDRAFT_NOW. Without an offset it is in the user's zone; `Library.now` settles that."""
-    given = options().now
-    try:
-        return TypeAdapter(Instant).validate_python(given) if given else None
-    except ValidationError as error:
-        raise DaydraftError("invalid_input", f"--now: {from_validation(error)}") from None
+    return clock_from(options().now)
 
 
 @contextmanager
@@ -149,5 +146,5 @@ def open_planner() -> Iterator["Planner"]:
     from daydraft.planner import Planner
 
     given = options()
-    with Planner(db=given.db, user=given.user, model=given.model, now=fixed_now()) as planner:
+    with Planner(db=given.db, user=given.user, model=given.model or "", now=fixed_now()) as planner:
         yield planner

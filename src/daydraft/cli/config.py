@@ -62,7 +62,7 @@ def _read(name: str, text: str, values: Json, voice: Voice) -> object:
     if name == "avoid_tags":
         return flags.items([text])
     if name == "preferred_slots":
-        pairs = (re.split(r"\s*[=:：]\s*|\s+(?=\S+$)", item, maxsplit=1) for item in flags.items([text]))
+        pairs = (re.split(r"[\s=:：]+(?=[^\s=:：]+$)", item, maxsplit=1) for item in flags.items([text]))
         slots = values[name] | {topic: "".join(slot) for topic, *slot in pairs}
         return {topic: slot for topic, slot in slots.items() if slot not in flags.vocabulary("none")}
     return f"{text}:00" if name.startswith("day_") and text.isdigit() else text
@@ -89,7 +89,7 @@ def _rows(values: Json, voice: Voice) -> list[Row]:
             if name == "timezone" and not value
             else _text(value)
         )
-        body = plain(padded(shown, 21)).append_text(plain(f"  {about.get(name, '')}", "dim"))
+        body = plain(padded(shown, 23)).append_text(plain(f"  {about.get(name, '')}", "dim"))
         rows.append(Row(plain(f"{padded(name, width)}  ", "cyan"), body))
     return rows
 

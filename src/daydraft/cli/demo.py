@@ -3,7 +3,6 @@
 import datetime as dt
 import io
 import json
-import os
 import shlex
 import tempfile
 from collections.abc import Iterator
@@ -57,16 +56,15 @@ def demo(
 
 @contextmanager
 def _throw_away_store() -> Iterator[None]:
-    """The user's own model is kept out of it, so the demo costs nothing."""
-    model = os.environ.pop("DAYDRAFT_MODEL", None)
+    """The user's own model is kept out of it too, so the demo costs nothing."""
     with tempfile.TemporaryDirectory(prefix="daydraft-demo-") as folder:
-        token = current.set(Options(db=str(Path(folder) / "demo.db"), user="local", now=f"{_MONDAY}T08:00"))
+        token = current.set(
+            Options(db=str(Path(folder) / "demo.db"), user="local", now=f"{_MONDAY}T08:00", model=None)
+        )
         try:
             yield
         finally:
             current.reset(token)
-            if model is not None:
-                os.environ["DAYDRAFT_MODEL"] = model
 
 
 def _run(step: Json) -> None:

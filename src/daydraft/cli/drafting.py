@@ -41,7 +41,9 @@ def plan(
             _import(turns, files, text)
         turns.session = None if new else turns.current_session()
         turns.at_prompt = sys.stdin.isatty() and sys.stdout.isatty() and not (no_input or options().json)
-        result = turns.send("plan", planning_brief={"raw_text": text} if text else None)
+        # With no words to go by, not even in the store, the system's language decides.
+        language = None if text or turns.session else turns.voice.language
+        result = turns.send("plan", planning_brief={"raw_text": text} if text else None, language=language)
         turns.finish(result, "draft")
         if turns.at_prompt:
             from daydraft.cli.prompt import converse

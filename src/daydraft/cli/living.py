@@ -7,6 +7,7 @@ import typer
 from daydraft.cli import flags
 from daydraft.cli.common import plain, report, words
 from daydraft.cli.turns import DateOption, SessionOption, Turns, open_turns
+from daydraft.cli.views import day
 from daydraft.cli.views.layout import Row
 from daydraft.domain.context import Task
 from daydraft.domain.errors import DaydraftError
@@ -14,10 +15,21 @@ from daydraft.domain.errors import DaydraftError
 Leftovers = list[str] | None
 
 
-def today(date: DateOption = None, session: SessionOption = None) -> None:
+def today(
+    history: Annotated[
+        bool, typer.Option("--history", help="Show how the checklist changed, version by version.")
+    ] = False,
+    date: DateOption = None,
+    session: SessionOption = None,
+) -> None:
     """Show accepted cards and fixed items as a checklist, with the time left."""
     with open_turns(session, date) as turns:
-        turns.finish(turns.send("today"), "day")
+        result = turns.send("today")
+        if history and result.planner_session_id and not result.error:
+            versions = turns.planner.checklist_versions(result.planner_session_id)
+            report(versions, *day.history(versions, turns.voice))
+        else:
+            turns.finish(result, "day")
 
 
 def start(
@@ -57,8 +69,8 @@ def done(
         result = turns.send_cards(
             "done", cards or [], minutes_spent=minutes, partly=partly, finished=finished
         )
-        no_card = result.error and result.error.code in ("session_not_found", "card_not_found")
-        if cards and no_card and not session and not flags.card_numbers(words(cards)):
+        no_draft = result.error and result.error.code == "session_not_found"
+        if cards and no_draft and not session and not flags.card_numbers(words(cards)):
             _finish_tasks(turns, cards, minutes, partly)
         else:
             turns.finish(result, "day")

@@ -74,6 +74,8 @@ def understand(line: str) -> tuple[Action, Json, View]:
             return action, {}, _ALONE[action]
         if action in _WITH_NUMBERS and (numbers := flags.card_numbers(_after(line, action) or "")):
             return action, {"card_ids": numbers}, _WITH_NUMBERS[action]
+    if _is(line, "accept_all"):
+        return "accept", {"card_ids": ["all"]}, "changes"
     if _is(line, "left_out"):
         return "show", {}, "left_out"
     if title := _after(line, "reopen"):

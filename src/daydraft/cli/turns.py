@@ -33,7 +33,7 @@ class Turns:
     """A card's number means the card the user last saw, so the day last shown is remembered till tomorrow."""
 
     def __init__(self, planner: "Planner", session: str | None, date: str | None, *, follow: bool) -> None:
-        self._planner = planner
+        self.planner = planner
         self.reload()
         self.session = session
         self.at_prompt = False
@@ -45,15 +45,15 @@ class Turns:
 
     def reload(self) -> None:
         """Read the settings and the clock again."""
-        self.library = library_on(self._planner.store)
+        self.library = library_on(self.planner.store)
         self.voice = flags.voice_of(self.library)
 
     def current_session(self) -> str | None:
-        return self.session or self._planner.current_session(self.date)
+        return self.session or self.planner.current_session(self.date)
 
     def send(self, action: Action, **fields: object) -> Result:
         turn: Json = {"action": action, "planner_session_id": self.session, **fields}
-        result = self._planner.turn({**turn, "date": self.date and self.date.isoformat()})
+        result = self.planner.turn({**turn, "date": self.date and self.date.isoformat()})
         if not result.error and result.date and self._remembers:
             self._remember(result.date)
         return result
@@ -71,9 +71,14 @@ class Turns:
         if options().json:
             print_json(result)
         if result.error:
-            complain(result.error.message)
-            if result.error.code == "session_not_found" and not self.session:
-                complain(self.voice("error.no_draft", flag=f" --date {self.date}" if self.date else ""))
+            no_draft = result.error.code == "session_not_found" and not self.session
+            day_name, flag = (
+                self.voice.day(self.date or self.voice.today),
+                f" --date {self.date}" * bool(self.date),
+            )
+            complain(
+                self.voice("error.no_draft", day=day_name, flag=flag) if no_draft else result.error.message
+            )
             return
         self.voice = replace(self.voice, language=result.language)
         if not options().json:
@@ -91,14 +96,15 @@ class Turns:
         if view == "why" and result.explanation:
             yield from draft.explanation(result.explanation, self.voice)
             return
+        full = view in ("draft", "left_out")
         if view == "day":
             yield from day.checklist(result, self.voice)
         else:
-            yield from draft.draft(result, self.voice, full=view != "changes")
+            yield from draft.draft(result, self.voice, full=full)
         if view == "left_out":
             yield from draft.left_out(result, self.voice)
-        yield from draft.changes(result)
-        yield from draft.warnings(result, self.voice, at_prompt=self.at_prompt)
+        yield from draft.changes(result, self.voice)
+        yield from draft.warnings(result, self.voice, full=full, at_prompt=self.at_prompt)
 
     def _recall(self) -> dt.date | None:
         with self.library.store.reading(self.library.user) as records:

@@ -1,5 +1,8 @@
 """The day as a checklist."""
 
+import re
+from collections.abc import Container
+
 from rich.text import Text
 
 from daydraft.cli.common import clean, plain, say
@@ -18,7 +21,7 @@ def checklist(result: Result, voice: Voice) -> Lines:
     day = result.checklist or Checklist(plan=LivingPlan())
     yield draft.heading(result, voice, plain(_summary(day, voice), "dim"))
     yield ""
-    yield from _steps(day.plan, result, voice)
+    yield from _steps(day.plan, voice, {card.id for card in result.cards if card.guessed})
     if not day.plan.steps:
         yield Row("  ", voice.text("today.empty", "dim"))
     yield from draft.section([Row("", plain(line)) for line in day.review])
@@ -34,6 +37,15 @@ def checklist(result: Result, voice: Voice) -> Lines:
         yield from draft.section([voice.line("today.undecided", "dim", cards=voice.listed(waiting))])
 
 
+def history(versions: list[LivingPlan], voice: Voice) -> Lines:
+    for place, plan in enumerate(versions):
+        yield from [""] * bool(place)
+        yield voice.line("today.version", "bold", version=plan.version)
+        yield from _steps(plan, voice)
+    if not versions:
+        yield voice.line("today.empty", "dim")
+
+
 def _summary(day: Checklist, voice: Voice) -> str:
     if day.closed:
         return voice("today.closed")
@@ -44,14 +56,15 @@ def _summary(day: Checklist, voice: Voice) -> str:
     )
 
 
-def _steps(plan: LivingPlan, result: Result, voice: Voice) -> Lines:
-    card_ids, slots = {card.id for card in result.cards}, say.entry(voice.language, "slot")
+def _steps(plan: LivingPlan, voice: Voice, guessed: Container[str] = ()) -> Lines:
+    slots = say.entry(voice.language, "slot")
     labels = [
-        draft.number(step.id) if step.id in card_ids else "" if step.id[:1] == "@" else clean(step.id)[:8]
-        for step in plan.steps
+        "" if step.id[:1] == "@" else re.sub(r"^c(?=\d+$)", "", clean(step.id))[:8] for step in plan.steps
     ]
     whens = [clean(slots.get(step.when, step.when or "")) for step in plan.steps]
-    lengths = [voice.length(step.minutes) if step.minutes else "" for step in plan.steps]
+    lengths = [
+        "~" * (step.id in guessed) + voice.length(step.minutes) if step.minutes else "" for step in plan.steps
+    ]
     for step, label, when, length in zip(plan.steps, labels, whens, lengths, strict=True):
         colour = _COLOURS[step.status]
         name = padded(label, widest(labels), right=True)

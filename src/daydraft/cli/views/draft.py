@@ -14,7 +14,9 @@ from daydraft.state.result import Result
 Lines = Iterator[RenderableType]
 
 _LEFT_OUT_NAMED = 3
-_GUTTER = {"added": ("+", "green"), "updated": ("~", "yellow"), "reopened": ("~", "yellow")}
+# True all day and no news: worth reading with the whole draft, not after every command.
+_SAID_ONCE = ("stale_overdue", "after_hours")
+_GUTTER = {"added": ("+", "green"), "updated": ("*", "yellow"), "reopened": ("*", "yellow")}
 
 
 def draft(result: Result, voice: Voice, *, full: bool) -> Lines:
@@ -35,9 +37,9 @@ def draft(result: Result, voice: Voice, *, full: bool) -> Lines:
         yield Row("  ", voice.text("draft.no_cards", "dim"))
 
     asides = []
-    if dismissed := [
-        f"{number(card.id)} {card.title}" for card in result.cards if card.status == "dismissed"
-    ]:
+    news = {change.card_id for change in result.changes}
+    earlier = [card for card in result.cards if card.status == "dismissed" and card.id not in news]
+    if dismissed := [f"{number(card.id)} {card.title}" for card in earlier]:
         asides.append(voice("draft.dismissed", cards=voice.listed(dismissed)))
     if full and result.left_out:
         titles = voice.listed([left.title for left in result.left_out[:_LEFT_OUT_NAMED]])
@@ -86,20 +88,27 @@ def cards(shown: list[Card], result: Result, voice: Voice, *, reasons: bool) -> 
             yield Row(" " * lead.cell_len, plain(card.reason))
 
 
-def changes(result: Result) -> Lines:
-    said = [] if _is_new(result) else [change.message for change in result.changes if change.message]
+def changes(result: Result, voice: Voice) -> Lines:
+    """A new card has its mark, and several acceptances need but one line."""
+    accepted = [number(c.card_id) for c in result.changes if c.card_id and c.kind == "accepted"]
+    said = [voice("draft.accepted", cards=voice.listed(accepted))] if len(accepted) > 1 else []
+    silent = ("added", "accepted") if said else ("added",)
+    said += [change.message for change in result.changes if change.message and change.kind not in silent]
     yield from section([Row(Text("→ ", "green"), plain(message)) for message in said])
 
 
-def warnings(result: Result, voice: Voice, *, at_prompt: bool) -> Lines:
+def warnings(result: Result, voice: Voice, *, full: bool, at_prompt: bool) -> Lines:
     """The planner's messages name no commands, so each is followed by what to type here."""
     hints = say.entry(voice.language, "hint") | (
         say.entry(voice.language, "prompt.hint") if at_prompt else {}
     )
     lines = []
     for notice in result.warnings:
+        if notice.code in _SAID_ONCE and not full:
+            continue
         lines.append(Row(Text("! ", "bold yellow"), plain(notice.message, "yellow")))
-        lines += [Row("  ", plain(hint)) for hint in hints.pop(notice.code, "").splitlines()]
+        hint = hints.pop(notice.code, "").format(cards=" ".join(map(number, notice.card_ids)) or "CARD")
+        lines += [Row("  ", plain(line)) for line in hint.splitlines()]
     yield from section(lines)
 
 
@@ -124,7 +133,8 @@ def explanation(why: Explanation, voice: Voice) -> Lines:
 
 def _is_new(result: Result) -> bool:
     """On a first draft every card is an addition, and marking them all would say nothing."""
-    return result.revision <= 1
+    added = {change.card_id for change in result.changes if change.kind == "added"}
+    return all(card.id in added for card in result.cards)
 
 
 def _when(card: Card, result: Result, voice: Voice) -> str:
@@ -140,5 +150,5 @@ def _locked(items: list[Locked], voice: Voice) -> Lines:
     ]
     for item, span in zip(items, spans, strict=True):
         length = voice.length(item.minutes) if item.minutes and not item.start else ""
-        title = plain(item.title or voice("draft.busy"), "dim strike" if item.done else "dim")
+        title = plain(item.title or voice("draft.busy"), "dim")
         yield Row(Text(f"  {padded(span, widest(spans))}  ", "dim"), title, plain(length, "dim"))
