@@ -15,7 +15,7 @@ from daydraft.sources.vocabulary import is_blank, meaning
 
 _CLOCK = re.compile(
     r"(?:(?<![\d:+])(?:\bat |@ ?|(?<=\d)t)?(?P<before>上午|下午|晚上)? ?(?<![\d:+])(?P<hour>\d\d?)"
-    r"(?::(?P<minute>\d\d)(?::\d\d(?:[.,]\d+)?)? ?(?P<half>[ap]\.?m\.?)?"
+    r"(?::(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)? ?(?P<half>[ap]\.?m\.?)?"
     r"| ?(?P<bare>[ap]m)\b|点(?P<thirty>半)?)"
     r" ?(?P<offset>(?:utc|gmt)? ?[+-]\d\d:?(?:\d\d)?$|z$|utc$|gmt$)?)|\bat (?P<plain>\d\d?)\b"
 )
@@ -67,8 +67,10 @@ class Dates:
         return self.found.today
 
     def _day(self, line: int, text: str) -> dt.date | None:
-        if re.fullmatch(r"\d{5}([.,]\d+)?", text):
-            return _EXCEL_EPOCH + dt.timedelta(minutes=round(float(text.replace(",", ".")) * 24 * 60))
+        if re.fullmatch(r"\d{5}", text):
+            return _EXCEL_EPOCH.date() + dt.timedelta(days=int(text))
+        if re.fullmatch(r"\d{5}[.,]\d+", text):
+            return _EXCEL_EPOCH + dt.timedelta(seconds=round(float(text.replace(",", ".")) * 86_400))
         if re.fullmatch(r"\d{10}(\d{3})?", text):
             return dt.datetime.fromtimestamp(int(text[:10]), dt.UTC)
         if re.fullmatch(r"\d{8}", text):
@@ -171,7 +173,7 @@ def _time(clock: re.Match[str]) -> dt.time:
     offset = clock["offset"] and (re.sub(r"[a-z ]", "", clock["offset"]) or "Z")
     if (hour, minute) == (24, 0):
         hour, minute = 23, 59
-    return dt.time.fromisoformat(f"{hour:02}:{minute:02}{offset or ''}")
+    return dt.time.fromisoformat(f"{hour:02}:{minute:02}:{clock['second'] or '00'}{offset or ''}")
 
 
 def _unless_a_weekday(word: re.Match[str]) -> str:

@@ -4,7 +4,7 @@ import codecs
 import re
 import unicodedata
 
-from daydraft.sources.found import Found
+from daydraft.sources.found import COLOURS, Found
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -14,7 +14,6 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _SAMPLE = 200_000
-_COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f]")
 
 
@@ -33,7 +32,7 @@ def decode(data: bytes, found: Found) -> str:
         raise found.fault(data.count(b"\n", 0, error.start) + 1, cause) from None
     except (LookupError, ValueError):
         raise found.fault(None, f"{encoding!r} is not an encoding such as utf-8 or gb18030") from None
-    text = _COLOURS.sub("", text.replace("\ufeff", "")).rstrip("\x00\x1a")
+    text = COLOURS.sub("", text.replace("\ufeff", "")).rstrip("\x00\x1a")
     _refuse_binary(text[:_SAMPLE], found)
     return unicodedata.normalize("NFC", re.sub(r"\r\r\n|\r\n?", "\n", text.replace("\x00", "")))
 

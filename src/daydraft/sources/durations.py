@@ -10,23 +10,26 @@ from daydraft.sources.vocabulary import meaning
 _NUMBER = r"\d{1,9}(?:[.,]\d{1,20})?"
 
 
-def number(text: str) -> float | None:
-    text = unicodedata.normalize("NFKC", text).strip()
-    if re.fullmatch(r"[1-9]\d{0,2}([, ]\d{3})+", text):
-        return float(re.sub("[, ]", "", text))
-    return float(text.replace(",", ".")) if re.fullmatch(_NUMBER, text) else None
+def number(text: str, *, whole: bool = True) -> float | None:
+    """1.200 and 1,200 are thousands of what is counted `whole`, and otherwise a little over one."""
+    text = unicodedata.normalize("NFKC", text[:100]).strip()
+    if whole and re.fullmatch(r"[1-9]\d{0,2}([,. ']\d{3})+", text):
+        return float(re.sub(r"\D", "", text))
+    return float(text.replace(",", ".")) if re.fullmatch(rf"{_NUMBER}([eE][+-]?\d\d?)?", text) else None
 
 
 def minutes_of(text: str, settings: Settings, unit: str = "minutes") -> int | None:
     """`unit` is what a bare number counts. A day is a day's work, not 24 hours."""
     day = settings.daily_minutes or 8 * 60
     sizes = {"seconds": 1 / 60, "minutes": 1, "hours": 60, "days": day, "weeks": day * len(settings.workdays)}
-    text = unicodedata.normalize("NFKC", text[:100]).lower().strip(" ~").replace("半", "0.5")
-    if (bare := number(text)) is not None:
+    text = unicodedata.normalize("NFKC", text[:100]).lower().strip(" ~")
+    text = re.sub(r"^(\d*)个?半个?(?=小时|天)", r"0\1.5", text)
+    text = re.sub(r"^(about|approx\.?|ca\.?|大?约) ?|(?<=[a-z]),? and(?= )", "", text)
+    if (bare := number(text, whole=unit in ("seconds", "minutes"))) is not None:
         amounts: list[tuple[str, str | None]] = [(str(bare), unit)]
     elif clock := re.fullmatch(r"(\d{1,4}):([0-5]\d)(?::\d\d)?", text):
         amounts = [(clock[1], "hours"), (clock[2], "minutes")]
-    elif re.fullmatch(r"p(?!\d+m)(\d+[wd])*(t(\d+[hms])+)?|(?:[\d.,]+ ?[^\W\d]+\.? ?)+\d*", text):
+    elif re.fullmatch(r"p(?!\d+m)(\d+[wd])*(t(\d+[hms])+)?|(?:[\d.,]++ ?[^\W\d]++\.?+ ?)+\d*", text):
         parts = re.findall(rf"({_NUMBER}) ?([^\W\d]*)", re.sub(r"(?<=[pdw])t(?=\d)", "", text))
         amounts = [(amount, meaning("units", word) if word else "minutes") for amount, word in parts]
     else:

@@ -1,6 +1,7 @@
 """What a reader found in one source, before any of it meets the store."""
 
 import datetime as dt
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -17,6 +18,7 @@ from daydraft.sources.report import MAX_LISTED, Format, ImportOptions, Progress,
 
 M = TypeVar("M", bound=BaseModel)
 SOMEDAY = dt.date(9000, 1, 1)
+COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 
 
 @dataclass(slots=True)
@@ -94,7 +96,7 @@ class Found:
         scope: str | None = None,
         relative: str = "",
     ) -> None:
-        title = " ".join(str(fields.get("title") or "").split())
+        title = " ".join(COLOURS.sub("", str(fields.get("title") or "")).replace("\x00", "").split())
         if not title:
             self.skip(line, "no_title")
             return

@@ -8,6 +8,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from daydraft.domain.context import Event, Task
 from daydraft.domain.values import Date, Id, Json
 from daydraft.sources import places
 from daydraft.sources.found import Item
@@ -19,6 +20,8 @@ _UNIQUE = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?=[a-z]{0,19}\
 
 
 class Origin(BaseModel):
+    """`seen` is the base of the three-way merge."""
+
     id: Id = Field(description="Of the stored task or event.")
     kind: Literal["task", "event"] = "task"
     format: Format
@@ -35,17 +38,30 @@ class Origin(BaseModel):
         return f"{self.format}:{self.kind}:{self.id}"
 
 
-def origin_of(item: Item, format_: Format, seen: Json) -> Origin:
+def name_of(title: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", title).casefold().split())
+
+
+def values_of(record: Task | Event) -> Json:
+    """What is remembered of it. Nobody edits an event here, so the stored one is the last seen."""
+    return (
+        {}
+        if isinstance(record, Event)
+        else record.model_dump(mode="json", exclude_defaults=True, exclude={"id"})
+    )
+
+
+def origin_of(item: Item, format_: Format) -> Origin:
     """An item's marks, before it has an id."""
     return Origin(
         id="-",
         kind=item.kind,
         format=format_,
         uid=item.uid,
-        name=" ".join(unicodedata.normalize("NFKC", item.record.title).casefold().split()),
+        name=name_of(item.record.title),
         scope=item.scope,
         relative=item.relative,
-        seen=seen,
+        seen=values_of(item.record),
     )
 
 

@@ -13,6 +13,8 @@ from daydraft.sources.restoring import keep_ids
 from daydraft.sources.threeway import DATES, is_finished_here, merged
 from daydraft.store import Records
 
+_MAX_PLACES = 20
+
 
 class Merge:
     def __init__(
@@ -21,7 +23,7 @@ class Merge:
         self.records, self.found, self.report = records, found, report
         self.native = found.format == "native"
         self.items = found.items if self.native else _without_past_occurrences(found)
-        self.arrivals = [ledger.origin_of(item, found.format, _values(item)) for item in self.items]
+        self.arrivals = [ledger.origin_of(item, found.format) for item in self.items]
         for item, arrival in zip(self.items, self.arrivals, strict=True):
             if item.cancelled:
                 arrival.scope = ledger.CANCELLED
@@ -49,7 +51,9 @@ class Merge:
         self.tasks = self.records.tasks_by_id(ids)
         self._link()
         for done, (item, arrival, origin) in enumerate(zip(self.items, self.arrivals, known, strict=True), 1):
-            arrival.places = list(dict.fromkeys([*(origin.places if origin else ()), self.ledger.place]))
+            arrival.places = list(dict.fromkeys([*(origin.places if origin else ()), self.ledger.place]))[
+                -_MAX_PLACES:
+            ]
             if isinstance(item.record, Event):
                 self._take_event(item, item.record, arrival)
             else:
@@ -57,13 +61,18 @@ class Merge:
             if self.found.progress and not done % 1_000:
                 self.found.progress(self.found.name, (1 + done / len(known)) / 2)
         for origin in removed:
-            if not self.native or (
-                self.found.context and f"{origin.kind}s" in self.found.context.model_fields_set
-            ):
+            if self._lists_all(origin.kind):
                 self._remove(origin)
         if self.ledger.left_behind:
             self.found.warn(None, "left_behind", count=self.ledger.left_behind)
         self._write()
+
+    def _lists_all(self, kind: str) -> bool:
+        """A native file may hold only settings, and programs upload one to change a few tasks."""
+        context = self.found.context
+        return not context or (
+            f"{kind}s" in context.model_fields_set and not places.is_upload(self.ledger.place)
+        )
 
     def _identify(self) -> list[Origin | None]:
         """Give each arrival its id, and return the origin it had."""
@@ -198,12 +207,6 @@ class Merge:
         origins = ((key, compact(origin)) for key, origin in self.kept.items())
         self.records.put_documents(ledger.KIND, {k: v for k, v in origins if v != self.stored_origins.get(k)})
         self.records.delete_documents(ledger.KIND, self.stored_origins.keys() - self.kept.keys())
-
-
-def _values(item: Item) -> Json:
-    if isinstance(item.record, Event):
-        return {}
-    return item.record.model_dump(mode="json", exclude_defaults=True, exclude={"id"})
 
 
 def _without_past_occurrences(found: Found) -> list[Item]:

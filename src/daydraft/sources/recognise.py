@@ -29,7 +29,7 @@ def read(data: bytes, found: Found) -> None:
         return
     if data.startswith((b"\xd0\xcf\x11\xe0", b"%PDF", b"SQLite format")):
         raise found.fault(None, "this kind of file cannot be read; save or export it as xlsx, CSV or text")
-    text = decode(data, found)
+    text = _unwrapped(decode(data, found), found)
     found.lines = text.count("\n") + 1
     found.format = found.options.format or _format_of(text, found)
     if found.format in ("native", "taskwarrior"):
@@ -50,6 +50,17 @@ def read(data: bytes, found: Found) -> None:
             raise found.fault(1, _NO_HEADER)
         (_, found.format, header), separator = best
         _TABLE_READERS[found.format](Table(header, tables.text_rows(text, separator, found)), found)
+
+
+def _unwrapped(text: str, found: Found) -> str:
+    """Without a code fence around the file, or comments above JSON. Lines keep their numbers."""
+    opening = re.match(r"\s*```\w*\n", text)
+    is_note = PurePath(found.name).suffix.lower() in NOTES or markdown.CHECKBOX.search(text[:50_000])
+    if opening and not is_note and text.rstrip().endswith("\n```"):
+        text = "\n" * opening[0].count("\n") + text[opening.end() :].rstrip().removesuffix("```")
+    if comments := re.match(r'(?:\s*+(?:#|//)[^\n]*+\n)++(?=\s*(\{\s*"|\[\s*\{))', text):
+        text = "\n" * comments[0].count("\n") + text[comments.end() :]
+    return text
 
 
 def _format_of(text: str, found: Found) -> Format:
@@ -75,8 +86,12 @@ def _format_of(text: str, found: Found) -> Format:
         return "markdown"
     lines = [line for line in text[:50_000].split("\n") if line.strip()]
     marked = sum(map(todotxt.is_marked, lines))
-    if (score and (not marked or suffix in _TABLES)) or (_is_table(text) and marked * 2 < len(lines)):
+    if (score and (not marked or suffix in _TABLES)) or (
+        _is_table(text) and (suffix in _TABLES or marked * 2 < len(lines))
+    ):
         return "sheet"
+    if suffix in (".json", ".jsonl") and marked < len(lines):
+        return "native"
     if suffix == ".txt" or marked * 2 >= len(lines) or (not suffix and marked):
         return "todotxt"
     if suffix in _TABLES:

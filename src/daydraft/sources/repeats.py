@@ -71,7 +71,7 @@ def kept_in_short_months(rule: Rule | None, day: dt.date | None) -> Rule | None:
 
 
 def _english(text: str) -> Rule | None:
-    opening = re.match(r"(?:every|ev|each|after)!? +(?:(other|\d+) *(?!st|nd|rd|th)(?=[a-z]))?", text)
+    opening = re.match(r"(?:every|ev|each|after)!? +(?:(other|\d+) *(?!(?:st|nd|rd|th)\b)(?=[a-z]))?", text)
     if not opening:
         return None
     tokens = [word for word in re.findall(r"\w+", text[opening.end() :]) if word not in _FILLERS]

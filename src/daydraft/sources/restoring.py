@@ -1,4 +1,4 @@
-"""What only a native file has: its own ids, settings, templates, plans, history and origins."""
+"""What only a native file has: its own ids, settings, templates, plans and history."""
 
 import re
 from collections import Counter
@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from daydraft.domain.context import Context, LongTermPlan, Template
 from daydraft.domain.values import Json, compact
-from daydraft.sources import ledger
+from daydraft.sources import ledger, origins
 from daydraft.sources.found import Found
 from daydraft.sources.ledger import Ledger, Origin
 from daydraft.sources.report import ImportReport, Touched
@@ -23,6 +23,8 @@ _COUNTED_ID = re.compile(r"[A-Za-z]?\d{1,6}")
 def keep_ids(records: Records, found: Found, arrivals: list[Origin], known: Ledger) -> list[Origin | None]:
     """Each keeps its id, unless that is a counted one (t1) which plainly names something else here."""
     own = {(o.kind, o.uid): o for o in known.held[known.place] if o.uid}
+    by_name = {(origin.kind, origin.uid, origin.name): origin for origin in known.origins if origin.uid}
+    own = {(a.kind, a.uid): o for a in arrivals if (o := by_name.get((a.kind, a.uid, a.name)))} | own
     by_id = {(origin.kind, origin.id): origin for origin in known.origins}
     wanted = [arrival.uid for arrival in arrivals if arrival.kind == "task"]
     titles = {
@@ -30,9 +32,7 @@ def keep_ids(records: Records, found: Found, arrivals: list[Origin], known: Ledg
         "event": {id_: event.get("title", "") for id_, event in records.documents("event").items()},
     }
     strangers = {
-        kind: _strangers(
-            {a.uid: a.name for a in arrivals if a.kind == kind and (kind, a.uid) not in own}, stored
-        )
+        kind: _strangers({a.uid: a.name for a in arrivals if a.kind == kind}, stored)
         for kind, stored in titles.items()
     }
     taken, repeats = set(wanted), Counter[str]()
@@ -70,7 +70,7 @@ def restore(records: Records, found: Found, context: Context, report: ImportRepo
     if context.history:
         decided = {(outcome.date, outcome.key) for outcome in records.outcomes()}
         records.put_outcomes(o for o in context.history if (o.date, o.key) not in decided)
-    _restore_origins(records, found)
+    origins.restore(records, found)
 
 
 def _restore_profile(records: Records, name: str, given: P, report: ImportReport) -> None:
@@ -116,41 +116,12 @@ def _merged_plan(seen: Json, now: Json, here: Json) -> Json:
     return values
 
 
-def _restore_origins(records: Records, found: Found) -> None:
-    """So that the files behind an exported context can be read again without duplicates."""
-    if not found.origins:
-        return
-    stored = records.documents(ledger.KIND)
-    ids = {(d.get("kind", "task"), d.get("uid")): d["id"] for d in stored.values() if d["format"] == "native"}
-    held = {(item.kind, item.uid) for item in found.items}
-    origins = [Origin.model_validate(data) for data in found.origins]
-    taken = records.tasks_by_id(origin.id for origin in origins)
-    restored = {}
-    for origin in origins:
-        if (origin.kind, origin.id) in held:
-            origin.id = ids.get((origin.kind, origin.id), origin.id)
-        elif origin.kind == "event" or origin.id in taken:
-            continue
-        else:
-            # A task that was deleted here: its id must not be given to another.
-            records.put_documents("counter", {"task": {"last": max(_last_id(records), _number(origin.id))}})
-        if origin.key not in stored:
-            restored[origin.key] = origin
-    records.put_documents(ledger.KIND, restored)
-
-
-def _last_id(records: Records) -> int:
-    return int((records.document("counter", "task") or {}).get("last", 0))
-
-
-def _number(id_: str) -> int:
-    return int(id_[1:]) if re.fullmatch(r"t[0-9]{1,9}", id_) else 0
-
-
 def _strangers(given: dict[str, str], stored: dict[str, str]) -> set[str]:
     """Ids that both have, for different things. Where most agree, the rest were merely renamed."""
     from rapidfuzz.fuzz import token_set_ratio
 
-    shared = [id_ for id_ in given if id_ in stored]
-    differing = {id_ for id_ in shared if token_set_ratio(given[id_].lower(), stored[id_].lower()) < 60}
-    return set(filter(_COUNTED_ID.fullmatch, differing)) if 2 * len(differing) > len(shared) else set()
+    pairs = {id_: (ledger.name_of(given[id_]), ledger.name_of(stored[id_])) for id_ in given if id_ in stored}
+    differing = [id_ for id_, (theirs, ours) in pairs.items() if theirs != ours]
+    if 2 * len(differing) < len(pairs):
+        return set()
+    return {id_ for id_ in differing if _COUNTED_ID.fullmatch(id_) and token_set_ratio(*pairs[id_]) < 90}

@@ -159,6 +159,8 @@ def _taken(part: Part, times: Times, uid: str, withdrawn: bool) -> _Span | None:
         reason = "all_day"
     elif part.text("TRANSP").upper() == "TRANSPARENT" or shown == "FREE":
         reason = "free"
+    elif "@" in times.owner and _is_declined(part, times.owner):
+        reason = "declined"
     else:
         end = times.first(part, "DTEND")
         if not isinstance(end, dt.datetime):
@@ -210,6 +212,11 @@ def _key(moment: dt.date) -> str:
 
 def _is_cancelled(part: Part) -> bool:
     return part.text("STATUS").upper() == "CANCELLED"
+
+
+def _is_declined(part: Part, owner: str) -> bool:
+    answers = (text.lower() for _, text in part.lines.get("ATTENDEE", ()))
+    return any("partstat=declined" in text and text.endswith(f":mailto:{owner}") for text in answers)
 
 
 def _holds_onwards(part: Part) -> bool:

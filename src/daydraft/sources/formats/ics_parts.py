@@ -88,6 +88,8 @@ class Times:
         self.found = found
         self._defined = {part.text("TZID"): part for part in calendar.parts if part.name == "VTIMEZONE"}
         self._zones: dict[str, str | None] = {}
+        # Google names a person's calendar by their address.
+        self.owner = calendar.text("X-WR-CALNAME").lower()
         named = calendar.text("X-WR-TIMEZONE")
         self._home = self._zone(calendar.line, named) if named else None
 

@@ -14,7 +14,9 @@ from daydraft.sources.found import Found, day_of
 from daydraft.sources.repeats import kept_in_short_months, rule_of, set_repeat
 from daydraft.sources.vocabulary import folded, meaning
 
-CHECKBOX = re.compile(r"^[ \t\xa0>]*+(?:[-*+]|\d{1,9}[.)])[ \t\xa0]+\[(.?)\](?![(\[:])(.*)", re.MULTILINE)
+CHECKBOX = re.compile(
+    r"^[ \t\xa0>]*+(?:[-*+]|\d{1,9}[.)])[ \t\xa0]+\[([^\d\n]?)\](?![(\[:])(.*)", re.MULTILINE
+)
 SIGNS = {
     "📅": "due",
     "📆": "due",
@@ -64,9 +66,12 @@ def read(text: str, found: Found, *, in_vault: bool = False) -> None:
     lines = list(_prose(text))
     dates = Dates(found, re.findall(_DATE, "\n".join(line for _, line in lines if CHECKBOX.match(line))))
     above: list[tuple[int, str]] = []
+    quoted = 0
     for number, line in lines:
         box = CHECKBOX.match(line)
         indent = len(line) - len(line.lstrip(" >"))
+        if line[:indent].count(">") != quoted:
+            above, quoted = [], line[:indent].count(">")
         while above and above[-1][0] >= indent:
             above.pop()
         if not box:

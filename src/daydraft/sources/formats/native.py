@@ -7,12 +7,9 @@ from pydantic import BaseModel, ValidationError
 
 from daydraft.domain.context import Context, Event, Task
 from daydraft.domain.errors import DaydraftError, from_validation
-from daydraft.sources import events
+from daydraft.sources import events, origins
 from daydraft.sources.found import Found, Item
 from daydraft.sources.jsontext import line_of
-from daydraft.sources.ledger import Origin
-
-ORIGINS = "origins"
 
 
 def is_context(value: dict[str, Any]) -> bool:
@@ -26,7 +23,7 @@ def read(text: str, values: list[tuple[int, Any]], found: Found) -> None:
         if whole
         else {"tasks": [v for _, v in values]}
     )
-    origins = data.pop(ORIGINS, [])
+    packed = data.pop(origins.KEY, [])
 
     def line(path: tuple[int | str, ...]) -> int | None:
         if whole:
@@ -43,10 +40,8 @@ def read(text: str, values: list[tuple[int, Any]], found: Found) -> None:
             events.check(event)
         except DaydraftError as error:
             raise found.fault(line(("events", number)), error.message, error.code) from None
-    if not isinstance(origins, list):
-        raise found.fault(line((ORIGINS,)), f"{ORIGINS} must be a list")
     found.context = context
-    found.origins = [found.validated(None, Origin, origin).model_dump() for origin in origins]
+    found.origins = origins.unpack(packed, context, found)
     records: list[Task | Event] = [*context.tasks, *context.events]
     for record in records:
         found.add(0, Item(record, uid=record.id or "", ref=record.id or ""))

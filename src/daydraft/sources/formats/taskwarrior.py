@@ -106,7 +106,7 @@ def _routine(uuid: str, group: list[Entry], routine_of: dict[str, str], found: F
     rule = kept_in_short_months(_rule(str(origin["recur"])), day_of(origin.get("due")))
     if rule and parent and (until := day_of(parent.get("until"))):
         rule = rule.changed(UNTIL=f"{until:%Y%m%d}")
-    if instances and not waiting and rule and (following := _after(rule, fields["due"], found)):
+    if parent and instances and not waiting and rule and (following := _after(rule, fields["due"], found)):
         # Taskwarrior makes the next instance only when it next runs.
         fields |= {"status": "todo", "due": following, "planned_for": None, "not_before": None}
     set_repeat(found, line, fields, rule, str(origin["recur"]))

@@ -1,0 +1,3 @@
+from tests.support.sources import desk
+
+__all__ = ["desk"]

@@ -1,0 +1,218 @@
+import datetime as dt
+import subprocess
+import sys
+
+import icalendar
+import pytest
+import recurring_ical_events
+from dateutil.rrule import rrulestr
+from hypothesis import given
+from hypothesis import strategies as st
+
+from daydraft.domain.context import Event, Settings
+from daydraft.sources.events import expand
+from daydraft.sources.recurrence import Rule
+from tests.support.sources import calendar, has, meeting
+
+
+def custom_zone(winter, summer):
+    def change(kind, old, new, month):
+        rule = f"RRULE:FREQ=YEARLY;BYDAY=1SU;BYMONTH={month}"
+        return f"BEGIN:{kind}|DTSTART:16010101T020000|TZOFFSETFROM:{old}|TZOFFSETTO:{new}|{rule}|END:{kind}"
+
+    changes = f"{change('STANDARD', summer, winter, 11)}|{change('DAYLIGHT', winter, summer, 5)}"
+    return f"BEGIN:VTIMEZONE|TZID:Own Zone|{changes}|END:VTIMEZONE"
+
+
+def weekly(more="", rule="FREQ=WEEKLY", zone="Europe/Berlin"):
+    return meeting("Sync", "20260302T0900", "20260302T0930", f"RRULE:{rule}|{more}".strip("|"), zone=zone)
+
+
+def instance(was, start, end, more="", extent=""):
+    return meeting("Sync", start, end, f"RECURRENCE-ID;{extent}TZID=Europe/Berlin:{was}00|{more}".strip("|"))
+
+
+def test_a_routine_keeps_its_clock_time_across_daylight_saving_and_years(desk):
+    desk.read("c.ics", calendar(weekly()))
+    assert desk.agenda("2026-03-23", "2026-03-30") == ["03-23 09:00-09:30 Sync", "03-30 09:00-09:30 Sync"]
+    assert desk.agenda("2046-07-02") == ["07-02 09:00-09:30 Sync"]
+
+
+@pytest.mark.parametrize("zone", ["America/New_York", "Eastern Standard Time", "/vendor/1/America/New_York"])
+def test_a_series_follows_its_own_zone(desk, zone):
+    desk.read("c.ics", calendar(weekly(zone=zone)))
+    assert [line[:11] for line in desk.agenda("2026-03-02", "2026-03-09")] == ["03-02 15:00", "03-09 14:00"]
+
+
+def test_two_calendars_may_define_one_zone_name_differently(desk):
+    desk.read("a.ics", calendar(custom_zone("+0000", "+0100"), weekly(zone="Own Zone")))
+    other = meeting("Far", "20260302T0900", "20260302T1000", "RRULE:FREQ=WEEKLY", zone="Own Zone")
+    desk.read("b.ics", calendar(custom_zone("-0300", "-0200"), other))
+    assert desk.agenda("2026-04-27") == ["04-27 11:00-11:30 Sync", "04-27 14:00-15:00 Far"]
+    assert desk.agenda("2026-05-04") == ["05-04 10:00-10:30 Sync", "05-04 13:00-14:00 Far"]
+
+
+SERIES = {
+    "exceptions": [weekly("EXDATE:20260309T080000Z,20260406T070000Z|EXDATE;VALUE=DATE:20260323")],
+    "moved": [weekly(), instance("20260316T0900", "20260318T1400", "20260318T1500")],
+    "moved first": [instance("20260302T0900", "20260303T1400", "20260303T1500"), weekly()],
+    "until as a date": [weekly(rule="FREQ=WEEKLY;UNTIL=20260324")],
+    "until in utc": [weekly(rule="FREQ=DAILY;UNTIL=20260331T070000Z")],
+    "count": [weekly("EXDATE:20260304T080000Z", "FREQ=WEEKLY;BYDAY=MO,WE;COUNT=5")],
+    "start off the rule": [weekly(rule="FREQ=MONTHLY;BYDAY=-1FR")],
+    "extra dates": [
+        weekly("RDATE:20260309T080000Z,20260311T120000Z|RDATE;VALUE=PERIOD:20260312T120000Z/PT2H")
+    ],
+    "this and future": [
+        weekly(),
+        instance("20260316T0900", "20260317T1100", "20260317T1200", "", "RANGE=THISANDFUTURE;"),
+    ],
+    "twice a day": [weekly(rule="FREQ=WEEKLY;BYHOUR=9,16")],
+    "hourly": [weekly(rule="FREQ=HOURLY;INTERVAL=2;COUNT=4")],
+    "newer sequence": [weekly("SEQUENCE:2", "FREQ=WEEKLY;INTERVAL=2"), weekly("SEQUENCE:1")],
+}
+
+
+@pytest.mark.parametrize("name", SERIES)
+def test_a_series_expands_as_an_independent_library_has_it(desk, name):
+    text = calendar(*SERIES[name])
+    desk.read("c.ics", text)
+    theirs = recurring_ical_events.of(icalendar.Calendar.from_ical(text)).between((2026, 3, 1), (2026, 6, 1))
+    spans = [
+        [event[key].dt.astimezone(desk.settings.zone) for key in ("DTSTART", "DTEND")] for event in theirs
+    ]
+    assert desk.agenda("2026-03-01", "2026-05-31") == sorted(
+        f"{a:%m-%d %H:%M}-{b:%H:%M} Sync" for a, b in spans
+    )
+    assert desk.read("c.ics").unchanged == len(desk.export()["events"])
+
+
+def test_googles_utc_times_repeat_in_the_calendars_zone(desk):
+    event = "UID:1|SUMMARY:Yoga|DTSTART:20260323T170000Z|DURATION:PT1H|RRULE:FREQ=WEEKLY"
+    desk.read("c.ics", calendar(event, head="X-WR-TIMEZONE:Europe/Berlin"))
+    assert desk.agenda("2026-03-30") == ["03-30 18:00-19:00 Yoga"]
+
+
+def test_what_takes_no_time_is_skipped_with_its_reason(desk):
+    def event(title, more):
+        return meeting(title, "20260323T1000", "20260323T1100", more)
+
+    events = [
+        event("A", "STATUS:CANCELLED"),
+        event("B", "TRANSP:TRANSPARENT"),
+        event("C", "ATTENDEE;PARTSTAT=DECLINED:mailto:me@example.org"),
+        event("Kept", "ATTENDEE;PARTSTAT=DECLINED:mailto:you@example.org"),
+        "UID:d|SUMMARY:D|DTSTART;VALUE=DATE:20260323",
+    ]
+    report = desk.read("c.ics", calendar(*events, head="X-WR-CALNAME:me@example.org"))
+    assert [skip.code for skip in report.skips] == ["cancelled", "free", "declined", "all_day"]
+    assert desk.agenda("2026-03-23") == ["03-23 10:00-11:00 Kept"]
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        [],
+        [weekly("STATUS:CANCELLED")],
+        [weekly(), instance("20260323T0900", "20260323T0900", "20260323T0930", "STATUS:CANCELLED")],
+    ],
+)
+def test_a_cancelled_meeting_frees_its_time(desk, later):
+    desk.read("c.ics", calendar(weekly()))
+    desk.read("c.ics", calendar(*later))
+    assert desk.agenda("2026-03-23") == []
+
+
+def test_an_invitation_is_moved_and_withdrawn_by_later_files(desk):
+    uid = "7kq2m9x4v1b8n3c6z5w0@example.org"
+    desk.upload("invite.ics", calendar(meeting("Lunch", "20260323T1200", "20260323T1300", uid=uid)))
+    moved = meeting("Lunch", "20260323T1300", "20260323T1400", uid=uid)
+    desk.upload("update.ics", calendar(moved))
+    assert desk.agenda("2026-03-23") == ["03-23 13:00-14:00 Lunch"]
+    desk.upload("cancel.ics", calendar(moved, head="METHOD:CANCEL"))
+    assert desk.agenda("2026-03-23") == []
+
+
+def test_calendars_that_both_count_from_one_stay_apart(desk):
+    desk.read("work/c.ics", calendar(meeting("Review", "20260323T1000", "20260323T1100", uid="1")))
+    desk.read("home/c.ics", calendar(meeting("Dentist", "20260323T1500", "20260323T1600", uid="1")))
+    assert len(desk.agenda("2026-03-23")) == 2
+
+
+@pytest.mark.parametrize(
+    ("rule", "code"),
+    [
+        ("FREQ=SECONDLY", "too_large"),
+        ("FREQ=MINUTELY;COUNT=999999999", "too_large"),
+        (f"FREQ=DAILY;BYHOUR=1,2,3;BYMINUTE={','.join(map(str, range(60)))}", "too_large"),
+        ("FREQ=DAILY;INTERVAL=0", "invalid_input"),
+        ("FREQ=DAILY;BYMONTH=2;BYMONTHDAY=30", "invalid_input"),
+    ],
+)
+def test_a_rule_without_end_or_sense_is_refused_at_its_line(desk, rule, code):
+    error = desk.refusal("c.ics", calendar(weekly(rule=rule)))
+    assert (error.code, "c.ics, line 8" in error.message) == (code, True)
+
+
+def test_a_calendar_that_is_cut_short_is_refused(desk):
+    assert "line 3: BEGIN:VEVENT has no END" in desk.refusal("c.ics", calendar(weekly())[:-30]).message
+
+
+def test_a_fold_may_split_a_character(desk):
+    data = calendar(meeting("例会\\, 二楼", "20260323T1000", "20260323T1100", uid="1")).encode()
+    cut = data.index("会".encode()) + 1
+    desk.read("c.ics", data[:cut] + b"\r\n " + data[cut:])
+    assert desk.agenda("2026-03-23") == ["03-23 10:00-11:00 例会, 二楼"]
+
+
+def test_todos_become_tasks(desk):
+    todos = [
+        "UID:b|SUMMARY:Part|RELATED-TO:a|PRIORITY:9",
+        "UID:a|SUMMARY:Whole|PRIORITY:1|DTSTART;VALUE=DATE:20260324|DUE;VALUE=DATE:20260327|CATEGORIES:x,y",
+        "UID:c|SUMMARY:Old|COMPLETED:20260301T100000Z",
+        "UID:d|SUMMARY:Bins|DUE:20260316T190000|RRULE:FREQ=WEEKLY",
+        "UID:d|SUMMARY:Bins|RECURRENCE-ID:20260316T190000|DUE:20260316T190000|STATUS:COMPLETED",
+    ]
+    desk.read("c.ics", calendar(*(f"BEGIN:VTODO|{todo}|END:VTODO" for todo in todos)))
+    has(desk.task("Part"), parent="t2", priority="low", due=None, planned_for=None)
+    has(desk.task("Whole"), priority="high", not_before="2026-03-24", due="2026-03-27", tags=["x", "y"])
+    has(desk.task("Old"), status="completed", completed_on="2026-03-01")
+    has(desk.task("Bins"), status="todo", due="2026-03-23T19:00:00+01:00", repeat="FREQ=WEEKLY")
+
+
+def test_a_day_holds_what_runs_into_it_and_its_hours_after_midnight():
+    spans = [
+        ("22T22:00", "23T10:00"),
+        ("24T01:00", "24T02:00"),
+        ("24T09:00", "24T10:00"),
+        ("22T09:00", "22T10:00"),
+    ]
+    events = [Event(title=str(n), start=f"2026-03-{a}", end=f"2026-03-{b}") for n, (a, b) in enumerate(spans)]
+    day = dt.date(2026, 3, 23)
+    assert [event.title for event in expand(events, day, day, Settings(timezone="Asia/Shanghai"))] == [
+        "0",
+        "1",
+    ]
+
+
+@given(
+    frequency=st.sampled_from(["DAILY", "WEEKLY", "MONTHLY", "YEARLY"]),
+    interval=st.integers(1, 5),
+    more=st.sampled_from(
+        ["", ";BYDAY=TU,SU", ";BYDAY=MO,FR;WKST=SU", ";COUNT=40", ";BYDAY=MO,TU;BYSETPOS=-1"]
+    ),
+    anchor=st.dates(dt.date(2015, 1, 1), dt.date(2026, 1, 1)),
+    first=st.dates(dt.date(2024, 1, 1), dt.date(2029, 1, 1)),
+)
+def test_skipping_ahead_gives_what_walking_from_the_start_gives(frequency, interval, more, anchor, first):
+    text = f"FREQ={frequency};INTERVAL={interval}{more}"
+    start, opens = (dt.datetime.combine(day, dt.time(9)) for day in (anchor, first))
+    closes = opens + dt.timedelta(days=400)
+    walked = rrulestr(text, dtstart=start).between(opens, closes, inc=True)
+    assert list(Rule.parse(text).starts(start, opens, closes)) == walked
+
+
+def test_planning_loads_no_reader():
+    heavy = "{'icalendar', 'httpx', 'openpyxl', 'daydraft.sources.importing'}"
+    code = f"import sys, daydraft.sources.events, daydraft.sources.links; print({heavy} & set(sys.modules))"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
