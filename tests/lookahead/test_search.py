@@ -163,3 +163,47 @@ def test_plans_agree_with_brute_force(landmarks, seed, depth):
                     assert solve(data).status == "unreachable"
                 shuffled = {**data, "skills": rng.sample(data["skills"], len(data["skills"]))}
                 assert names(solve(shuffled, depth, weighted=weighted)) == plan
+
+
+def copied_problem(rng):
+    """Three or four copies of a small problem that share two facts; sometimes one copy is a little unlike."""
+    copies, own = range(rng.randint(3, 4)), ["p", "q", "g"]
+
+    def some(least, most):
+        return rng.sample([*own, "left", "right"], rng.randint(least, most))
+
+    patterns = [(some(0, 2), some(1, 2), some(0, 2), rng.randint(1, 3)) for _ in range(4)]
+    skills = []
+    for number, (*lists, cost) in enumerate(patterns):
+        idempotent = rng.random() < 0.7
+        for copy in copies:
+            needs, gives, removes = ([f + str(copy) * (f in own) for f in facts] for facts in lists)
+            row = skill(f"s{number}-{copy}", ",".join(needs), ",".join(gives), removes=removes)
+            skills.append(row | {"cost": cost, "idempotent": idempotent})
+    if rng.random() < 0.3:
+        rng.choice(skills)["cost"] += 1
+    states = [f"{fact}{copy}" for fact in "pq" for copy in copies if rng.random() < 0.5]
+    return problem(*skills, states=[*states, "left"], goal=[f"g{copy}" for copy in copies])
+
+
+@given(seed=st.integers(), weighted=st.booleans(), depth=st.sampled_from([None, 4, 6]))
+def test_landmarks_and_symmetries_change_no_optimum(seed, weighted, depth):
+    data, scores = copied_problem(random.Random(seed)), []
+    for quick_states in (1_000_000, -1_000):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(search, "_QUICK_STATES", quick_states)
+            plan = names(solve(data, depth, weighted=weighted))
+        assert plan is None or is_valid(data, plan)
+        scores.append(plan and (len(plan), cost_of(data, plan)))
+    assert scores[0] == scores[1]
+
+
+def test_interchangeable_things_are_searched_once():
+    cars = [f"{car}@" for car in range(14)]
+    data = ferry(14) | {
+        "states": [*(car + "x" for car in cars), "at x", "empty"],
+        "goal": [car + "y" for car in cars],
+    }
+    plan = names(solve(data, budget=3_000))
+    assert is_valid(data, plan)
+    assert len(plan) == 14 * 4 - 1

@@ -94,7 +94,6 @@ def run(
             print_runs(list_runs(store, user), library.language())
             return
         from daydraft.graph.tracing import traced
-        from daydraft.graph.tracing import traced
         from daydraft.runner.session import execute, journals_of
 
         watcher, name = Watcher(), options().model
@@ -106,7 +105,6 @@ def run(
                 raise DaydraftError("conflict", f"{earlier.id} has ended ({earlier.exit}); start a new run.")
             host = replace(host, run_id=earlier.id)
         with traced():
-            with traced():
             record = execute(store, user, request, host, library.now, watcher)
         if options().json:
             print_run(store, user, record)

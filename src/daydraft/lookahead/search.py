@@ -1,7 +1,7 @@
 """The search for a chain of skills: A* over bit sets."""
 
 import heapq
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import inf, lcm
@@ -13,6 +13,7 @@ from daydraft.lookahead.landmarks import Landmark, landmarks
 from daydraft.lookahead.skills import Skill, State
 from daydraft.lookahead.space import Space, compile_space, within_reach
 from daydraft.lookahead.successors import Memo, StubbornSets, slices
+from daydraft.lookahead.symmetry import canonical_form
 
 BUDGET = 2_000_000
 _QUICK_STATES = 50
@@ -76,15 +77,22 @@ def _whole_numbers(costs: list[float]) -> list[int]:
 def _search(
     space: Space, weights: list[int], budget: int, *, ceiling: float = inf, max_depth: int | None = None
 ) -> Search:
-    """Most problems are over before landmarks would have paid for themselves."""
-    quick = _a_star(space, weights, [], min(budget, _QUICK_STATES + len(weights)), ceiling, max_depth)
+    """Most problems are over before analysing them would have paid."""
+    quick = _a_star(space, weights, min(budget, _QUICK_STATES + len(weights)), ceiling, max_depth)
     if quick.status != "budget_exhausted":
         return quick
-    return _a_star(space, weights, landmarks(space, weights), budget, ceiling, max_depth)
+    cuts, canonical = landmarks(space, weights), canonical_form(space, weights)
+    return _a_star(space, weights, budget, ceiling, max_depth, cuts, canonical)
 
 
 def _a_star(
-    space: Space, weights: list[int], cuts: list[Landmark], budget: int, ceiling: float, max_depth: int | None
+    space: Space,
+    weights: list[int],
+    budget: int,
+    ceiling: float,
+    max_depth: int | None,
+    cuts: Sequence[Landmark] = (),
+    canonical: Callable[[int], int] | None = None,
 ) -> Search:
     """The lightest chain below `ceiling`. With `max_depth`, a state's depth is kept above its bits."""
     tick = 0 if max_depth is None else 1 << space.width
@@ -116,7 +124,8 @@ def _a_star(
             if so_far > spent[state]:
                 continue
             if state & goal == goal:
-                return Search("found", _chain(space, weights, parents, state, tick), states=len(spent))
+                chain = _chain(space, weights, _path(parents, state), tick, canonical)
+                return Search("found", chain, states=len(spent))
             if len(spent) > budget:
                 return Search("budget_exhausted", states=len(spent))
             if tick and state >> space.width == max_depth:
@@ -127,6 +136,8 @@ def _a_star(
             deeper = state + tick
             for keeps, adds, weight in edges_of[moves]:
                 after = deeper & keeps | adds
+                if canonical:
+                    after = canonical(after)
                 before = known(after)
                 if before is None or so_far + weight < before:
                     spent[after] = total = so_far + weight
@@ -144,16 +155,26 @@ def _a_star(
 
 
 def _chain(
-    space: Space, weights: list[int], parents: dict[int, int], state: int, tick: int
+    space: Space, weights: list[int], path: list[int], tick: int, canonical: Callable[[int], int] | None
 ) -> tuple[Skill, ...]:
-    chain = []
-    while state in parents:
-        before = parents[state]
-        _, index = min(
-            (weights[index], index)
+    """The skills that lead from the start through these states, or through ones that they stand for."""
+    chain, state = [], space.start
+    for target in path:
+        steps = (
+            (weights[index], index, (state + tick) & ~move.drops | move.adds)
             for index, move in enumerate(space.moves)
-            if before & move.needs == move.needs and (before + tick) & ~move.drops | move.adds == state
+            if state & move.needs == move.needs
+        )
+        _, index, state = min(
+            step for step in steps if (canonical(step[2]) if canonical else step[2]) == target
         )
         chain.append(space.moves[index].skill)
-        state = before
-    return tuple(reversed(chain))
+    return tuple(chain)
+
+
+def _path(parents: dict[int, int], state: int) -> list[int]:
+    path = []
+    while state in parents:
+        path.append(state)
+        state = parents[state]
+    return path[::-1]
