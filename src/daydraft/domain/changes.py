@@ -5,7 +5,7 @@ from daydraft.domain.desk import Desk
 from daydraft.domain.draft import Draft, DraftCard
 from daydraft.domain.wishes import in_words
 
-_SHOWN = {"title", "minutes", "priority", "slot", "start", "date", "due", "repeat", "spent", "note"}
+_SHOWN = {"title", "source", "minutes", "priority", "slot", "start", "date", "due", "repeat", "spent", "note"}
 _BY_STATUS = {"accepted": "accepted", "dismissed": "dismissed", "editable": "reopened"}
 _BY_PROGRESS = {"doing": "started", "done": "done", "blocked": "blocked", "todo": "updated"}
 

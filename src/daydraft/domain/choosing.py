@@ -37,17 +37,18 @@ def choose(
     order = day.ranking.order
     own = [c for c in order if c.source in ("today", "template")]
     day.meet(day.projection.needs(within=1))
+    day.offer(day.prerequisites_of_what_was_asked(), sizing.LONGEST_SLICE)
     day.offer(c for c in own if c.routine and c.priority != "low")
     day.meet(day.projection.needs(within=NEAR_WORKDAYS))
     day.offer(own)
     day.meet(day.projection.needs())
     day.offer((c for c in order if focus(c, day.ranking.scene)), sizing.LONGEST_SLICE)
     day.offer((c for c in order if is_neglected(c, day.ranking.scene)), 60, most=1)
-    day.offer(c for c in order if day.is_cheap_or_grave_arrears(c))
+    day.offer(c for c in order if day.is_cheap_or_grave_arrears(c) and not picks)
     day.meet(day.projection.needs(MARGIN), firm=False)
     if picks:
         for pick in picks:
-            day.offer(day.picked(pick), pick.minutes or sizing.USUAL_SLICE)
+            day.offer(day.picked(pick), pick.minutes)
     else:
         day.offer(order)
         day.lengthen_slices()
@@ -93,6 +94,11 @@ class _Day:
     def picked(self, pick: Pick) -> list[Candidate]:
         return [self.desk.candidates[pick.ref]] if pick.ref in self.desk.candidates else []
 
+    def prerequisites_of_what_was_asked(self) -> list[Candidate]:
+        known = self.desk.candidates
+        asked = [c for c in self.given.values() if c.to_do and c.date == self.draft.date and c.key in known]
+        return [first for card in asked for first in prerequisites(known[card.key], known)]
+
     def is_cheap_or_grave_arrears(self, candidate: Candidate) -> bool:
         """Overdue, and either quickly put right or important."""
         late = candidate.due is not None and is_overdue(candidate.due, self.desk)
@@ -110,20 +116,23 @@ class _Day:
             if card and firm:
                 card.needed = min(card.minutes, minutes)
 
-    def offer(
-        self, candidates: Iterable[Candidate], length: int = sizing.USUAL_SLICE, most: int = 1_000
-    ) -> None:
+    def offer(self, candidates: Iterable[Candidate], length: int | None = None, most: int = 1_000) -> None:
         for candidate in candidates:
             passed_over = candidate.key in self.skipped or self.ranking.only_if_needed(candidate)
-            if most <= 0 or candidate.key in self.mine or passed_over:
+            if most <= 0 or passed_over:
                 continue
             # What the user planned for today is offered whole, if it can be done in a day at all.
             whole = candidate.source in ("today", "template") and candidate.minutes <= sizing.LONGEST_SLICE
-            wanted = candidate.minutes if whole else length
-            if candidate.source == "today":
+            wanted = candidate.minutes if whole else length or self._usual_length(candidate)
+            if candidate.source == "today" or candidate.deadline:
                 most -= bool(self._place_with_prerequisites(candidate, wanted, False))
-            elif not candidate.waits or candidate.deadline or candidate.key in self.picks:
+            elif not candidate.waits or candidate.key in self.picks:
                 most -= bool(self._place(candidate, wanted, False))
+
+    def _usual_length(self, candidate: Candidate) -> int:
+        due = candidate.deadline
+        near = due is not None and self.projection.timeline.workdays_until(due) <= NEAR_WORKDAYS
+        return sizing.LONGEST_SLICE if near else sizing.USUAL_SLICE
 
     def lengthen_slices(self) -> None:
         """Spare time goes to deadlines that are already on a card."""
@@ -153,6 +162,8 @@ class _Day:
         minutes = sizing.sitting(candidate.minutes, wanted, room, must=must)
         if candidate.routine and minutes < candidate.minutes and not must:
             minutes = candidate.minutes if outside or candidate.minutes <= room else 0
+        if minutes < min(candidate.minutes, sizing.WORTH_STARTING) and not (must or candidate.deadline):
+            minutes = 0
         if minutes <= had or (card is None and not self._may_add(candidate, minutes)):
             return card
         if card is None:

@@ -53,11 +53,11 @@ def reopen(desk: Desk, card: DraftCard) -> None:
     if card.status == "editable":
         return
     was_done = card.progress == "done"
+    desk.record(card, None)
     if card.trail:
         desk.take_back(card.trail, keeping=() if was_done else _WORK_DONE)
         if desk.snapshot.task(card.task_id, card.plan_id) is None:
             card.task_id, card.key = None, title_key(card.title)
-    desk.record(card, None)
     card.status, card.progress, card.note, card.trail, card.started = "editable", "todo", "", None, None
     card.spent = 0 if was_done else card.spent
     card.asked = True

@@ -64,7 +64,7 @@ def trim(desk: Desk, budget: int, *, spare_needed: bool = False) -> None:
                 if card.routine or wanted <= 0
                 else sizing.sitting(whole, wanted, wanted, must=bool(card.needed))
             )
-            if max(minutes, floor):
+            if floor or minutes >= (1 if card.due else sizing.WORTH_STARTING):
                 desk.resize(card, max(minutes, floor))
             else:
                 desk.remove(card)

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import math
+import statistics
 from collections import defaultdict
 from collections.abc import Container, Iterable
 
@@ -18,6 +19,7 @@ PACE_BOUNDS = (2 / 3, 1.5)
 _WORTH = {"done": 1.0, "accepted": 0.75, "put_off": 0.25, "dismissed": 0.0}
 _PRIOR_WEIGHT = 3.0
 _FEWEST_TIMINGS = 3
+_WORTH_A_NUDGE = 0.1
 _EVERYTHING = "all"
 
 
@@ -31,7 +33,8 @@ class Learned(BaseModel):
 
     def pace_for(self, traits: Iterable[str]) -> float:
         known = [self.pace[trait] for trait in traits if trait in self.pace]
-        return sum(known) / len(known) if known else self.pace.get(_EVERYTHING, 1.0)
+        pace = sum(known) / len(known) if known else self.pace.get(_EVERYTHING, 1.0)
+        return pace if abs(pace - 1) >= _WORTH_A_NUDGE else 1.0
 
     def about(self, traits: set[str]) -> "Learned":
         return Learned(
@@ -65,7 +68,7 @@ def learn(history: Iterable[Outcome], today: dt.date, still_open: Container[str]
     return Learned(
         lean={trait: round(_shrunk(seen, usual) - usual, 3) for trait, seen in worth.items()},
         pace={
-            trait: round(min(high, max(low, math.exp(_shrunk(seen, 0.0)))), 2)
+            trait: round(min(high, max(low, math.exp(_typical(seen)))), 2)
             for trait, seen in timings.items()
             if len(seen) >= _FEWEST_TIMINGS
         },
@@ -96,8 +99,14 @@ def describe(history: list[Outcome], today: dt.date, language: Language) -> list
             percent=round(abs(pace - 1) * 100),
         )
         for trait, pace in paces
-        if abs(pace - 1) >= 0.1
+        if abs(pace - 1) >= _WORTH_A_NUDGE
     ]
+
+
+def _typical(timings: list[tuple[float, float]]) -> float:
+    """The median, since one task that ran away says little about the next."""
+    middle = statistics.median(value for value, _ in timings)
+    return _shrunk([(middle, weight) for _, weight in timings], 0.0)
 
 
 def _shrunk(seen: list[tuple[float, float]], prior: float) -> float:

@@ -26,8 +26,8 @@ QUOTAS: dict[Place, int] = {
     "today": 80,
     "routine": 50,
     "deadline": 150,
-    "carry_over": 50,
-    "backlog": 50,
+    "carry_over": 70,
+    "backlog": 70,
     "not_yet": 30,
     "stale_overdue": 20,
     "abandoned": 10,
@@ -63,7 +63,7 @@ def narrow(context: Context, day: dt.date, events: list[Event], text: str, wante
             ),
         )[:_TEMPLATES],
         outcomes=_outcomes(context, day),
-        is_empty=not (context.tasks or context.templates or context.long_term_plans or context.events),
+        is_empty=not (open_tasks or context.templates or context.long_term_plans),
         stale_count=sum(entry.place == "stale_overdue" for entry in standings),
         due_unseen=sum(
             entry.task.id not in chosen and date_of(entry.task.due, settings) == day

@@ -111,7 +111,7 @@ def _from_task(key: str, stored: Task, goal: Goal | None, snapshot: Snapshot, cl
         weight=WEIGHT[task.priority],
         minutes=minutes,
         guessed=guessed,
-        pace=pace if abs(pace - 1) >= 0.1 else 1.0,
+        pace=pace,
         tags=task.tags,
         project=task.project or (goal and goal.title),
         due=None if habit else due,

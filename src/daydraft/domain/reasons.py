@@ -40,7 +40,7 @@ def reason_for(card: DraftCard, ranking: Ranking) -> str:
     known = facts(candidate, ranking)
     if card.source != "brief" and not known:
         known = [desk.say("fact.backlog")]
-    known[1:1] = [*share, *_why_now(card, candidate, desk)]
+    known[1:1] = [*_waiting(candidate, desk), *share, *_why_now(card, candidate, desk)]
     return sentence([*lead, *known[:_MOST_FACTS], *_preferred(card, candidate, ranking)], desk)
 
 
@@ -110,6 +110,11 @@ def _past_day(date: dt.date, desk: Desk) -> str:
         this_week = date.isocalendar()[:2] == desk.today.isocalendar()[:2]
         return desk.say("day.this_week" if this_week else "day.last_week", day=desk.weekday(date))
     return desk.when(date)
+
+
+def _waiting(candidate: Candidate, desk: Desk) -> list[str]:
+    firsts = [desk.candidates[key] for key in candidate.waits if key in desk.candidates]
+    return [desk.say("fact.waits", title=first.title) for first in firsts[:1]]
 
 
 def _why_now(card: DraftCard, candidate: Candidate, desk: Desk) -> list[str]:

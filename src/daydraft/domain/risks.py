@@ -144,7 +144,7 @@ def _what_to_give_up(candidate: Candidate, short: int, projection: Projection, d
     others = [
         card for card in draft.cards if card.key not in own and card.to_do and draft.uses_capacity(card)
     ]
-    cheapest = sorted(others, key=lambda card: (card.needed > 0, -card.pressure))
+    cheapest = sorted((card for card in others if not card.needed), key=lambda card: -card.pressure)
     freed, names = max(0, spare), []
     for card in cheapest[:3]:
         freed += card.to_do

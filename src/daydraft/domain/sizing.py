@@ -10,6 +10,8 @@ ERRAND_MINUTES = 10
 ERRANDS_FREE = 4
 """So many errands need not count as cards."""
 SHORTEST_SLICE = 30
+WORTH_STARTING = 45
+"""With no deadline, a shorter piece of a big task is not offered."""
 USUAL_SLICE = 120
 LONGEST_SLICE = 240
 _UNSPLITTABLE = 60
@@ -23,7 +25,7 @@ def guess(title: str, has_deadline: bool = False) -> int:
 def minutes_left(task: Task, pace: float = 1.0) -> tuple[int, bool]:
     """What an open task has left, and whether that is a guess."""
     whole = task.minutes or guess(task.title, bool(task.due and not task.repeat))
-    if abs(pace - 1) >= 0.1:
+    if pace != 1:
         whole = max(5, round(whole * pace / 5) * 5)
     if task.minutes_done < whole:
         return whole - task.minutes_done, not task.minutes

@@ -1,0 +1,80 @@
+import pytest
+
+from evals import months
+from evals.month_model import generate
+from tests.support.day import MONDAY, meeting
+
+
+def test_a_full_day_ahead_brings_work_forward_and_the_reason_says_so(day):
+    full = meeting("09:00", "18:00", date="2026-03-24")
+    day.has({"id": "Report", "due": "2026-03-25", "minutes": 600}, events=[full]).plan()
+    assert day.card("Report").reason == "Due Wednesday; 4 h of the 10 h left; tomorrow is full"
+    assert [(load.free_minutes, load.due_minutes) for load in day.result.outlook[:2]] == [(0, 0), (360, 360)]
+
+
+def test_a_prerequisite_inherits_deadline_and_weight(day):
+    rivals = [{"id": f"r{n}", "planned_for": MONDAY, "minutes": 120} for n in range(3)]
+    visa = {"id": "Visa", "priority": "high", "due": "2026-03-24", "minutes": 360, "depends_on": ["Photos"]}
+    day.has(*rivals, visa, {"id": "Photos", "priority": "low", "planned_for": "2026-01-01"}).plan()
+    assert day.titles[0] == "Photos"
+    assert day.card("Photos").reason.startswith("Unlocks “Visa”, due tomorrow")
+
+
+def test_overload_keeps_the_most_valuable_set_and_says_what_would_save_the_rest(day):
+    due = {"due": MONDAY}
+    day.has({"id": "Huge", "minutes": 300, **due}, *({"id": n, "minutes": 120, **due} for n in "abc")).plan()
+    assert day.titles == ["a", "b", "c"]
+    (risk,) = day.warnings("deadline_at_risk")
+    assert risk.task_id == "Huge"
+    assert "5 h short" in risk.message
+    assert "move the deadline to tomorrow" in risk.message
+
+
+def test_everything_due_today_is_on_a_card_or_named(day):
+    day.has(*({"id": f"Job {n}.", "due": MONDAY, "minutes": 45} for n in range(25))).plan()
+    said = " ".join(warning.message for warning in day.warnings("deadline_at_risk"))
+    assert all(f"Job {n}." in day.titles or f"Job {n}." in said for n in range(25))
+
+
+def test_dismissing_or_shortening_what_a_deadline_needs_warns(day):
+    day.has({"id": "Bid", "due": MONDAY, "minutes": 120}).plan()
+    day.do("edit", "1", card={"minutes": 90})
+    assert "30 min short" in day.warnings("deadline_at_risk")[0].message
+    day.do("dismiss", "1")
+    assert "2 h short" in day.warnings("deadline_at_risk")[0].message
+
+
+def test_a_distant_deadline_does_not_crowd_out_the_users_own_day(day):
+    book = {"id": "Book", "priority": "high", "due": "2026-04-17", "minutes": 20 * 360 - 30}
+    own = {"id": "Errand", "priority": "low", "planned_for": MONDAY, "minutes": 60}
+    day.has(book, own, {"id": "Stretch", "repeat": "FREQ=DAILY", "minutes": 15}).plan()
+    assert set(day.titles) == {"Book", "Errand", "Stretch"}
+
+
+def test_work_planned_for_later_waits_unless_its_deadline_cannot(day):
+    later = {"planned_for": "2026-03-24", "due": "2026-03-24"}
+    day.has({"id": "Essay", "minutes": 300, **later}).plan()
+    assert day.left_out == {"Essay": "not_yet"}
+    day.has({"id": "Essay", "minutes": 480, **later}).plan()
+    assert day.titles == ["Essay"]
+
+
+def test_why_gives_the_facts_and_what_would_change_the_outcome(day):
+    day.has(
+        {"id": "Top", "priority": "high"}, {"id": "Low", "priority": "low"}, settings={"max_cards": 1}
+    ).plan()
+    answer = day.do("why", task_id="Low").explanation
+    assert (answer.code, answer.facts[-1]) == ("no_room", "Ranks 2 of 2 candidates")
+    assert "Dropping card 1, “Top”, would make room." in answer.would_change
+    assert day.do("why", task_id="1").explanation.signals["priority"] > 0
+    assert day.attempt("why", task_id="nothing like it").error.code == "card_not_found"
+
+
+@pytest.mark.parametrize("estimates", ["exact", "missing"])
+def test_an_overloaded_month_goes_better_than_under_any_sort_order(day, estimates):
+    month = [generate(1.4, seed=0)]
+    score, missed = months.measure(month, months.daydraft(day.planner), estimates)
+    for baseline in months.BASELINES.values():
+        their_score, their_missed = months.measure(month, baseline, estimates)
+        assert score > their_score
+        assert missed < their_missed

@@ -1,0 +1,37 @@
+import string
+import tomllib
+from pathlib import Path
+
+import pytest
+
+import daydraft
+from tests.support.day import MONDAY
+
+CATALOGS = sorted(Path(daydraft.__file__).parent.glob("**/text/en.toml"))
+
+
+def lines(table, prefix=""):
+    for key, value in table.items():
+        yield from lines(value, f"{prefix}{key}.") if isinstance(value, dict) else [(prefix + key, value)]
+
+
+def blanks(text):
+    return (
+        {name for _, name, _, _ in string.Formatter().parse(text) if name} if isinstance(text, str) else None
+    )
+
+
+@pytest.mark.parametrize("english", CATALOGS, ids=lambda path: path.parent.parent.name)
+def test_both_languages_say_the_same_things(english):
+    en, zh = (
+        dict(lines(tomllib.loads(p.read_text("utf-8")))) for p in (english, english.with_name("zh.toml"))
+    )
+    assert en.keys() == zh.keys()
+    assert [key for key in en if blanks(en[key]) != blanks(zh[key])] == []
+
+
+def test_reasons_come_in_the_language_that_the_user_writes(day):
+    day.has({"id": "Form", "due": f"{MONDAY}T17:00"}).plan("下午去银行办卡")
+    assert (day.card("Form").reason, day.card("去银行办卡").slot) == ("今天17:00截止", "afternoon")
+    day.plan("今天有点累")
+    assert day.titles == ["Form"]
