@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperGroup
+from typer.core import TyperArgument, TyperGroup
 
 from daydraft.cli import options, streams
 
@@ -73,19 +73,33 @@ def _compile(target: Callable[..., Any] | typer.Typer, name: str) -> Any:
     return typer.main.get_group(holder).commands[name]
 
 
-def _with_shared_options(command: Any) -> Any:
+class _PlainArgument(TyperArgument):
+    """Help that says `CARD...`, where Typer's own says `{CARD...}... <list[str]>`."""
+
+    def get_usage_pieces(self, ctx: Any) -> list[str]:
+        return [self.metavar or ""]
+
+    def get_help_record(self, ctx: Any) -> tuple[str, str]:
+        return self.metavar or "", self.help or ""
+
+
+def _completed(command: Any) -> Any:
+    """The command and its subcommands, with plain help and the shared options."""
+    for param in command.params:
+        if isinstance(param, TyperArgument):
+            param.__class__, param.metavar = _PlainArgument, param.metavar or str(param.name).upper()
     taken = {flag for param in command.params for flag in param.opts}
     shared = _compile(options.declaration, "shared").params
     command.params += [param for param in shared if taken.isdisjoint(param.opts)]
     for subcommand in getattr(command, "commands", {}).values():
-        _with_shared_options(subcommand)
+        _completed(subcommand)
     return command
 
 
 @cache
 def load(name: str) -> Any:
     module, _, attribute = COMMANDS[name][0].partition(":")
-    return _with_shared_options(_compile(getattr(import_module(f"daydraft.cli.{module}"), attribute), name))
+    return _completed(_compile(getattr(import_module(f"daydraft.cli.{module}"), attribute), name))
 
 
 class _LazyGroup(TyperGroup):
@@ -129,7 +143,7 @@ def _daydraft(
 
 
 def root() -> Any:
-    return _with_shared_options(typer.main.get_group(app))
+    return _completed(typer.main.get_group(app))
 
 
 def run(arguments: Sequence[str]) -> int:

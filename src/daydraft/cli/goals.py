@@ -34,7 +34,7 @@ Provides = Annotated[
 def show(
     goal: Annotated[list[str] | None, typer.Argument(metavar="[GOAL]", help="Its id or title.")] = None,
 ) -> None:
-    """Show each goal's next steps and likely finish, or one goal in full. This is the default."""
+    """Show every goal's progress, or one goal in full. This is the default."""
     with open_library() as library:
         if goal:
             return _report(library, library.goals.find(words(goal)))
@@ -69,7 +69,10 @@ def add_step(
     goal: Goal,
     text: Annotated[list[str], typer.Argument(metavar="TEXT", help="The step, in plain words.")],
     after: After = None,
-    instead_of: Annotated[str | None, typer.Option(metavar="STEP", help="Either of the two will do.")] = None,
+    instead_of: Annotated[
+        str | None,
+        typer.Option(metavar="STEP", help="Either will do. Without --after, it waits for the same."),
+    ] = None,
     provides: Provides = None,
     minutes: Length = None,
     due: Due = None,

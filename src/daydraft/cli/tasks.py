@@ -6,13 +6,14 @@ from typing import Annotated, Literal
 import typer
 
 from daydraft.cli import flags
-from daydraft.cli.common import open_library, report, words
+from daydraft.cli.common import err, open_library, report, words
 from daydraft.cli.options import options
 from daydraft.cli.views import sources
+from daydraft.cli.views.phrases import Voice
 from daydraft.domain.context import TaskStatus
 from daydraft.domain.errors import DaydraftError
 from daydraft.domain.values import Priority, Slot
-from daydraft.library import TaskFields
+from daydraft.library import Library, TaskFields
 
 Title = Annotated[str | None, typer.Option(metavar="TEXT", help="The title, exactly as given.")]
 Due = Annotated[str | None, typer.Option(metavar="DAY", help='The deadline: "friday", "2026-03-27 17:00".')]
@@ -63,7 +64,8 @@ def add(
         given |= flags.fields(voice, repeat=repeat, repeat_from=repeat_from, if_missed=if_missed)
         given |= flags.fields(voice, project=project, depends_on=after)
         task = library.tasks.add(words(text), TaskFields(**given))
-    report(task, voice.line("task.added", "green"), *sources.task_in_full(task, voice))
+        report(task, voice.line("task.added", "green"), *sources.task_in_full(task, voice))
+        _mention_draft(library, voice)
 
 
 def edit(
@@ -94,10 +96,13 @@ def edit(
         given |= flags.fields(voice, repeat=repeat, repeat_from=repeat_from, if_missed=if_missed)
         given |= flags.fields(voice, project=project, depends_on=after, status=status)
         given |= {"blocked": None} if unblock else {}
-        ref = words(task)
-        after_edit = library.tasks.edit(ref, TaskFields(**given)) if given else library.tasks.find(ref)
-    said = [voice.line("task.changed", "green")] if given else []
-    report(after_edit, *said, *sources.task_in_full(after_edit, voice))
+        if given:
+            edited = library.tasks.edit(words(task), TaskFields(**given))
+            report(edited, voice.line("task.changed", "green"), *sources.task_in_full(edited, voice))
+            _mention_draft(library, voice)
+        else:
+            found = library.tasks.find(words(task))
+            report(found, *sources.task_in_full(found, voice))
 
 
 def list_tasks(
@@ -136,8 +141,15 @@ def remove(
         voice = flags.voice_of(library)
         if bool(tasks) == sample:
             raise DaydraftError("invalid_input", voice("error.remove_what"))
-        if not tasks:
+        if tasks:
+            gone = flags.first_found(tasks, library.tasks.remove)
+            report(gone, voice.line("task.removed", "green"), *sources.tasks(gone, voice))
+        else:
             library.remove_sample()
-            return report({"sample": False}, voice.line("task.sample_removed"))
-        gone = flags.first_found(tasks, library.tasks.remove)
-    return report(gone, voice.line("task.removed", "green"), *sources.tasks(gone, voice))
+            report({"sample": False}, voice.line("task.sample_removed"))
+        _mention_draft(library, voice)
+
+
+def _mention_draft(library: Library, voice: Voice) -> None:
+    if not options().json and library.has_draft():
+        err().print(voice.line("task.refresh", "dim"))

@@ -8,6 +8,7 @@ from daydraft.library.profile import Profile
 from daydraft.library.scope import Scope, changed
 from daydraft.library.tasks import Tasks
 from daydraft.library.templates import Templates
+from daydraft.store.journal import Journal
 
 
 class Library(Scope):
@@ -38,6 +39,11 @@ class Library(Scope):
             records.put_profile(settings)
         self._settings = settings
         return settings
+
+    def has_draft(self) -> bool:
+        """Whether today is drafted. A draft shows changes made here only once it is planned again."""
+        with self.store.reading(self.user) as records:
+            return Journal(records).current_session(self.today) is not None
 
     def load_sample(self, language: Language) -> None:
         """Fill an empty library with a made-up week around today; `conflict` if it is not empty."""

@@ -74,15 +74,21 @@ class Goals:
     def add_step(
         self, ref: str, text: str = "", fields: TaskFields | None = None, *, instead_of: str | None = None
     ) -> LongTermPlan:
-        """`depends_on` names steps or outcomes. With `instead_of`, either of the two steps will do."""
+        """`depends_on` names steps or outcomes.
+
+        With `instead_of`, either of the two steps will do, and by default they wait for the same.
+        """
         scope = self._scope
         given = {**(entry.read(scope, text) if text.strip() else {}), **(fields.given() if fields else {})}
 
         def with_step(plan: LongTermPlan) -> Json:
             step = self._new_step(plan, given)
-            if instead_of:
-                return _as_alternative(plan, step, scope.pick("step", instead_of, plan.steps))
-            return {"steps": [*plan.steps, step]}
+            if not instead_of:
+                return {"steps": [*plan.steps, step]}
+            other = scope.pick("step", instead_of, plan.steps)
+            if "depends_on" not in given:
+                step = changed(step, {"depends_on": other.depends_on})
+            return _as_alternative(plan, step, other)
 
         return self._change(ref, with_step)
 
