@@ -50,7 +50,7 @@ def midway(job, workspace):
             runner.kill()
 
 
-def test_a_killed_run_resumes_without_repeating_a_command(midway, workspace):
+def test_a_killed_run_resumes_without_repeating_a_command(database, midway, workspace):
     runner, command = midway
     assert "still running" in daydraft("run", "--resume", "last", "--yes").err
     runner.kill()

@@ -37,6 +37,21 @@ def test_the_example_is_blocked_repairs_itself_and_is_verified(workspace):
     assert (EXAMPLE.read_bytes(), list(workspace.iterdir())) == (shipped, [])
 
 
+def test_trace_shows_the_plan_changing_round_by_round(job):
+    path = job(skill("quick", "", "goal", command="false", cost=1), skill("sure", "", "goal", command="true"))
+    traced = ok("trace", ok("run", path, "--yes", "--json").json["id"]).out
+    assert [line.strip() for line in traced.splitlines() if line.startswith(("Round", "Result", "  ["))] == [
+        "Round 1",
+        "[/] quick",
+        "Round 2",
+        "[!] quick (exit 1)",
+        "[/] sure (replanned)",
+        "Result: goal_reached",
+        "[!] quick (exit 1)",
+        "[x] sure (replanned)",
+    ]
+
+
 def test_a_failure_leads_to_another_route(job, workspace):
     path = job(
         skill("download", "", "goal", command="echo no network >&2; exit 7"),
