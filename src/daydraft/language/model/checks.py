@@ -14,7 +14,7 @@ from daydraft.language.model.items import Problems, Unsupported, each
 from daydraft.language.model.replies import one_line
 from daydraft.language.model.schemas import PLAN_OPS, SLOT_WISHES, revision_ops
 from daydraft.language.model.shortlist import Shortlist, for_planning, for_revision
-from daydraft.language.model.wishes import check_wishes
+from daydraft.language.model.wishes import check_wishes, with_topics_not_lifted
 
 MOST_PROBLEMS = 8
 SHORTEST_CARD = 15
@@ -66,7 +66,7 @@ def check_revision(answer: Answer, request: RevisionRequest, *, observation: boo
     reading = Reading(
         engine="model",
         edits=checker.edits,
-        wishes=wishes,
+        wishes=with_topics_not_lifted(wishes, lifted, request.wishes, request.instruction),
         lifted=lifted,
         fill=answer.data.get("fill") is True,
         notices=checker.notices,

@@ -16,13 +16,14 @@ from daydraft.language.model.evidence import (
     has,
     in_other_script,
     numbered,
-    same_topic,
+    refuses,
     share,
     terms,
     text,
     without_mood,
 )
 from daydraft.language.model.items import Unsupported
+from daydraft.language.model.new_tasks import asking_clauses, supported_title, task_in
 from daydraft.language.model.replies import one_line
 from daydraft.language.model.schemas import PROGRESS_OPS
 from daydraft.language.model.shortlist import Shortlist
@@ -74,7 +75,7 @@ class EditChecker:
         edit = self._tidied(Edit.model_validate({"op": op, **fields}), quote)
         target = self._target(item.get("ref"))
         if target is None and op == "add":
-            edit.title = self._supported_title(edit.title, quote)
+            edit.title = supported_title(edit.title, quote, self._said, self._request, self._spent)
             target = self._twin_of(edit.title)
         elif target is None and op != "overrun":
             raise Unsupported("it needs a ref")
@@ -124,40 +125,9 @@ class EditChecker:
 
     def _states(self, minutes: int, quote: Quote) -> bool:
         """A length often follows in a clause of its own: "call the bank, 20 minutes"."""
-        whole = find_quote(self._said, self._said)
-        clauses = whole.clauses if whole else ()
-        return re.search(rf"(?<![\d:]){minutes}(?![\d:])", quote.context) is not None or any(
-            rules.read_task(clause, self._request).minutes == minutes
-            for clause in clauses
-            if has("number", clause)
-        )
-
-    def _supported_title(self, title: str | None, quote: Quote) -> str:
-        """The model's title if it is the user's words tidied; otherwise the user's own."""
-        if not title:
-            raise Unsupported("add needs a ref or a title")
-        asking = _asking(quote)
-        if not asking:
-            raise Unsupported("its quote is a mood, a limit or a refusal, not a task")
-        named = [clause for clause in asking if share(title, without_mood(clause))]
-        if named and share(title, self._said) > 0.5:
-            return title
-        if any(in_other_script(title, it) and same_topic(title, without_mood(it)) for it in asking):
-            return title
-        for clause in named or [it for it in asking if it not in self._spent]:
-            if own := self._task_in(clause):
-                return own
-        if named and terms(without_mood(quote.words)):
-            return one_line(without_mood(quote.words), TITLE_WIDTH)
-        raise Unsupported("its title must be in the words of its quote")
-
-    def _task_in(self, clause: str) -> str | None:
-        """The new task that the rules read in a clause."""
-        if isinstance(self._request, RevisionRequest):
-            reading = rules.read_revision(self._request.model_copy(update={"instruction": clause}))
-        else:
-            reading = rules.read_brief(self._request.model_copy(update={"brief": clause}))
-        return next((edit.title for edit in reading.edits if edit.op == "add" and not edit.ref), None)
+        near = [clause for clause in (*quote.clauses, quote.following) if has("number", clause)]
+        figure = re.compile(rf"(?<![\d:]){minutes}(?![\d:])")
+        return any(figure.search(it) or rules.read_task(it, self._request).minutes == minutes for it in near)
 
     def _on_subject(self, edit: Edit, subject: Subject, quote: Quote) -> bool:
         edit.ref, edit.title = subject.ref, None
@@ -174,14 +144,16 @@ class EditChecker:
                 return True
             choices = self.skips if has("removal", quote.context) else None
         else:
-            asking = _asking(quote)
+            asking = asking_clauses(quote)
             if any(closeness(it, subject) for it in asking):
                 return True
             # No word list ties "flying to Oslo" to a packing list, or every title to its translation.
             unspent = [it for it in asking if it not in self._spent]
             if unspent and subject.kind == "template":
                 return True
-            if eligible and any(in_other_script(subject.title, it) and self._task_in(it) for it in unspent):
+            if eligible and any(
+                in_other_script(subject.title, it) and task_in(it, self._request) for it in unspent
+            ):
                 return True
             choices = self.picks if asking and edit.date in (None, self._request.date) else None
         if choices is None or not eligible:
@@ -214,8 +186,8 @@ class EditChecker:
     def _on_dismissed(self, edit: Edit, card: Card, quote: Quote) -> bool:
         if edit.op == "drop":
             return False
-        wanted = [it for it in quote.clauses if not has("refusal", it) and without_mood(it) == it]
-        just_dropped = card.id in self._last_touched and not self._named_by(quote.words)
+        wanted = [it for it in quote.clauses if not refuses(it) and without_mood(it) == it]
+        just_dropped = card.id in self._last_touched and not self._named_by(quote.context)
         if not any(_names(it, card) or (just_dropped and has("back", it)) for it in wanted):
             raise Unsupported(f"{card.id} was dismissed, and the user did not ask for it back")
         if edit.op == "accept":
@@ -252,15 +224,6 @@ class EditChecker:
 
 def _names(phrase: str, card: Card) -> bool:
     return card.id in numbered(phrase) or closeness(phrase, card) > 0
-
-
-def _asking(quote: Quote) -> list[str]:
-    """The clauses of a quote that could ask for something to be done."""
-    return [
-        clause
-        for clause in quote.clauses
-        if not has("refusal", rest := without_mood(clause)) and (rest == clause or terms(rest))
-    ]
 
 
 def _require_acceptance(quote: Quote) -> None:

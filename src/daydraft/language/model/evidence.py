@@ -22,10 +22,10 @@ _WORD_EDGE = r"(?:(?<![a-z0-9])|(?![a-z0-9]))"
 
 @dataclass(frozen=True)
 class Quote:
-    """Words that the user really wrote, and the whole clauses they touch: "gym" may be from "no gym"."""
+    """The whole clauses that a quote touches, since "gym" may be from "no gym", and the clause after them."""
 
-    words: str
     clauses: tuple[str, ...]
+    following: str
 
     @property
     def context(self) -> str:
@@ -45,17 +45,20 @@ def find_quote(quote: str, source: str) -> Quote | None:
             spans.append(found.span())
     if not spans:
         return None
-    edges = [0, *(edge for match in _clause_break().finditer(source) for edge in match.span()), len(source)]
-    clauses = [
-        source[start:end].strip()
-        for start, end in zip(edges[::2], edges[1::2], strict=True)
-        if any(start < last and first < end for first, last in spans)
+    clauses = _clauses(source)
+    touched = [
+        source[start:end].strip() for start, end in clauses if any(start < b and a < end for a, b in spans)
     ]
-    return Quote(" ".join(source[first:last] for first, last in spans), tuple(filter(None, clauses)))
+    following = next((source[start:end] for start, end in clauses if start >= spans[-1][1]), "")
+    return Quote(tuple(touched), following)
 
 
 def has(cue: str, phrase: str) -> bool:
     return _cue(cue).search(_plain(phrase)) is not None
+
+
+def refuses(clause: str) -> bool:
+    return has("refusal", clause) and not has("keep", clause)
 
 
 def without_mood(clause: str) -> str:
@@ -63,6 +66,7 @@ def without_mood(clause: str) -> str:
     return _cue("limit").sub(" ", _cue("mood").split(clause)[-1])
 
 
+@lru_cache(maxsize=2048)
 def terms(phrase: str) -> frozenset[str]:
     """Rough stems and single characters: coarse enough that a tidied title still matches its source."""
     telling = _cue("filler").sub(" ", _plain(phrase))
@@ -130,6 +134,10 @@ def _cue(name: str) -> re.Pattern[str]:
     return re.compile(f"{_WORD_EDGE}(?:{cues}){_WORD_EDGE}", re.IGNORECASE)
 
 
-@cache
-def _clause_break() -> re.Pattern[str]:
-    return re.compile(rf"[;!?。\n]|[,.](?! ?\d)|{_cue('joint').pattern}", re.IGNORECASE)
+@lru_cache(maxsize=16)
+def _clauses(source: str) -> list[tuple[int, int]]:
+    breaks = re.finditer(rf"[;!?。\n]|[,.](?! ?\d)|{_cue('joint').pattern}", source, re.IGNORECASE)
+    edges = [0, *(edge for found in breaks for edge in found.span()), len(source)]
+    return [
+        (start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if source[start:end].strip()
+    ]

@@ -115,7 +115,7 @@ def _own_words(request: Situation) -> Json:
 
 def _locked(request: Situation) -> list[str]:
     lines = []
-    for item in sorted(request.locked, key=lambda item: item.done)[:LOCKED_SHOWN]:
+    for item in request.locked[:LOCKED_SHOWN]:
         hours = "-".join(f"{local(it, request.settings):%H:%M}" for it in (item.start, item.end) if it)
         lines.append(f"{hours or 'under way:'} {one_line(item.title, SUMMARY_WIDTH)}")
     return lines

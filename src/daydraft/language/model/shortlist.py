@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from daydraft.domain.cards import Card
+from daydraft.domain.keys import task_key
 from daydraft.domain.reading import BriefRequest, RevisionRequest, Subject
 from daydraft.domain.values import Json
 from daydraft.language.model.evidence import closeness, numbered
@@ -17,6 +18,8 @@ NAMED_IN_BRIEF = 10
 NAMED_IN_INSTRUCTION = 5
 TEMPLATES = 5
 CARDS_SHOWN = {"editable": 50, "accepted": 12, "dismissed": 5}
+
+_SHORT_ID = re.compile(r"(?!c?\d+$)[\w.-]{1,12}", re.ASCII | re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -88,8 +91,11 @@ def _named(text: str, subjects: Iterable[Subject], limit: int) -> list[Subject]:
 
 def _with_short_refs(subjects: list[Subject]) -> dict[str, Subject]:
     """A short id stands for itself. A UUID costs tokens and is miscopied; "c2" would be taken for a card."""
-    plain = re.compile(r"(?!c?\d+$)[\w:.-]{1,12}", re.ASCII | re.IGNORECASE)
-    return {it.ref if plain.fullmatch(it.ref) else f"@{n}": it for n, it in enumerate(subjects, 1)}
+    refs: dict[str, Subject] = {}
+    for number, subject in enumerate(subjects, 1):
+        own = subject.ref.removeprefix(task_key(""))
+        refs[own if _SHORT_ID.fullmatch(own) and own not in refs else f"@{number}"] = subject
+    return refs
 
 
 def _row(ref: str, subject: Subject) -> Json:

@@ -59,7 +59,7 @@ def _set(fields: dict[str, Any], wish: _Wish, quote: Quote, *, lasting: bool) ->
     field = _field(wish.kind)
     if field == "slots" or field in TOPIC_WISHES:
         topic = one_line(wish.value, TOPIC_WIDTH)
-        if not topic or not (share(topic, quote.context) >= 0.5 or is_about(topic, quote.context)):
+        if not topic or not _mentions(quote.context, topic):
             raise Unsupported("the value must be a word from its quote")
         if field == "slots":
             fields[field][topic] = wish.kind
@@ -77,3 +77,18 @@ def _set(fields: dict[str, Any], wish: _Wish, quote: Quote, *, lasting: bool) ->
     elif not lasting or fields[field] is None:
         # What the user says today outranks the manual, whichever the model lists first.
         fields[field] = wish.value
+
+
+def with_topics_not_lifted(wishes: Wishes, lifted: Sequence[str], standing: Wishes, said: str) -> Wishes:
+    """Lifting clears a whole field, but "exercise is fine again" must leave "no calls" in force."""
+    kept = {}
+    for field in TOPIC_WISHES:
+        topics = getattr(standing, field)
+        others = tuple(topic for topic in topics if not _mentions(said, topic))
+        if field in lifted and 0 < len(others) < len(topics):
+            kept[field] = getattr(wishes, field) + others
+    return wishes.model_copy(update=kept)
+
+
+def _mentions(phrase: str, topic: str) -> bool:
+    return share(topic, phrase) >= 0.5 or is_about(topic, phrase)
