@@ -12,6 +12,7 @@ Cards = list[tuple[str, int]]
 WEIGHT = {"high": 4, "medium": 2, "low": 1}
 LATE_SHARE = 0.25
 DAY_MINUTES, MOST_MINUTES, MOST_CARDS = 480, 360, 12
+_LEADS = (0, 1, 1, 2, 2, 3, 4, 6, 9)
 _LENGTHS = {15: 14, 30: 21, 45: 15, 60: 25, 90: 11, 120: 13, 240: 7, 480: 4, 720: 1}
 
 
@@ -47,7 +48,7 @@ class Tally:
 
 
 def generate(load: float, seed: int) -> Json:
-    """A month like those of the data set. Its `bound` is looser: every task's full value."""
+    """A month like those of the data set. Its `bound` is every task's full value; see `best_possible`."""
     chance = random.Random(f"{load}/{seed}")
     dates = [dt.date(2027, 2, 1) + dt.timedelta(days=7 * (n // 5) + n % 5) for n in range(20)]
     days = [
@@ -60,10 +61,10 @@ def generate(load: float, seed: int) -> Json:
         minutes = chance.choices(list(_LENGTHS), list(_LENGTHS.values()))[0]
         first = chance.choice(tasks[-5:]) if tasks and chance.random() < 0.15 else None
         arrives = (
-            dates.index(dt.date.fromisoformat(first["arrives"])) if first else max(0, chance.randint(-3, 18))
+            dates.index(dt.date.fromisoformat(first["arrives"])) if first else max(0, chance.randint(-4, 18))
         )
         due = (
-            dates[min(19, arrives + minutes // 240 + chance.randint(0, 9))]
+            dates[min(19, arrives + minutes // 300 + chance.choice(_LEADS))]
             if chance.random() < 0.67
             else None
         )
@@ -79,6 +80,39 @@ def generate(load: float, seed: int) -> Json:
         )
     bound = sum(WEIGHT[task["priority"]] * (1 if task["due"] else LATE_SHARE) for task in tasks)
     return {"load": load, "bound": bound, "days": days, "tasks": tasks}
+
+
+def best_possible(month: Json) -> float:
+    """An upper bound with the whole future known: an integer programme that ignores the card limit."""
+    from scipy.optimize import Bounds, LinearConstraint, milp
+
+    dates, tasks = [day["date"] for day in month["days"]], month["tasks"]
+    # One choice for finishing a task by its deadline, and one for finishing it by the month's end.
+    choices = [(task, task["due"], 1.0) for task in tasks if task["due"]]
+    choices += [(task, dates[-1], LATE_SHARE) for task in tasks]
+    rows, limits = [], []
+    for first in dates:
+        for last in dates[dates.index(first) :]:
+            rows.append([t["minutes"] * (first <= t["arrives"] and end <= last) for t, end, _ in choices])
+            limits.append(sum(free_minutes(day) for day in month["days"] if first <= day["date"] <= last))
+    for task in tasks:
+        own = [int(other is task) for other, _, _ in choices]
+        rows += [
+            own,
+            *(
+                [n - (t["id"] == id_) for n, (t, _, _) in zip(own, choices, strict=True)]
+                for id_ in task["depends_on"]
+            ),
+        ]
+        limits += [1, *[0] * len(task["depends_on"])]
+    gains = [-WEIGHT[task["priority"]] * share for task, _, share in choices]
+    found = milp(
+        gains,
+        constraints=LinearConstraint(rows, ub=limits),
+        integrality=[1] * len(gains),
+        bounds=Bounds(0, 1),
+    )
+    return float(-found.fun)
 
 
 def free_minutes(day: Json) -> int:

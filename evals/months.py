@@ -14,7 +14,18 @@ from statistics import mean
 from daydraft import Planner
 from daydraft.domain.context import Task
 from daydraft.domain.sizing import minutes_left
-from evals.month_model import MOST_CARDS, MOST_MINUTES, WEIGHT, Cards, Item, Json, Morning, generate, live
+from evals.month_model import (
+    MOST_CARDS,
+    MOST_MINUTES,
+    WEIGHT,
+    Cards,
+    Item,
+    Json,
+    Morning,
+    best_possible,
+    generate,
+    live,
+)
 
 Policy = Callable[[Morning], Cards]
 SETTINGS = {
@@ -129,7 +140,8 @@ def main() -> None:
             report("months.jsonl", [json.loads(line) for line in lines], policies, options.estimates)
         if options.generated:
             months = [generate(load, seed) for load in (0.9, 1.4) for seed in range(options.generated)]
-            report("Generated months (as a share of all value)", months, policies, options.estimates)
+            months = [{**month, "bound": best_possible(month)} for month in months]
+            report("Generated months", months, policies, options.estimates)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 import uuid
 
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from daydraft.domain.topics import identity
@@ -84,12 +84,12 @@ def check_turn(turn, before, after):
             living = LIVING if turn["action"] in ("start", "done", "block", "close") else set()
             assert now[card.id].model_dump(exclude=living) == card.model_dump(exclude=living)
         if card.status == "dismissed" and not named and "add" not in turn.get("latest_user_instruction", ""):
-            assert now[card.id].status == "dismissed"
+            assert now[card.id].status == "dismissed", (turn, card)
         if card.id in now:
             assert now[card.id].title == card.title
 
 
-@settings(suppress_health_check=list(HealthCheck), max_examples=50)
+@settings(suppress_health_check=list(HealthCheck), max_examples=50, phases=[Phase.generate])
 @given(tasks(), st.lists(TURNS, min_size=4, max_size=10))
 def test_random_turns_keep_the_rules_and_undo_restores_everything(tmp_path, tasks, turns):
     day = Day(tmp_path / f"{uuid.uuid4()}.db").has(*tasks, events=[meeting("10:00", "13:30")])

@@ -84,7 +84,6 @@ class _Day:
         self.ranking = Ranking(desk)
         self.given = {card.key: card for card in self.draft.cards}
         self.mine: dict[str, DraftCard] = {}
-        self.first_number = self.draft.next_number
         self.room = max(0, self.draft.available(desk.now) - self.draft.planned())
         self.projection = project(desk, self.room, self._is_free)
 
@@ -100,8 +99,10 @@ class _Day:
         return [first for card in asked for first in prerequisites(known[card.key], known)]
 
     def is_cheap_or_grave_arrears(self, candidate: Candidate) -> bool:
-        """Overdue, and either quickly put right or important."""
+        """Overdue or left from the last days, and either quickly put right or important."""
         late = candidate.due is not None and is_overdue(candidate.due, self.desk)
+        if candidate.source == "carry_over" and candidate.date and not candidate.blocked:
+            late = (self.draft.date - candidate.date).days <= 3
         return late and candidate.minutes <= {1: 15, 2: 30, 4: sizing.USUAL_SLICE}[candidate.weight]
 
     def meet(self, needs: dict[str, int], firm: bool = True) -> None:
@@ -159,6 +160,11 @@ class _Day:
         if card:
             outside = not draft.uses_capacity(card)
         room = sizing.USUAL_SLICE if outside else self.room + had
+        if slot and not (outside or must or candidate.source in ("today", "template")):
+            # A slice is cut to the part of the day that the user likes for it.
+            span = hours.slot_span(draft.date, slot, draft.settings)
+            in_slot = hours.free_minutes(draft.free_spans(self.desk.now), span)
+            room = min(room, in_slot) if in_slot >= sizing.WORTH_STARTING else room
         minutes = sizing.sitting(candidate.minutes, wanted, room, must=must)
         if candidate.routine and minutes < candidate.minutes and not must:
             minutes = candidate.minutes if outside or candidate.minutes <= room else 0
@@ -195,7 +201,7 @@ class _Day:
         )
 
     def finish(self) -> None:
-        """Order the new cards, and number them in that order."""
+        """Put the new cards in order."""
         places = list(self.picks)
         for key, card in self.mine.items():
             candidate, pick = self.desk.candidates[key], self.picks.get(key)
@@ -211,9 +217,6 @@ class _Day:
                 ):
                     card.slot = pick.slot
         put_in_order(self.draft)
-        fresh = [card for card in self.draft.cards if int(card.id[1:]) >= self.first_number]
-        for number, card in enumerate(fresh, self.first_number):
-            card.id = f"c{number}"
 
 
 def due_today_pressure(due: dt.date | None, weight: int, desk: Desk) -> float | None:

@@ -18,6 +18,8 @@ from daydraft.domain.snapshot import HORIZON_DAYS
 
 MARGIN = 0.5
 """The share of coming days that is counted on; the rest is for routines, overruns and what turns up."""
+GUESS_MARGIN = 3
+"""A task that nobody estimated may be far bigger than the guess, so its head start is longer."""
 _GIVEN_UP = ("stale_overdue", "duplicate", "paused", "off_route", "fixed")
 
 
@@ -82,7 +84,7 @@ class Projection:
             if within is not None and line.workdays_until(due) > within:
                 break
             job = self.jobs[key]
-            later += job.minutes
+            later += job.minutes * (GUESS_MARGIN if job.candidate.guessed and share < 1 else 1)
             if job.today and job.minutes:
                 waiting.append(job)
             while waiting and (excess := round(later - share * max(0, line.position(due) - line.room))) > 0:

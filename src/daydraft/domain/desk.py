@@ -31,6 +31,7 @@ class Desk:
         self.outcome_trails: list[OutcomeTrail] = []
         self.removed: dict[str, DraftCard] = {}
         """Cards taken off in this turn, by key: one that is chosen again gets its id back."""
+        self._first_number = draft.next_number
         self.observed: set[str] = set()
         """Ids of the cards that something happened to in this turn."""
 
@@ -66,6 +67,13 @@ class Desk:
         self.draft.cards.append(card)
         self.resize(card, minutes)
         return card
+
+    def number_new_cards(self) -> None:
+        """Nobody has seen this turn's cards yet, so they can be numbered in the order shown."""
+        fresh = [card for card in self.draft.cards if int(card.id[1:]) >= self._first_number]
+        for number, card in enumerate(fresh, self._first_number):
+            card.id = f"c{number}"
+        self.draft.next_number = self._first_number + len(fresh)
 
     def resize(self, card: DraftCard, minutes: int) -> None:
         candidate = self.candidates.get(card.key)
@@ -158,7 +166,10 @@ class Desk:
         return str(say.entry(self.draft.language, "day.weekdays")[date.weekday()])
 
     def when(self, moment: dt.date) -> str:
-        day = day_name(self.draft.language, date_of(moment, self.settings), self.today)
+        date = date_of(moment, self.settings)
+        # On another day's draft, "today" and "tomorrow" could be read from either day.
+        confusing = self.draft.date != self.today and abs((date - self.today).days) <= 1
+        day = self.weekday(date) if confusing else day_name(self.draft.language, date, self.today)
         if not isinstance(moment, dt.datetime):
             return day
         return self.say("day.at", day=day, time=f"{local(moment, self.settings):%H:%M}")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from daydraft.domain import deciding, editing, fitting, observing, risks
+from daydraft.domain import deciding, editing, fitting, observing, risks, slots
 from daydraft.domain.choosing import cards_allowed, choose, offer, put_in_order
 from daydraft.domain.desk import Desk
 from daydraft.domain.explaining import left_out
@@ -23,7 +23,8 @@ def plan(desk: Desk, reading: Reading) -> None:
             editing.apply(desk, edit)
     desk.notices += reading.notices
     _choose_afresh(desk, reading)
-    desk.draft.review = []
+    if desk.draft.available(desk.now):
+        desk.draft.review = []
 
 
 def revise(desk: Desk, reading: Reading, remedy_for: Callable[[str], str]) -> None:
@@ -94,8 +95,9 @@ def settle(desk: Desk) -> None:
     if own > available:
         fitting.trim(desk, available)
     put_in_order(draft)
-    fitting.assign_slots(desk)
+    desk.number_new_cards()
     ranking = Ranking(desk)
+    slots.assign(ranking)
     for card in draft.cards:
         if card.status == "editable" or not card.reason:
             card.reason = reason_for(card, ranking)

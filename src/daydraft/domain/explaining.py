@@ -112,8 +112,8 @@ def explain(desk: Desk, wanted: str) -> Explanation:
         size = desk.say("why.guess" if candidate.guessed else "why.size", time=desk.span(candidate.minutes))
         answer.facts += [sentence([fact], desk) for fact in (*facts(candidate, ranking), size)]
         answer.signals = points(candidate, ranking.scene)
-        rivals = [other.key for other in ranking.order if ranking.competes(other)]
-        if candidate.key in rivals:
+        rivals = [other.key for other in ranking.order if ranking.competes(other) and not other.waits]
+        if candidate.key in rivals and not (card and (card.needed or card.asked)):
             answer.facts.append(
                 desk.say("why.rank", place=rivals.index(candidate.key) + 1, count=len(rivals))
             )

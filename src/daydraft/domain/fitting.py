@@ -1,4 +1,4 @@
-"""Making the draft fit: what is locked, trimming the planner's picks, and slots."""
+"""Making the draft fit: what is locked, and trimming the planner's picks."""
 
 import datetime as dt
 
@@ -8,9 +8,7 @@ from daydraft.domain.choosing import cards_allowed, cards_counted
 from daydraft.domain.clock import date_of, local, minutes_between
 from daydraft.domain.deadlines import Timeline, is_overdue
 from daydraft.domain.desk import Desk
-from daydraft.domain.draft import DraftCard
 from daydraft.domain.pooling import Candidate
-from daydraft.domain.values import Slot
 
 TIRED_SHARE = 0.6
 
@@ -95,42 +93,3 @@ def drop_orphans(desk: Desk) -> None:
             ):
                 desk.remove(card)
                 break
-
-
-def assign_slots(desk: Desk) -> None:
-    """Give each card that the user did not place a slot that is still ahead and has room."""
-    draft = desk.draft
-    free = draft.free_spans(desk.now)
-    spans = {slot: hours.slot_span(draft.date, slot, draft.settings) for slot in hours.SLOTS}
-    room = {slot: hours.free_minutes(free, span) for slot, span in spans.items()}
-    cards = [card for card in draft.cards if card.to_do and draft.uses_capacity(card)]
-
-    def stays(card: DraftCard) -> bool:
-        return card.status == "accepted" or card.start is not None or "slot" in card.edited
-
-    def cut_off(card: DraftCard) -> dt.datetime | None:
-        due = desk.candidates[card.key].deadline if card.key in desk.candidates else card.due
-        timed = isinstance(due, dt.datetime) and desk.now < due and date_of(due, desk.settings) == draft.date
-        return due if timed and isinstance(due, dt.datetime) else None
-
-    placed: dict[str, Slot] = {}
-    for card in sorted(cards, key=lambda c: (not stays(c), cut_off(c) is None, c.slot == "anytime")):
-        if not stays(card):
-            after = [placed[key] for key in card.after if placed.get(key) in room]
-            before = [placed[c.key] for c in cards if card.key in c.after and placed.get(c.key) in room]
-            lowest = max(map(hours.SLOTS.index, after), default=0)
-            options = list(hours.SLOTS[lowest : min(map(hours.SLOTS.index, before), default=2) + 1])
-            left = dict(room)
-            if limit := cut_off(card):
-                for slot in options:
-                    left[slot] -= hours.free_minutes(free, (max(limit, spans[slot][0]), spans[slot][1]))
-            fitting = [slot for slot in options if left[slot] >= card.to_do]
-            # Work for a clock time that spans two slots is best begun in the first.
-            fallback = [slot for slot in options if left[slot] > 0 and limit]
-            card.slot = card.slot if card.slot in fitting else [*fitting, *fallback, _ANYTIME][0]
-        placed[card.key] = card.slot
-        if card.slot in room:
-            room[card.slot] -= card.to_do
-
-
-_ANYTIME: Slot = "anytime"

@@ -4,6 +4,7 @@ import datetime as dt
 
 from daydraft.domain import hours
 from daydraft.domain.cards import DayLoad, Notice
+from daydraft.domain.choosing import Pressure
 from daydraft.domain.clock import date_of
 from daydraft.domain.deadlines import Projection, is_overdue, project
 from daydraft.domain.desk import Desk
@@ -31,10 +32,19 @@ def warnings(ranking: Ranking, projection: Projection) -> list[Notice]:
 def over_capacity(draft: Draft, now: dt.datetime) -> list[Notice]:
     """It depends on the clock, so it is worked out for each result. It names what to put off."""
     excess = draft.planned() - draft.available(now)
-    if excess <= 0 or draft.review:
+    is_over = now >= hours.working_hours(draft.date, draft.settings)[1]
+    undecided = any(card.status == "editable" and card.asked for card in draft.cards)
+    if excess <= 0 or draft.review or (is_over and not undecided):
         return []
     cards = [card for card in reversed(draft.cards) if card.to_do and draft.uses_capacity(card)]
-    cards.sort(key=lambda card: (card.progress == "doing", card.needed > 0, not card.is_planners))
+    cards.sort(
+        key=lambda card: (
+            card.progress == "doing",
+            card.pressure < Pressure.ASKED,
+            card.needed > 0,
+            not card.is_planners,
+        )
+    )
     put_off, freed = [], 0
     for card in cards:
         if freed < excess:
@@ -127,6 +137,14 @@ def _risk_message(candidate: Candidate, projection: Projection, desk: Desk) -> s
     short = projection.short.get(candidate.key)
     if short is None:
         return desk.say("warn.missed", title=candidate.title, due=due_fact(due, desk))
+    job = projection.jobs[candidate.key]
+    for card in (desk.card_for(other.key) for other in (job, *job.first)):
+        if card and card.progress == "blocked":
+            return desk.say("warn.blocked", title=candidate.title, due=due_fact(due, desk), why=card.note)
+    if candidate.hold == "not_yet" and candidate.date and candidate.date > date_of(due, desk.settings):
+        return desk.say(
+            "warn.snoozed", title=candidate.title, due=due_fact(due, desk), day=desk.when(candidate.date)
+        )
     problem = desk.say("warn.at_risk", title=candidate.title, due=due_fact(due, desk), short=desk.span(short))
     ways = [*_what_to_give_up(candidate, short, projection, desk), *_later_date(candidate, projection, desk)]
     ways = ways or [desk.say("warn.find_time", short=desk.span(short))]
@@ -139,12 +157,17 @@ def _what_to_give_up(candidate: Candidate, short: int, projection: Projection, d
     spare = draft.available(desk.now) - draft.planned()
     if spare >= short and desk.card_for(candidate.key) is None and candidate.hold is None:
         return [desk.say("warn.add_today")]
+    if candidate.hold == "not_yet":
+        return []
     if spare >= short:
         return [desk.say("warn.give_today", short=desk.span(short))]
     others = [
         card for card in draft.cards if card.key not in own and card.to_do and draft.uses_capacity(card)
     ]
-    cheapest = sorted((card for card in others if not card.needed), key=lambda card: -card.pressure)
+    cheapest = sorted(
+        (card for card in others if not card.needed and card.pressure >= Pressure.ASKED),
+        key=lambda card: -card.pressure,
+    )
     freed, names = max(0, spare), []
     for card in cheapest[:3]:
         freed += card.to_do

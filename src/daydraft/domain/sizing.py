@@ -30,7 +30,7 @@ def minutes_left(task: Task, pace: float = 1.0) -> tuple[int, bool]:
     if task.minutes_done < whole:
         return whole - task.minutes_done, not task.minutes
     # It has outrun its estimate, and the longer it has run the more is likely to be left.
-    return min(USUAL_SLICE, round_up(task.minutes_done / 2)), True
+    return min(USUAL_SLICE, round_up(task.minutes_done / (2 if task.minutes else 1))), True
 
 
 def round_up(minutes: float) -> int:
