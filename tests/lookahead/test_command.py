@@ -71,6 +71,7 @@ def test_the_status_says_why_there_is_no_chain(write, flags, code, plan, status)
         ("p.json", {**PROBLEM, "skills": [{"postconditions": ["x"]}]}, "skill 1: name"),
         ("p.json", {**PROBLEM, "skills": SKILLS * 2}, "two skills are named"),
         ("p.json", {"skills": SKILLS}, "no `goal`"),
+        ("p.json", {**PROBLEM, "goal": ["half \ud800"]}, "goal.0"),
         ("p.json", "{", "not valid JSON"),
         ("p.yaml", "goal: [x\nskills: 1", "not valid YAML on line 2"),
         ("p.yaml", "just words", "expected `states`"),

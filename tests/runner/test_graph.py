@@ -29,6 +29,7 @@ def opted_in(workspace, monkeypatch):
 def test_the_form_describes_every_field_and_requires_none():
     schema = graph.get_input_jsonschema()
     assert graph.checkpointer is None
+    assert "exit" in graph.get_output_jsonschema()["properties"]
     assert not schema.get("required")
     assert all(field["description"] for field in schema["properties"].values())
     assert (

@@ -12,7 +12,7 @@ from daydraft.lookahead.search import Search, find_plan
 from daydraft.lookahead.skills import Relation, Skill, State
 
 End = Literal["goal_reached", "no_candidates", "iteration_limit", "execution_failure", "aborted"]
-LOOP_BUDGET = 500_000
+LOOP_BUDGET = 250_000
 
 
 @dataclass(frozen=True)

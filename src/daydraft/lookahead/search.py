@@ -15,7 +15,7 @@ from daydraft.lookahead.space import Space, compile_space, within_reach
 from daydraft.lookahead.successors import Memo, StubbornSets, slices
 from daydraft.lookahead.symmetry import canonical_form
 
-BUDGET = 2_000_000
+BUDGET = 1_000_000
 _QUICK_STATES = 50
 
 Status = Literal["found", "goal_holds", "unreachable", "depth_limit", "budget_exhausted"]

@@ -35,9 +35,11 @@ def _cost(value: object) -> object:
     return value
 
 
-Fact = Annotated[str, AfterValidator(_fact)]
+# A constraint also makes pydantic refuse lone surrogates, which could not be stored.
+_Name = Annotated[str, Field(min_length=1)]
+Fact = Annotated[_Name, AfterValidator(_fact)]
 Facts = Annotated[tuple[Fact, ...], BeforeValidator(_listed)]
-Conditions = Annotated[tuple[Annotated[str, AfterValidator(_condition)], ...], BeforeValidator(_listed)]
+Conditions = Annotated[tuple[Annotated[_Name, AfterValidator(_condition)], ...], BeforeValidator(_listed)]
 """Facts that must hold, or with `NOT ` must not."""
 
 

@@ -11,10 +11,11 @@ The state is plain JSON, and bad input is returned as `error`. A stop for approv
 import shutil
 import time
 from collections.abc import Callable
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal
 
 from langgraph.graph import END, START, StateGraph
 from pydantic import ValidationError
+from typing_extensions import TypedDict  # pydantic refuses typing's before Python 3.12
 
 from daydraft.domain.errors import DaydraftError, from_validation
 from daydraft.domain.values import Json

@@ -35,7 +35,7 @@ class Rule(BaseModel, extra="forbid"):
     """Facts to take from a command's result. Every part that is given must fit."""
 
     exit: StrictInt | Literal["success", "failure"] | None = None
-    match: Annotated[str, AfterValidator(_pattern)] | None = None
+    match: Annotated[str, Field(min_length=1), AfterValidator(_pattern)] | None = None
     adds: Facts = ()
     removes: Facts = ()
 
