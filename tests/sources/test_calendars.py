@@ -158,6 +158,11 @@ def test_a_calendar_that_is_cut_short_is_refused(desk):
     assert "line 3: BEGIN:VEVENT has no END" in desk.refusal("c.ics", calendar(weekly())[:-30]).message
 
 
+def test_an_event_that_ends_in_the_year_9999_is_read(desk):
+    desk.read("c.ics", calendar(meeting("Long", "20260323T1000", "99991231T2359", "RDATE:99991231T235959Z")))
+    assert [line[:11] for line in desk.agenda("2026-03-24")] == ["03-23 10:00"]
+
+
 def test_a_fold_may_split_a_character(desk):
     data = calendar(meeting("例会\\, 二楼", "20260323T1000", "20260323T1100", uid="1")).encode()
     cut = data.index("会".encode()) + 1

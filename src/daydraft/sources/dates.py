@@ -43,7 +43,7 @@ class Dates:
 
     def read(self, line: int, text: str, title: str = "") -> dt.date | None:
         """Words that name no date get a warning; a date that cannot be, or could be two, is a fault."""
-        if is_blank(text):
+        if not text or (not text[0].isdecimal() and is_blank(text)):
             return None
         try:
             moment = self.parse(line, text)

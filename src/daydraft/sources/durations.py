@@ -12,6 +12,8 @@ _NUMBER = r"\d{1,9}(?:[.,]\d{1,20})?"
 
 def number(text: str, *, whole: bool = True) -> float | None:
     """1.200 and 1,200 are thousands of what is counted `whole`, and otherwise a little over one."""
+    if not text:
+        return None
     text = unicodedata.normalize("NFKC", text[:100]).strip()
     if whole and re.fullmatch(r"[1-9]\d{0,2}([,. ']\d{3})+", text):
         return float(re.sub(r"\D", "", text))
@@ -20,6 +22,8 @@ def number(text: str, *, whole: bool = True) -> float | None:
 
 def minutes_of(text: str, settings: Settings, unit: str = "minutes") -> int | None:
     """`unit` is what a bare number counts. A day is a day's work, not 24 hours."""
+    if not text:
+        return None
     day = settings.daily_minutes or 8 * 60
     sizes = {"seconds": 1 / 60, "minutes": 1, "hours": 60, "days": day, "weeks": day * len(settings.workdays)}
     text = unicodedata.normalize("NFKC", text[:100]).lower().strip(" ~")

@@ -10,6 +10,7 @@ from daydraft.sources.recurrence import MAX_A_DAY, Rule, stamp
 from daydraft.sources.zones import zone_of
 
 _MARGIN = dt.timedelta(days=2)
+_LONGEST_REPEATED = dt.timedelta(days=366)
 
 
 def expand(events: list[Event], first: dt.date, last: dt.date, settings: Settings) -> list[Event]:
@@ -34,6 +35,10 @@ def expand(events: list[Event], first: dt.date, last: dt.date, settings: Setting
 def check(event: Event) -> None:
     """Refuse what `expand` could not carry out."""
     list(_spans(event, event.start.date(), event.start.date(), dt.UTC))
+    if event.repeat:
+        rule, anchor, _ = _read(event, event.start.replace(tzinfo=None), dt.UTC)
+        if not rule.ever_falls(anchor):
+            raise DaydraftError("invalid_input", f"The repeat of {event.title!r} never falls on any day.")
 
 
 def _last_minutes(settings: Settings) -> list[dt.time]:
@@ -53,10 +58,10 @@ def _spans(
         return
     wall = start.astimezone(zone).replace(tzinfo=None)
     length = dt.timedelta(seconds=max(0, end.timestamp() - start.timestamp()))
+    length = min(length, _LONGEST_REPEATED)
     rule, anchor, listed = _read(event, wall, zone)
     left_out = {_wall(moment, zone) for moment in (*event.except_at, *listed["EXDATE"])}
-    lead = min(length, dt.timedelta(days=366))
-    opens, closes = dt.datetime.combine(first, dt.time()) - lead, dt.datetime.combine(last, dt.time.max)
+    opens, closes = dt.datetime.combine(first, dt.time()) - length, dt.datetime.combine(last, dt.time.max)
     starts = set(rule.starts(anchor, opens, min(closes, rule.until(zone))))
     starts.update(_on_clock(_wall(moment, zone), wall) for moment in listed["RDATE"])
     for clock in starts - left_out:
@@ -78,6 +83,8 @@ def _read(
                 listed[name] += [stamp(value) for value in line.rpartition(":")[2].split(",")]
             else:
                 text = text or line
+        if not all(1600 <= moment.year <= 9000 for moments in listed.values() for moment in moments):
+            raise ValueError("a year is out of range")
         rule = Rule.parse(text)
     except ValueError as error:
         message = f"The event {event.title!r} has a repeat that cannot be read: {error}."
@@ -85,7 +92,7 @@ def _read(
     if rule.times_a_day > MAX_A_DAY:
         raise DaydraftError("too_large", f"The event {event.title!r} repeats over {MAX_A_DAY} times a day.")
     anchor = _on_clock(_wall(listed["DTSTART"][0], zone), wall) if listed["DTSTART"] else wall
-    return rule, dt.datetime.combine(max(anchor.date(), dt.date(1600, 1, 1)), wall.time()), listed
+    return rule, dt.datetime.combine(anchor.date(), wall.time()), listed
 
 
 def _aware(moment: dt.datetime, zone: dt.tzinfo) -> dt.datetime:

@@ -127,10 +127,13 @@ def upload(name: str, data: bytes) -> Source:
 def _read(source: Source, found: Found) -> Found:
     if source.format:
         found.options = found.options.model_copy(update={"format": source.format})
-    if isinstance(source.content, bytes):
-        recognise.read(source.content, found)
-    else:
-        _read_folder(source.content, found)
+    try:
+        if isinstance(source.content, bytes):
+            recognise.read(source.content, found)
+        else:
+            _read_folder(source.content, found)
+    except OverflowError:
+        raise found.fault(None, "its dates add up to one outside the calendar") from None
     if not found.items and not found.context and not found.skipped:
         found.warn(None, "nothing")
     return found

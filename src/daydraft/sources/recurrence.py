@@ -13,6 +13,8 @@ from typing import Self
 from dateutil.rrule import rrulestr
 
 MAX_A_DAY = 48
+HORIZON = dt.timedelta(days=40 * 366)
+"""The calendar has shown every combination of date and weekday within this time."""
 
 _RANGES = {
     "INTERVAL": (1, 10_000),
@@ -83,6 +85,9 @@ class Rule:
             < 9
         )
 
+    def ever_falls(self, anchor: dt.datetime) -> bool:
+        return any(self.starts(anchor, anchor, anchor + HORIZON))
+
     def until(self, zone: dt.tzinfo) -> dt.datetime:
         """The last possible start on the zone's clock. A date counts in whole, whatever the start's type."""
         if "UNTIL" not in self.parts or self.parts["UNTIL"] > "9000":
@@ -97,12 +102,17 @@ class Rule:
         if last < max(first, anchor):
             return
         days = _PERIOD_DAYS.get(self.parts["FREQ"], 0) * int(self.parts.get("INTERVAL", 1))
-        if days and "COUNT" not in self.parts:
+        count = self.parts.get("COUNT")
+        if count and int(count) >= ((last - anchor).days + 2) * self.times_a_day:
+            count = None
+        if days and not count:
             anchor += dt.timedelta(days=max(0, (first - anchor).days // days - 1) * days)
         # dateutil looks for the next match until the year 9999, which takes a rule for 30 February
         # many seconds. Years with the same calendar just before 9999 give the same answer at once.
         shift = _latest_twin(anchor.year - 1, last.year + 1)
-        rule = rrulestr(str(self.changed(UNTIL=None)), dtstart=anchor.replace(year=anchor.year + shift))
+        rule = rrulestr(
+            str(self.changed(UNTIL=None, COUNT=count)), dtstart=anchor.replace(year=anchor.year + shift)
+        )
         found = (start.replace(year=start.year - shift) for start in _up_to(rule, last, shift))
         try:
             yield from (start for start in found if start >= first)

@@ -15,7 +15,7 @@ def folded(text: str) -> str:
 
 def meaning(table: str, text: str) -> str | None:
     """The key of `table` under which this word is listed."""
-    return words(table).get(folded(text[:200]))
+    return words(table).get(folded(text[:200])) if text else None
 
 
 @cache

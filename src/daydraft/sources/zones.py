@@ -5,6 +5,8 @@ import io
 from functools import lru_cache
 from zoneinfo import ZoneInfo
 
+from daydraft.sources.recurrence import Rule
+
 
 @lru_cache(maxsize=256)
 def zone_of(name: str) -> dt.tzinfo | None:
@@ -17,8 +19,6 @@ def zone_of(name: str) -> dt.tzinfo | None:
 
 def _defined(text: str) -> dt.tzinfo | None:
     from dateutil.tz import tzical
-
-    from daydraft.sources.recurrence import Rule
 
     # Every lookup walks a zone's rules from their start, so only a real zone's kind of rule may pass.
     rules = [Rule.parse(line) for line in text.splitlines() if line.upper().startswith(("RRULE", "EXRULE"))]

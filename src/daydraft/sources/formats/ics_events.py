@@ -6,7 +6,7 @@ from daydraft.domain.context import Event
 from daydraft.domain.values import MAX_TEXT
 from daydraft.sources.formats.ics_parts import Part, Times
 from daydraft.sources.found import Found, Item
-from daydraft.sources.recurrence import MAX_A_DAY, Rule
+from daydraft.sources.recurrence import HORIZON, MAX_A_DAY, Rule
 from daydraft.sources.zones import zone_of
 
 _MAX_SPELLED_OUT = 1_000
@@ -81,7 +81,7 @@ class _Series:
             raise self.found.fault(
                 self._rule_line(), f"a repeat can fall {MAX_A_DAY} times a day at most", "too_large"
             )
-        if not any(rule.changed(COUNT=None).starts(start, start, start + dt.timedelta(days=40 * 366))):
+        if not rule.ever_falls(start):
             raise self.found.fault(self._rule_line(), "this repeat never falls on any day")
         if "COUNT" in rule.parts and not self._gives(rule, start, start):
             # The first instance counts even where it does not fit the rule.
@@ -91,7 +91,7 @@ class _Series:
             key=lambda pair: pair[0],
         )
         if onwards and "COUNT" in rule.parts:
-            *_, last = start, *rule.starts(start, start, start + dt.timedelta(days=40 * 366))
+            *_, last = start, *rule.starts(start, start, start + HORIZON)
             rule = rule.changed(COUNT=None, UNTIL=f"{last:%Y%m%dT%H%M%S}")
         pieces = [(start, self.part), *onwards]
         for (was, part), (ends, _) in zip(pieces, [*onwards, (dt.datetime.max, self.part)], strict=True):
@@ -173,7 +173,7 @@ def _taken(part: Part, times: Times, uid: str, withdrawn: bool) -> _Span | None:
             )
         if end < start:
             found.warn(part.line, "backwards", part.text("SUMMARY"))
-        return min(start, end), max(start, end)
+        return min(start, end), min(max(start, end), min(start, end) + HORIZON)
     found.skip(part.line, reason, part.text("SUMMARY"))
     if uid:
         never = dt.datetime(2000, 1, 1)

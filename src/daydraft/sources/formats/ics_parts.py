@@ -14,7 +14,7 @@ from icalendar.prop import vDuration
 from icalendar.timezone.windows_to_olson import WINDOWS_TO_OLSON
 
 from daydraft.sources.found import Found
-from daydraft.sources.recurrence import stamp
+from daydraft.sources.recurrence import HORIZON, stamp
 from daydraft.sources.zones import zone_of
 
 _NAME = re.compile(r"([A-Za-z0-9-]+) *[;:]")
@@ -140,13 +140,15 @@ class Times:
             length: dt.timedelta = vDuration.from_ical(text.upper())  # type: ignore[no-untyped-call]
         except (ValueError, OverflowError):
             raise self.found.fault(line, f"{text[:40]!r} is not a duration such as PT1H") from None
-        return max(dt.timedelta(), min(length, dt.timedelta(days=36_500)))
+        return max(dt.timedelta(), min(length, HORIZON))
 
     def _zone(self, line: int, name: str) -> str | None:
         if name not in self._zones:
             pieces = name.strip('" ').split("/")
             # Some programs put a path of their own before the name: /mozilla.org/20070129_1/Europe/Berlin.
             candidates = [WINDOWS_TO_OLSON.get(name, ""), *("/".join(pieces[-n:]) for n in (3, 2))]
+            if offset := re.fullmatch(r"(?:GMT|UTC) ?([+-]\d\d?)(?::?00)?", name):
+                candidates.append(f"Etc/GMT{-int(offset[1]):+}")
             candidates += [_definition(self._defined[name])] if name in self._defined else []
             self._zones[name] = next((zone for zone in candidates if zone and zone_of(zone)), None)
             if not self._zones[name]:

@@ -173,7 +173,7 @@ def _fix_time(title: str, fields: dict[str, Any], found: Found) -> str:
 
 
 def _repeat(number: int, text: str, fields: dict[str, Any], found: Found) -> bool:
-    phrase, when_done = re.subn(r" *when done$", "", text, flags=re.IGNORECASE)
+    phrase, when_done = re.subn(r"when done$", "", text, flags=re.IGNORECASE)
     rule = rule_of(phrase)
     if not when_done:
         rule = kept_in_short_months(rule, fields.get("due") or fields["planned_for"])

@@ -99,6 +99,8 @@ def _described(line: int, row: Record, unit: str, found: Found) -> dict[str, Any
 
 def _dated(line: int, row: Record, dates: Dates, found: Found) -> dict[str, Any]:
     def moment(key: str, day: dt.date | None = None) -> dt.date | None:
+        if not row[key]:
+            return None
         rest, clock = clock_in(row[key]) if day else ("", None)
         if day and clock and not rest:
             return found.deadline(dt.datetime.combine(day, clock))

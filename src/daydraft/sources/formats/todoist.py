@@ -38,7 +38,7 @@ def read(table: Table, found: Found) -> None:
         if kind == "section":
             section, above, comments = row["content"], [], None
         elif kind == "note" and comments is not None:
-            comments.append(re.sub(r"\[\[file .*\]\]", "", row["content"]).strip())
+            comments.append(row["content"].partition("[[file {")[0].strip())
         elif kind == "task":
             indent = number(row["indent"]) or 1
             while above and above[-1][0] >= indent:
