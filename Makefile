@@ -19,3 +19,7 @@ lint: $(UV)
 $(UV):
 	$(PYTHON) -m venv .tools
 	.tools/bin/pip install --quiet uv
+
+.PHONY: studio
+studio: $(UV)
+	$(RUN) python scripts/studio.py $(ARGS)

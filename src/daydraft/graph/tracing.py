@@ -7,10 +7,9 @@ Here a trace is gathered in memory, and one daemon thread uploads it whole once 
 import atexit
 import logging
 import os
-import queue
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -23,6 +22,7 @@ from daydraft.graph import redaction
 
 EXIT_WAIT_SECONDS = 2.0
 MOST_TRACES_HELD = 200
+_TRACES_AN_UPLOAD = 8
 _THREAD = "daydraft-traces"
 _CONTEXTS = ("context", "given_context", "inline_context")
 
@@ -84,21 +84,21 @@ class Courier(Client):
             tracing_error_callback=self._complain,
         )
         self._open_traces: dict[Any, dict[Any, Json]] = {}
-        self._gathering = threading.Lock()
-        self._outbox: queue.Queue[list[Json] | threading.Event] = queue.Queue(MOST_TRACES_HELD)
-        self._complained = False
+        self._outbox: list[list[Json]] = []
+        self._changed = threading.Condition()
+        self._failing, self._failures = False, 0
         threading.Thread(target=self._deliver, name=_THREAD, daemon=True).start()
         atexit.register(self.flush, EXIT_WAIT_SECONDS)
 
     def create_run(self, name: str, inputs: Json, run_type: Any, **run: Any) -> None:
-        with self._gathering:
+        with self._changed:
             runs = self._open_traces.setdefault(run["trace_id"], {})
             runs[run["id"]] = _fields(run) | {"name": name, "inputs": inputs or {}, "run_type": run_type}
             if len(self._open_traces) > MOST_TRACES_HELD:
                 del self._open_traces[next(iter(self._open_traces))]
 
     def update_run(self, run_id: Any, **run: Any) -> None:
-        with self._gathering:
+        with self._changed:
             runs = self._open_traces.get(run["trace_id"], {})
             runs.get(run_id, {}).update(_fields(run))
             if run_id != next(iter(runs), None):
@@ -107,33 +107,43 @@ class Courier(Client):
         # Mending a checkpoint is no turn.
         if runs[run_id]["name"].endswith("UpdateState"):
             return
-        try:
-            self._outbox.put_nowait(_finished(list(runs.values())))
-        except queue.Full:
-            self._complain(TimeoutError())
+        trace = _finished(list(runs.values()))
+        with self._changed:
+            if len(self._outbox) < MOST_TRACES_HELD:
+                self._outbox.append(trace)
+                self._changed.notify_all()
+                return
+        self._complain(TimeoutError())
 
     def flush(self, timeout: float | None = None) -> None:
-        reached = threading.Event()
-        with suppress(queue.Full):
-            self._outbox.put_nowait(reached)
-            if not reached.wait(timeout):
-                self._complain(TimeoutError())
+        """Wait for as long as uploads keep arriving, each within the time-out."""
+        with self._changed:
+            while self._outbox:
+                if not self._changed.wait(timeout) or self._failing:
+                    self._complain(TimeoutError())
+                    return
 
     def _deliver(self) -> None:
         while True:
-            item = self._outbox.get()
+            with self._changed:
+                self._changed.wait_for(lambda: self._outbox)
+                batch = self._outbox[:_TRACES_AN_UPLOAD]
+            failures = self._failures
             try:
-                if isinstance(item, threading.Event):
-                    item.set()
-                else:
-                    self.multipart_ingest(create=item)
+                self.multipart_ingest(create=[run for trace in batch for run in trace])
             except Exception as error:
                 self._complain(error)
+            with self._changed:
+                self._failing = self._failures > failures
+                del self._outbox[: len(batch)]
+                self._changed.notify_all()
 
     def _complain(self, error: Exception) -> None:
-        if not self._complained:
-            self._complained = True
+        """Once for each outage."""
+        if not self._failing:
             log.warning("A trace did not reach LangSmith (%s). Turns go on as usual.", type(error).__name__)
+        self._failing = True
+        self._failures += 1
 
 
 def _fields(run: Json) -> Json:
