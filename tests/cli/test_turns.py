@@ -128,6 +128,13 @@ def test_turn_answers_every_line_whatever_is_wrong_with_it(three_tasks):
     assert len(titled(results[-1], "accepted")) == 1
 
 
+def test_turn_outlives_a_fault_of_its_own(monkeypatch):
+    monkeypatch.setattr("daydraft.planner.Planner.turn", lambda *_: 1 / 0)
+    ran = ok("turn", stdin=b"{}\n{}\n")
+    assert [json.loads(line)["error"]["code"] for line in ran.out.splitlines()] == ["internal_error"] * 2
+    assert "ZeroDivisionError" in ran.err
+
+
 @pytest.mark.parametrize(
     ("line", "action", "fields"),
     [
@@ -162,7 +169,8 @@ def test_on_a_terminal_plan_stays_open(three_tasks):
     with subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs) as process:
         os.close(theirs)
         seen = b""
-        typed = ["accept 9", "help", "接受 1", "dismiss 2", "undo", "drop the stamps", "tomorrow", "quit"]
+        typed = ["accept 9", "help", "接受 1", "dismiss 2", "undo", "drop the stamps", "tomorrow"]
+        typed += ["daydraft add 'unclosed", "daydraft plan --date thursday 'buy milk'", "accept all", "quit"]
         for number, line in enumerate(typed, 1):
             while seen.replace(b"\x1b[?2004h", b"").count(b"\n> ") < number:
                 seen += os.read(ours, 65536)
@@ -172,3 +180,4 @@ def test_on_a_terminal_plan_stays_open(three_tasks):
     statuses = [card["status"] for card in ok("show", "--date", "today", "--json").json["cards"]]
     assert statuses == ["accepted", "editable", "dismissed"]
     assert b"Tuesday 3 Mar" in seen
+    assert "Buy milk" in titled(ok("show", "--date", "thursday", "--json").json, "accepted")

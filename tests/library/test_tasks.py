@@ -110,8 +110,11 @@ def test_settling_touches_only_what_is_long_overdue(library, choice, status, due
     assert library.tasks.overdue() == []
 
 
-def test_rescheduling_into_the_past_is_refused(library):
-    assert refusal(library.tasks.settle, "reschedule", date=dt.date(2026, 3, 1)).code == "invalid_input"
+@pytest.mark.parametrize("date", [None, dt.date(2026, 3, 1), dt.date.max])
+def test_rescheduling_needs_a_day_that_is_to_come(library, date):
+    task = add(library, "Old", due="2026-01-05")
+    assert refusal(library.tasks.settle, "reschedule", date=date).code == "invalid_input"
+    assert library.tasks.all() == [task]
 
 
 def test_users_do_not_see_each_others_tasks(library, store):

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from difflib import get_close_matches
 from functools import cache
 from importlib import import_module
@@ -163,6 +164,15 @@ def run(arguments: Sequence[str]) -> int:
         streams.abandon_output()
         return 1
     return status
+
+
+def run_within(arguments: Sequence[str]) -> int:
+    """Run a command from inside another, with its shared options. It never stays open."""
+    token = options.current.set(replace(options.options()))
+    try:
+        return _invoke([*arguments, "--no-input"] if list(arguments[:1]) == ["plan"] else arguments)
+    finally:
+        options.current.reset(token)
 
 
 def _invoke(arguments: Sequence[str]) -> int:

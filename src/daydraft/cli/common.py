@@ -15,7 +15,7 @@ from typing import IO, TYPE_CHECKING
 
 from pydantic import ValidationError
 from pydantic_core import to_jsonable_python
-from rich.console import Console, RenderableType
+from rich.console import Console, Group, RenderableType
 from rich.text import Text
 
 from daydraft.cli.options import options
@@ -75,9 +75,7 @@ def report(value: object, *views: RenderableType) -> None:
     if options().json:
         print_json(value)
     else:
-        console = out()
-        for view in views:
-            console.print(view)
+        out().print(Group(*views))
 
 
 def exit_code(code: ErrorCode) -> int:

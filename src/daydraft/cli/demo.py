@@ -68,10 +68,8 @@ def _throw_away_store() -> Iterator[None]:
 
 
 def _run(step: Json) -> None:
-    name, *arguments = shlex.split(step["run"])
     options().now = f"{_MONDAY}T{step['at']}"
-    arguments += ["--no-input"] * (name == "plan")
-    if status := app.load(name).main(arguments, prog_name=f"daydraft {name}", standalone_mode=False):
+    if status := app.run_within(shlex.split(step["run"])):
         raise typer.Exit(status)
 
 

@@ -2,6 +2,7 @@
 
 import json
 import sys
+import traceback
 from collections.abc import Iterator
 from typing import BinaryIO
 
@@ -11,6 +12,7 @@ from daydraft.domain.values import MAX_BYTES, Json
 from daydraft.state.result import Result, TurnError
 
 _CHUNK = 1 << 20
+_FAULT = {"code": "internal_error", "message": "Daydraft ran into a fault of its own. Standard error has it."}
 
 
 def turn() -> None:
@@ -21,10 +23,15 @@ def turn() -> None:
     """
     with open_planner() as planner:
         for line in _lines(sys.stdin.buffer):
+            result: Result | Json
             try:
                 result = planner.turn(_parse(line))
             except DaydraftError as error:
                 result = Result(error=TurnError(code=error.code, message=error.message))
+            except Exception:
+                # A host must get an answer to every line, and its other users are not at fault.
+                traceback.print_exc()
+                result = {**dict(Result()), "error": _FAULT}
             print_json(result, indent=None)
 
 

@@ -2,10 +2,11 @@
 
 import datetime as dt
 import re
+import shlex
 from contextlib import suppress
 from typing import get_args
 
-from daydraft.cli import flags
+from daydraft.cli import app, flags
 from daydraft.cli.common import complain, out, plain, say, words
 from daydraft.cli.turns import Turns, View
 from daydraft.cli.views.layout import Row, padded, widest
@@ -34,7 +35,7 @@ def converse(turns: Turns, result: Result) -> None:
     while True:
         turns.session = result.planner_session_id
         try:
-            line = words([input("\n> ")]).removeprefix("daydraft ")
+            line = words([input("\n> ")])
             if _is(line, "quit"):
                 break
             if line:
@@ -56,6 +57,15 @@ def _answer(turns: Turns, line: str, last: Result) -> Result:
     if _is(line, "help"):
         _help(turns)
         return last
+    if line.startswith("daydraft "):
+        # Hints name shell commands, and people type them where they are.
+        try:
+            arguments = shlex.split(line)[1:]
+        except ValueError as error:
+            raise DaydraftError("invalid_input", str(error)) from None
+        app.run_within(arguments)
+        result = turns.catch_up()
+        return last if result.error else result
     if _is(line, "tomorrow"):
         turns.reload()
         turns.session, turns.date = None, turns.voice.today + dt.timedelta(days=1)

@@ -21,11 +21,18 @@ def _spell(error: UnicodeError) -> tuple[str, int]:
 def prepare() -> None:
     """Print what the terminal's encoding lacks as its nearest ASCII, rather than fail."""
     codecs.register_error("daydraft", _spell)
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        # Python has None for a stream that the program was started without, as by some schedulers.
+        if getattr(sys, name) is None:
+            setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), mode, encoding="utf-8"))
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="daydraft")
 
 
 def abandon_output() -> None:
-    """The reader has gone. Python flushes once more on exit, and would complain."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    """Give up what cannot be written. Python flushes once more on exit, and would complain."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -48,6 +48,14 @@ class Turns:
         self.library = library_on(self.planner.store)
         self.voice = flags.voice_of(self.library)
 
+    def catch_up(self) -> Result:
+        """The draft that the user saw last, now that another command has run."""
+        self.reload()
+        if self._remembers:
+            self.session = None
+            self.date = self._last_shown = self._recall()
+        return self.send("show")
+
     def current_session(self) -> str | None:
         return self.session or self.planner.current_session(self.date)
 
@@ -103,6 +111,8 @@ class Turns:
             yield from draft.draft(result, self.voice, full=full)
         if view == "left_out":
             yield from draft.left_out(result, self.voice)
+        if view == "changes" and not result.changes:
+            yield from draft.section([self.voice.line("draft.unchanged")])
         yield from draft.changes(result, self.voice)
         yield from draft.warnings(result, self.voice, full=full, at_prompt=self.at_prompt)
 

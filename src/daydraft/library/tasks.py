@@ -130,7 +130,7 @@ class Tasks:
         with scope.store.writing(scope.user) as records:
             stale = self._stale(records)
             named = {task.id: task for task in (scope.pick("overdue", ref, stale) for ref in refs)}
-            tasks = [settled(task, choice, date) for task in named.values() or stale]
+            tasks = [build(Task, dict(settled(task, choice, date))) for task in named.values() or stale]
             records.put_tasks(tasks)
         return tasks
 

@@ -14,6 +14,7 @@ from daydraft.domain.checklist import Checklist
 from daydraft.domain.living import MARKS, LivingPlan, Progress
 from daydraft.state.result import Result
 
+_UNDECIDED_NAMED = 3
 _COLOURS: dict[Progress, str] = {"todo": "", "doing": "cyan", "done": "green", "blocked": "red"}
 
 
@@ -33,8 +34,11 @@ def checklist(result: Result, voice: Voice) -> Lines:
     if proposed:
         yield from draft.section([voice.line("today.proposed", "bold")])
         yield from draft.cards(proposed, result, voice, reasons=True)
-    if waiting := [f"{draft.number(card.id)} {card.title}" for card in editable if not card.replanned]:
-        yield from draft.section([voice.line("today.undecided", "dim", cards=voice.listed(waiting))])
+    if waiting := [card for card in editable if not card.replanned]:
+        few = len(waiting) <= _UNDECIDED_NAMED
+        names = voice.listed([draft.number(card.id) + f" {card.title}" * few for card in waiting])
+        key = "today.undecided" if few else "today.undecided_many"
+        yield from draft.section([voice.line(key, "dim", cards=names)])
 
 
 def history(versions: list[LivingPlan], voice: Voice) -> Lines:

@@ -45,7 +45,8 @@ class Row:
         if tail and room - tail.cell_len < _NARROWEST:
             body, tail = Text.assemble(body, "  ", Text(tail.plain.strip(), "dim")), Text()
         width = room - (tail.cell_len + 2 if tail else 0)
-        for number, line in enumerate(body.divide(list(_breaks(body.plain, width)))):
+        lines = [body.copy()] if body.cell_len <= width else body.divide(list(_breaks(body.plain, width)))
+        for number, line in enumerate(lines):
             line.rstrip()
             whole = Text.assemble(" " * lead.cell_len if number else lead, line)
             if tail and not number:

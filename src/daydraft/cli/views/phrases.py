@@ -53,7 +53,9 @@ class Voice:
     def full_day(self, day: dt.date) -> str:
         """Such as "Tomorrow, Tuesday 3 Mar"."""
         names = messages.say.entry(self.language, "day")
-        date = names["date"].format(day=day.day, month=names["months"][day.month - 1])
+        date = names["date" if day.year == self.today.year else "date_with_year"].format(
+            day=day.day, month=names["months"][day.month - 1], year=day.year
+        )
         full = self("day.full", weekday=names["weekdays"][day.weekday()], date=date)
         near = abs((day - self.today).days) <= 1
         return self("day.near", near=self.day(day).capitalize(), full=full) if near else full
