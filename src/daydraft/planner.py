@@ -38,6 +38,7 @@ from daydraft.state.settings import clock_from, default_user
 from daydraft.state.turn import Turn
 from daydraft.store import Records, Store
 from daydraft.store.checkpoints import Checkpoints, Held
+from daydraft.store.faults import damaged
 from daydraft.store.journal import DraftRow, Journal, expire_drafts
 
 _log = logging.getLogger("daydraft")
@@ -157,6 +158,8 @@ class Planner:
             raise DaydraftError("session_not_found", "There is no such draft. Plan the day first.")
         if row and row.pending:
             _graph_on(held).update_state({"configurable": {"thread_id": thread}}, row.pending, "emit_cards")
+        if row and row.serial != _serial(held):
+            raise damaged("this draft")
         return row, held
 
     def _save(self, user: str, thread: str, held: Held) -> None:

@@ -116,13 +116,41 @@ def test_a_path_that_cannot_be_a_database_is_named(tmp_path, name):
     assert (tmp_path / "notes.txt").read_text() == "Not a database, and precious. " * 20
 
 
-def test_a_damaged_checkpoint_spoils_its_own_draft_only(day):
-    with closing(sqlite3.connect(day)) as connection, connection:
-        connection.execute("UPDATE checkpoints SET checkpoint = substr(checkpoint, 1, 50)")
+def spoil(path, statement):
+    with closing(sqlite3.connect(path)) as connection, connection:
+        connection.execute(statement)
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "UPDATE checkpoints SET checkpoint = substr(checkpoint, 1, 50)",
+        "DELETE FROM checkpoints",
+        "UPDATE drafts SET pending = '{'",
+    ],
+)
+def test_a_damaged_draft_spoils_no_other(day, statement):
+    spoil(day, statement)
     with planner_on(day) as planner:
         error = turn(planner, "accept", "c1").error
-        assert (error.code, "checkpoint is damaged" in error.message) == ("store_unavailable", True)
+        assert (error.code, "damaged: this draft" in error.message) == ("store_unavailable", True)
         assert len(planner.turn({}).cards) == 3
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "UPDATE tasks SET data = substr(data, 2)",
+        "UPDATE tasks SET data = CAST(data || x'ff' AS TEXT)",
+        "UPDATE documents SET data = 'nonsense'",
+        "UPDATE documents SET data = json_object('max_cards', 'many')",
+    ],
+)
+def test_a_damaged_value_is_a_fault_of_the_store_and_is_not_quoted(day, statement):
+    spoil(day, statement)
+    with planner_on(day) as planner:
+        error = planner.turn({}).error
+    assert (error.code, "lease" in error.message) == ("store_unavailable", False)
 
 
 def test_a_lock_that_cannot_be_taken_is_reported_and_then_recovers(day):

@@ -35,7 +35,9 @@ def emit_cards(state: State) -> Json:
             error = TurnError(code=failure.code, message=failure.message)
     result = _result(state, request, before, can_undo=bool(before and state["memory"].get("undo")))
     result.error, result.explanation = error, proposal.explanation
-    return CLEARED | result.model_dump(mode="json")
+    # Only the latest request's: an older one's would overwrite what the host has applied since.
+    again = (state.get("host_writes") or {}).get(request.request_id, []) if request.repeated else []
+    return CLEARED | result.model_dump(mode="json") | {"task_writes": again}
 
 
 def _commit(state: State, request: Request, proposal: Proposal, draft: Draft, before: Draft | None) -> Json:
@@ -75,6 +77,8 @@ def _commit(state: State, request: Request, proposal: Proposal, draft: Draft, be
     result.changes, result.task_writes = proposal.changes, proposal.writes.tasks
     result.warnings = [*proposal.notices, *result.warnings]
     answer = result.model_dump(mode="json")
+    if request.inline:
+        update["host_writes"] = {request.request_id: answer["task_writes"]}
     _store(
         state,
         request,

@@ -21,7 +21,7 @@ from langgraph.checkpoint.base import (
 from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 
 from daydraft.store.database import Store
-from daydraft.store.faults import unavailable
+from daydraft.store.faults import decoding
 
 _FORGET = sa.text("DELETE FROM checkpoints WHERE thread_id = :thread")
 _FORGET_BLOBS = sa.text("DELETE FROM checkpoint_blobs WHERE thread_id = :thread AND channel <> ALL(:kept)")
@@ -67,12 +67,8 @@ class Checkpoints:
         _set_up(store)
 
     def load(self, connection: sa.Connection, thread_id: str) -> Held:
-        try:
+        with decoding("this draft"):
             return Held(_saver(connection).get_tuple(_place(thread_id)))
-        except (ValueError, TypeError, KeyError, NotImplementedError) as error:
-            raise unavailable(
-                self._store.name, "this draft's checkpoint is damaged; open a new draft"
-            ) from error
 
     def save(self, connection: sa.Connection, held: Held) -> None:
         """Replace the stored checkpoint. This must come last: SQLite's saver commits the transaction."""

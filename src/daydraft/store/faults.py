@@ -1,5 +1,8 @@
 """What goes wrong below the store reaches the user as one error, which names the cause."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import sqlalchemy as sa
 
 from daydraft.domain.errors import DaydraftError
@@ -16,7 +19,23 @@ def unavailable(name: str, cause: BaseException | str) -> DaydraftError:
         cause = "every connection is busy"
     if isinstance(cause, OSError) and cause.strerror:
         cause = f"{cause.strerror}: {cause.filename}" if cause.filename else cause.strerror
-    line = str(cause).strip().partition("\n")[0].rstrip(".") or type(cause).__name__
+    # So does SQLite's, after "with text", for a value that is not UTF-8.
+    line = (
+        str(cause).strip().partition("\n")[0].partition(" with text ")[0].rstrip(".") or type(cause).__name__
+    )
     if line == "disk I/O error":
         line += "; the disk may be full"
     return DaydraftError("store_unavailable", f"The database {name} cannot be used: {line}.")
+
+
+def damaged(what: str) -> DaydraftError:
+    return DaydraftError("store_unavailable", f"The database is damaged: {what} cannot be read.")
+
+
+@contextmanager
+def decoding(what: str) -> Iterator[None]:
+    """A database checks its own structure, but not the values that it holds."""
+    try:
+        yield
+    except (ValueError, TypeError, KeyError, NotImplementedError) as error:
+        raise damaged(what) from error

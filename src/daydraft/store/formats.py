@@ -8,8 +8,9 @@ import sqlalchemy as sa
 from daydraft.store.faults import unavailable
 from daydraft.store.tables import metadata
 
+SCRIPTS = Path(__file__).parent / "migrations"
 REVISION = "0001"
-"""That of the newest script in `migrations/versions`."""
+"""That of the newest script."""
 
 # Not Alembic's usual name, which an application in the same database may be using.
 VERSION = sa.Table(
@@ -55,6 +56,6 @@ def migrate(connection: sa.Connection) -> None:
     from alembic import command, config
 
     settings = config.Config(attributes={"connection": connection, "version_table": VERSION.name})
-    settings.set_main_option("script_location", str(Path(__file__).parent / "migrations").replace("%", "%%"))
+    settings.set_main_option("script_location", str(SCRIPTS).replace("%", "%%"))
     with _migrating:
         command.upgrade(settings, "head")

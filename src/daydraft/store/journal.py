@@ -11,6 +11,7 @@ from pydantic_core import to_json
 from daydraft.domain.errors import DaydraftError
 from daydraft.domain.living import LivingPlan
 from daydraft.domain.values import Json
+from daydraft.store.faults import decoding
 from daydraft.store.records import Records
 from daydraft.store.tables import documents, drafts, requests, turns
 
@@ -64,7 +65,8 @@ class Journal:
         row = self.connection.execute(_DRAFT, {"thread": thread_id}).first()
         if row is None:
             return None
-        pending = json.loads(row.pending) if row.pending else None
+        with decoding("this draft"):
+            pending = json.loads(row.pending) if row.pending else None
         return DraftRow(row.thread_id, row.user_id, row.session_id, row.date, row.inline, row.serial, pending)
 
     def current_session(self, date: dt.date) -> str | None:
@@ -123,7 +125,7 @@ class Journal:
             .group_by(drafts.c.thread_id)
             .order_by(sa.func.max(turns.c.id).desc())
         )
-        return list(self.connection.execute(query, {"user": self.user}).tuples())
+        return [tuple(row) for row in self.connection.execute(query, {"user": self.user})]
 
     def checklists(self, thread_id: str) -> list[LivingPlan]:
         """Every version of the draft's living plan, oldest first."""

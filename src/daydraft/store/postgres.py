@@ -84,11 +84,15 @@ class Postgres:
             self._keeper.close()
 
     def _live_keeper(self) -> psycopg.Connection[Any]:
-        if self._keeper is None or self._keeper.closed:
-            with self._keeping:
-                if self._keeper is None or self._keeper.closed:
-                    self._keeper = self._connect()
-        return self._keeper
+        # While the server is silent, each thread in line would add a whole timeout to the next one's wait.
+        if not self._keeping.acquire(timeout=WAIT_SECONDS):
+            raise psycopg.OperationalError("the server does not answer")
+        try:
+            if self._keeper is None or self._keeper.closed:
+                self._keeper = self._connect()
+            return self._keeper
+        finally:
+            self._keeping.release()
 
     def _connect(self) -> psycopg.Connection[Any]:
         connection = psycopg.connect(autocommit=True, **self._parameters)

@@ -25,6 +25,7 @@ from daydraft.domain.context import (
 from daydraft.domain.errors import DaydraftError
 from daydraft.domain.values import MAX_TASKS, Json, compact
 from daydraft.domain.writes import Writes, write_into
+from daydraft.store.faults import decoding
 from daydraft.store.tables import documents, outcomes, tasks
 
 M = TypeVar("M", bound=BaseModel)
@@ -33,6 +34,21 @@ P = TypeVar("P", Settings, Preferences, Manual)
 
 _PROFILE_IDS: dict[type, str] = {Settings: "settings", Preferences: "preferences", Manual: "manual"}
 _BATCH = 500
+
+# Building a statement takes longer than running it, so those of every turn are built once.
+_MY_TASKS = sa.select(tasks.c.data).where(tasks.c.user_id == sa.bindparam("user"))
+_ALL_TASKS = _MY_TASKS.order_by(tasks.c.position)
+_OPEN_TASKS = _ALL_TASKS.where(tasks.c.open)
+_NAMED_TASKS = _MY_TASKS.where(tasks.c.id.in_(sa.bindparam("ids", expanding=True)))
+_OF_A_KIND = (documents.c.user_id == sa.bindparam("user")) & (documents.c.kind == sa.bindparam("kind"))
+_DOCUMENTS = sa.select(documents.c.id, documents.c.data).where(_OF_A_KIND).order_by(documents.c.position)
+_DOCUMENT = sa.select(documents.c.data).where(_OF_A_KIND, documents.c.id == sa.bindparam("id"))
+_OUTCOMES = (
+    sa.select(outcomes.c.data)
+    .where(outcomes.c.user_id == sa.bindparam("user"))
+    .order_by(outcomes.c.date.desc(), outcomes.c.key.desc())
+)
+_OUTCOMES_OF_A_DAY = _OUTCOMES.where(outcomes.c.date == sa.bindparam("day"))
 
 
 class Records:
@@ -56,17 +72,11 @@ class Records:
         )
 
     def tasks(self, *, open_only: bool = False) -> list[Task]:
-        query = sa.select(tasks.c.data).where(tasks.c.user_id == self.user).order_by(tasks.c.position)
-        rows = self.connection.scalars(query.where(tasks.c.open) if open_only else query).all()
-        return [Task.model_validate_json(row) for row in rows]
+        return self._read(Task, _OPEN_TASKS if open_only else _ALL_TASKS)
 
     def tasks_by_id(self, ids: Iterable[str]) -> dict[str, Task]:
-        query = sa.select(tasks.c.id, tasks.c.data).where(tasks.c.user_id == self.user)
-        return {
-            row.id: Task.model_validate_json(row.data)
-            for batch in _batches(ids)
-            for row in self.connection.execute(query.where(tasks.c.id.in_(batch)))
-        }
+        found = {t.id: t for batch in _batches(ids) for t in self._read(Task, _NAMED_TASKS, ids=batch)}
+        return dict(sorted(found.items()))
 
     def put_tasks(self, changed: Iterable[Task]) -> None:
         rows = [
@@ -99,25 +109,25 @@ class Records:
         return fresh
 
     def profile(self, kind: type[P]) -> P:
-        return kind.model_validate(self.document("profile", _PROFILE_IDS[kind]) or {})
+        with decoding("the profile"):
+            return kind.model_validate(self.document("profile", _PROFILE_IDS[kind]) or {})
 
     def put_profile(self, value: Profile) -> None:
         self.put_documents("profile", {_PROFILE_IDS[type(value)]: compact(value)})
 
     def models(self, kind: str, model: type[M]) -> list[M]:
-        return [model.model_validate(data) for data in self.documents(kind).values()]
+        with decoding(f"a stored {model.__name__}"):
+            return [model.model_validate(data) for data in self.documents(kind).values()]
 
     def documents(self, kind: str) -> dict[str, Json]:
-        query = (
-            sa.select(documents.c.id, documents.c.data).where(self._of(kind)).order_by(documents.c.position)
-        )
-        return {row.id: json.loads(row.data) for row in self.connection.execute(query)}
+        rows = self._run(_DOCUMENTS, kind=kind).all()
+        with decoding(f"a stored {kind}"):
+            return {row.id: json.loads(row.data) for row in rows}
 
     def document(self, kind: str, id_: str) -> Json | None:
-        data = self.connection.scalar(
-            sa.select(documents.c.data).where(self._of(kind), documents.c.id == id_)
-        )
-        return None if data is None else dict(json.loads(data))
+        data = self._run(_DOCUMENT, kind=kind, id=id_).scalar()
+        with decoding(f"a stored {kind}"):
+            return None if data is None else dict(json.loads(data))
 
     def put_documents(self, kind: str, values: Mapping[str, Json | BaseModel]) -> None:
         rows = [
@@ -128,17 +138,12 @@ class Records:
 
     def delete_documents(self, kind: str, ids: Iterable[str]) -> None:
         for batch in _batches(ids):
-            self.connection.execute(documents.delete().where(self._of(kind), documents.c.id.in_(batch)))
+            self._run(documents.delete().where(_OF_A_KIND, documents.c.id.in_(batch)), kind=kind)
 
     def outcomes(self, *, on: dt.date | None = None, latest: int | None = None) -> list[Outcome]:
         """Oldest first."""
-        query = sa.select(outcomes.c.data).where(outcomes.c.user_id == self.user)
-        if on:
-            query = query.where(outcomes.c.date == on.isoformat())
-        rows = self.connection.scalars(
-            query.order_by(outcomes.c.date.desc(), outcomes.c.key.desc()).limit(latest)
-        )
-        return [Outcome.model_validate_json(row) for row in rows.all()[::-1]]
+        query = _OUTCOMES_OF_A_DAY if on else _OUTCOMES
+        return self._read(Outcome, query if latest is None else query.limit(latest), day=str(on))[::-1]
 
     def put_outcomes(self, values: Iterable[Outcome]) -> None:
         self._upsert(outcomes, [{"date": o.date.isoformat(), "key": o.key, "data": _text(o)} for o in values])
@@ -168,16 +173,21 @@ class Records:
                 day = (outcomes.c.user_id == self.user) & (outcomes.c.date == change.date.isoformat())
                 self.connection.execute(outcomes.delete().where(day, outcomes.c.key == change.key))
 
-    def _of(self, kind: str) -> sa.ColumnElement[bool]:
-        return (documents.c.user_id == self.user) & (documents.c.kind == kind)
+    def _run(self, statement: sa.Executable, **values: object) -> sa.CursorResult[Any]:
+        return self.connection.execute(statement, {"user": self.user, **values})
+
+    def _read(self, model: type[M], query: sa.Executable, **values: object) -> list[M]:
+        rows = self._run(query, **values).scalars().all()
+        with decoding(f"a stored {model.__name__}"):
+            return [model.model_validate_json(row) for row in rows]
 
     def _upsert(self, table: sa.Table, rows: list[dict[str, Any]]) -> None:
         if rows:
-            self.connection.execute(upsert(table), [{"user_id": self.user, **row} for row in rows])
+            self.connection.execute(_upsert_into(table), [{"user_id": self.user, **row} for row in rows])
 
 
 @cache
-def upsert(table: sa.Table) -> sa.TextClause:
+def _upsert_into(table: sa.Table) -> sa.TextClause:
     """Insert or replace whole rows, keeping their position. Both databases take this one spelling."""
     names = [column.name for column in table.columns]
     keys = [column.name for column in table.primary_key]
