@@ -163,3 +163,22 @@ def test_tasks_that_wait_for_each_other_are_reported(day):
     day.has({"id": "a", "depends_on": ["b"], "due": MONDAY}, {"id": "b", "depends_on": ["a"]}).plan()
     assert (day.titles, day.warnings("dependency_cycle")[0].task_ids) == ([], ("a", "b"))
     assert day.warnings("deadline_at_risk")[0].task_id == "a"
+
+
+def test_a_big_task_is_cut_to_the_slot_that_the_user_prefers(day):
+    report = {"id": "Report", "tags": ["writing"], "minutes": 600, "due": "2026-03-27"}
+    liked = {"preferred_slots": {"writing": "morning"}}
+    day.has(report, {"id": "Run", "planned_for": MONDAY}, user_preferences=liked).plan()
+    assert (day.card("Report").slot, day.card("Report").minutes, day.card("Run").slot) == (
+        "morning",
+        180,
+        "afternoon",
+    )
+
+
+def test_a_tired_day_is_lighter_but_keeps_an_obligation(day):
+    rent = {"id": "Rent", "repeat": "FREQ=MONTHLY", "planned_for": MONDAY, "minutes": 10, "priority": "low"}
+    usual = day.has(rent, *({"id": name, "minutes": 60} for name in "abcde")).plan().capacity.planned_minutes
+    assert day.plan("so tired today").capacity.planned_minutes <= 0.6 * usual
+    assert "Rent" in day.titles
+    assert [card.id for card in day.result.cards] == [f"c{n + 1}" for n in range(len(day.titles))]

@@ -105,3 +105,23 @@ def test_a_goals_step_is_finished_in_its_plan_and_unlocks_the_next(day):
     day.do("done", "Photos")
     assert [step.status for step in day.context().long_term_plans[0].steps] == ["completed", "todo"]
     assert day.card("Apply").replanned
+
+
+def test_starting_work_on_an_overfull_day_takes_no_card_away(day):
+    day.has(*({"id": name, "minutes": 120} for name in "abc")).plan()
+    day.do("add", card={"title": "Call", "minutes": 30, "start": "17:30"})
+    day.do("accept", "Call")
+    day.do("start", "a")
+    assert sorted(day.titles) == ["Call", "a", "b", "c"]
+    assert day.result.checklist.likely_finish.strftime("%H:%M") == "18:00"
+
+
+def test_a_blocked_deadline_is_reported_as_blocked(day):
+    day.has({"id": "Bid", "due": MONDAY}).plan()
+    day.do("block", "Bid", reason="no prices yet")
+    assert day.warnings("deadline_at_risk")[0].message == "“Bid” is due today and is blocked (no prices yet)."
+
+
+def test_closing_names_what_was_mentioned_but_never_accepted(day):
+    day.plan("buy stamps")
+    assert "Buy stamps" in day.do("close").checklist.review[-1]

@@ -83,7 +83,8 @@ def check_turn(turn, before, after):
         if card.status == "accepted" and not (named and turn["action"] == "reopen"):
             living = LIVING if turn["action"] in ("start", "done", "block", "close") else set()
             assert now[card.id].model_dump(exclude=living) == card.model_dump(exclude=living)
-        if card.status == "dismissed" and not named and "add" not in turn.get("latest_user_instruction", ""):
+        said = turn.get("latest_user_instruction", "")
+        if card.status == "dismissed" and not (named or said.startswith(("add", f"move {card.id[1:]}"))):
             assert now[card.id].status == "dismissed", (turn, card)
         if card.id in now:
             assert now[card.id].title == card.title

@@ -67,13 +67,16 @@ def checklist_of(draft: Draft, now: dt.datetime) -> Checklist:
         + sum(i.minutes for i in draft.locked if i.start is None)
     )
     free = draft.free_spans(now)
+    ends = [
+        draft.at(c.start) + dt.timedelta(minutes=c.to_do) for c in cards if c.start is not None and c.to_do
+    ]
     return Checklist(
         # Meetings pass with the clock; that alone is not a new version.
         plan=LivingPlan(version=draft.plan.version, steps=tuple(steps_of(draft, now))),
         minutes_to_do=to_do,
         minutes_free=free_minutes(free),
         minutes_spent=draft.spent,
-        likely_finish=_finish(to_do, free, now) if to_do else None,
+        likely_finish=max([_finish(to_do, free, now), *ends]) if to_do else None,
         closed=bool(draft.review),
         review=draft.review,
     )

@@ -53,11 +53,14 @@ def revise(desk: Desk, reading: Reading, remedy_for: Callable[[str], str]) -> No
         _fill(desk, reading)
 
 
-def propose(desk: Desk) -> None:
-    """After something happened: offer what it unlocked, or one thing for the time that it freed."""
+def propose(desk: Desk, over_before: int = 0) -> None:
+    """After something happened: offer what it unlocked, or one thing for the time that it freed.
+
+    Picks make way only for time lost in this turn, not for the minutes that the day was `over_before`.
+    """
     draft = desk.draft
     fitting.lock(desk)
-    fitting.trim(desk, draft.available(desk.now))
+    fitting.trim(desk, draft.available(desk.now) + over_before)
     fitting.drop_orphans(desk)
     finished = {
         card.key: card for card in draft.cards if card.progress == "done" and card.id in desk.observed

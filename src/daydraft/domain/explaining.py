@@ -1,16 +1,18 @@
 """Why a task is, or is not, on a card."""
 
 from daydraft.domain.cards import Explanation, LeftOut
-from daydraft.domain.choosing import cards_allowed, cards_counted
+from daydraft.domain.choosing import MOST_GOAL_CARDS, cards_allowed, cards_counted
 from daydraft.domain.deadlines import Projection
 from daydraft.domain.desk import Desk
 from daydraft.domain.errors import DaydraftError
 from daydraft.domain.finding import find_candidate, find_card
+from daydraft.domain.hours import working_hours
 from daydraft.domain.pooling import Candidate
 from daydraft.domain.ranking import Ranking
 from daydraft.domain.reasons import facts, sentence
 from daydraft.domain.risks import as_drafted
 from daydraft.domain.signals import points
+from daydraft.domain.sizing import WORTH_STARTING
 
 MOST_LEFT_OUT = 50
 _CODES = {"later_step": "blocked", "off_route": "not_chosen", "paused": "not_yet", "done": "duplicate"}
@@ -74,7 +76,9 @@ def verdict(candidate: Candidate, ranking: Ranking, projection: Projection) -> t
 def _why_no_card(candidate: Candidate, desk: Desk) -> tuple[str, str]:
     draft = desk.draft
     room = max(0, draft.available(desk.now) - draft.planned())
-    if room < candidate.minutes and room < 30:
+    if desk.now >= working_hours(draft.date, draft.settings)[1]:
+        return "no_room", desk.say("out.day_over")
+    if room < min(candidate.minutes, WORTH_STARTING):
         key = "out.no_room" if room else "out.day_full"
         return "no_room", desk.say(key, needs=desk.span(candidate.minutes), room=desk.span(room))
     if cards_counted(draft, [candidate.minutes]) > cards_allowed(draft):
@@ -83,7 +87,9 @@ def _why_no_card(candidate: Candidate, desk: Desk) -> tuple[str, str]:
         return "no_room", desk.say("out.tired")
     if room < candidate.minutes <= 60:
         return "no_room", desk.say("out.no_room", needs=desk.span(candidate.minutes), room=desk.span(room))
-    return "not_chosen", desk.say("out.weak" if candidate.source == "long_term" else "out.not_chosen")
+    goals = sum(card.source == "long_term" and card.status != "dismissed" for card in draft.cards)
+    crowded = candidate.source == "long_term" and goals >= MOST_GOAL_CARDS
+    return "not_chosen", desk.say("out.weak" if crowded else "out.not_chosen")
 
 
 def explain(desk: Desk, wanted: str) -> Explanation:
@@ -127,7 +133,11 @@ def _ways_in(candidate: Candidate, code: str, desk: Desk) -> list[str]:
     if code in ("blocked", "preference", "stale_overdue", "outside_window", "abandoned"):
         ways.insert(0, desk.say(f"would.{code}"))
     if code in ("no_room", "not_chosen"):
-        own = [card for card in desk.draft.cards if card.is_planners and not card.needed]
+        own = [
+            card
+            for card in desk.draft.cards
+            if card.is_planners and not card.needed and desk.draft.uses_capacity(card)
+        ]
         if own and code == "no_room":
             ways.append(desk.say("would.displace", number=own[-1].id[1:], title=own[-1].title))
         if candidate.priority != "high":

@@ -54,7 +54,8 @@ def trim(desk: Desk, budget: int, *, spare_needed: bool = False) -> None:
             excess = draft.planned() - budget
             if excess <= 0:
                 break
-            floor = 0 if firm else card.needed
+            owed = card.key in desk.candidates and desk.candidates[card.key].owed
+            floor = 0 if firm else card.minutes if owed and card.routine else card.needed
             whole = card.minutes_left or card.minutes
             wanted = card.minutes - excess
             minutes = (

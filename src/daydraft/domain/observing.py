@@ -158,6 +158,9 @@ def close(desk: Desk, fates: Mapping[str, str]) -> None:
         elif fate == "tomorrow" and task.planned_for == draft.date:
             moved = {"planned_for": _next_day(desk), "postponed": task.postponed + (not card.spent)}
             deciding.write(desk, card, task.model_copy(update=moved | dict.fromkeys(("start", "end"))))
+    settled["unaccepted"] = [
+        c.title for c in draft.cards if c.status == "editable" and c.task_id is None and c.asked
+    ]
     finished = [card for card in accepted if card.progress == "done"]
     draft.review = [
         desk.say("review.done", done=len(finished), count=len(accepted), time=desk.span(draft.spent))

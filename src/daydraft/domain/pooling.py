@@ -59,6 +59,7 @@ class Candidate(BaseModel):
     span: tuple[dt.datetime, dt.datetime] | None = None
     repeat: str | None = None
     routine: bool = False
+    owed: bool = Field(False, description="A repeat that stays due if it is missed.")
     series: str | None = None
     template: str | None = Field(None, description="The title of the template that offers it.")
     postponed: int = 0
@@ -119,6 +120,7 @@ def _from_task(key: str, stored: Task, goal: Goal | None, snapshot: Snapshot, cl
         slot=task.slot,
         repeat=task.repeat,
         routine=place == "routine",
+        owed=bool(task.repeat) and not habit,
         series=task.series,
         postponed=task.postponed,
         blocked=task.blocked,

@@ -73,6 +73,11 @@ def intention(candidate: Candidate, scene: Scene) -> float:
     return 30 if candidate.source in ("today", "template") else 0
 
 
+def obligation(candidate: Candidate, scene: Scene) -> float:
+    """A habit can be skipped; the rent cannot."""
+    return 15 if candidate.owed else 0
+
+
 def leftover(candidate: Candidate, scene: Scene) -> float:
     if candidate.source != "carry_over" or candidate.date is None:
         return 0
@@ -111,6 +116,7 @@ SIGNALS: tuple[Callable[[Candidate, Scene], float], ...] = (
     priority,
     deadline,
     intention,
+    obligation,
     leftover,
     related,
     focus,

@@ -13,6 +13,8 @@ def assign(ranking: Ranking) -> None:
     """The user's placings come first, then clock deadlines, then preferences. A slot that works is kept."""
     desk, draft = ranking.desk, ranking.desk.draft
     free = draft.free_spans(desk.now)
+    if not free:
+        return
     spans = {slot: hours.slot_span(draft.date, slot, draft.settings) for slot in hours.SLOTS}
     room = {slot: hours.free_minutes(free, span) for slot, span in spans.items()}
     cards = [card for card in draft.cards if card.to_do and draft.uses_capacity(card)]

@@ -18,6 +18,7 @@ def observe(state: State) -> Json:
             fates |= {card.id: fate for card in find_cards(desk.draft, [name], None)}
         observing.close(desk, fates)
     else:
+        over = max(0, desk.draft.planned() - desk.draft.available(desk.now))
         for card in observing.meant(desk, turn.card_ids, starting=turn.action == "start"):
             if turn.action == "start":
                 observing.start(desk, card)
@@ -25,6 +26,6 @@ def observe(state: State) -> Json:
                 observing.done(desk, card, turn.minutes_spent, partly=turn.partly, finished=turn.finished)
             else:
                 observing.block(desk, card, turn.text, read_blocker(turn.text, request.language))
-        drafting.propose(desk)
+        drafting.propose(desk, over)
     drafting.settle(desk)
     return {"proposal": proposal_of(state, desk)}
