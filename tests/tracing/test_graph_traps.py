@@ -9,6 +9,7 @@ import pytest
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import Command
 
+from daydraft import Planner
 from daydraft.domain import drafting
 from daydraft.domain.context import Task
 from daydraft.graph import planner
@@ -129,3 +130,19 @@ def test_an_empty_context_is_a_context_and_opens_no_store(graph):
     cards = [len(graph.invoke({"context": context}, THREAD)["cards"]) for context in ({}, swim, {})]
     assert cards == [0, 1, 0]
     assert not Path(os.environ["DAYDRAFT_DB"]).exists()
+
+
+def test_a_host_that_lost_an_answer_gets_the_writes_again_but_never_older_ones(graph):
+    with Planner() as api:
+        session = {"planner_session_id": THREAD["configurable"]["thread_id"]}
+        for send in (
+            lambda turn: graph.invoke(turn, THREAD),
+            lambda turn: api.turn(turn | session).model_dump(),
+        ):
+            send(BRIEF | {"context": {}})
+            accept = ACCEPT | {"request_id": "lost"}
+            first, retried = send(accept), send(accept)
+            assert retried["repeated"]
+            assert retried["task_writes"] == first["task_writes"] != []
+            send({"action": "undo"})
+            assert send(accept)["task_writes"] == []

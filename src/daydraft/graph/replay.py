@@ -52,9 +52,8 @@ def replay(records: Iterable[Record], reader: Reader = "recorded") -> Iterator[R
             found = [Difference(path="exception", recorded=None, replayed=f"{type(error).__name__}: {error}")]
         else:
             ignored = set() if reader == "recorded" else {"usage"}
-            found = list(
-                between(*(r.model_dump(mode="json", exclude=ignored) for r in (record.result, result)))
-            )
+            was, now = (either.model_dump(mode="json", exclude=ignored) for either in (record.result, result))
+            found = list(between(was, now))
         request = record.request
         yield Replayed(
             request_id=request.request_id, action=request.turn.action, differences=found, result=result

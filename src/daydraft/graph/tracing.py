@@ -157,7 +157,7 @@ def _finished(runs: list[Json]) -> list[Json]:
     """On a server the ids are not known until the turn has been read, so they are added at its end."""
     root = runs[0]
     requests = [run.get("outputs", {}).get("request") for run in runs if run["name"] == "read_turn"]
-    request = next(filter(None, requests), {})
+    request: Json = next(filter(None, requests), {})
     ids = {"request_id": request.get("request_id"), "planner_session_id": request.get("session_id")}
     for run in runs:
         extra = run.get("extra", {})

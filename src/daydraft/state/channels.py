@@ -14,6 +14,8 @@ class State(TypedDict, total=False):
     # Kept from turn to turn.
     memory: Annotated[Json, fold]
     inline_context: Json | None
+    host_writes: Json | None
+    """The last request's id and its task writes, for a host that lost the answer and asks again."""
     # One turn's work, cleared at its start and end.
     request: Json | None
     given_context: Json | None
@@ -25,7 +27,7 @@ class State(TypedDict, total=False):
     steps: list[Json] | None
 
 
-CLEARED: Json = dict.fromkeys(State.__annotations__.keys() - {"memory", "inline_context"})
+CLEARED: Json = dict.fromkeys(State.__annotations__.keys() - {"memory", "inline_context", "host_writes"})
 
 # A turn's and a result's fields last for one step. Otherwise a run that leaves one out would see the
 # last run's value, and repeat its edit or be taken for its retry.
