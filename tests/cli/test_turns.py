@@ -67,6 +67,22 @@ def test_a_number_means_the_day_last_shown_until_the_day_ends(three_tasks, monke
     assert len(titled(ok("show", "--json").json, "accepted")) == 1
 
 
+def test_a_day_can_be_closed_the_morning_after(three_tasks, monkeypatch):
+    ok("plan")
+    ok("accept", "stamps")
+    monkeypatch.setenv("DAYDRAFT_NOW", "2026-03-03T08:00")
+    assert "[x]" in ok("close", "--date", "yesterday", "--done", "stamps").out
+    assert ok("edit", "stamps", "--json").json["completed_on"] == "2026-03-02"
+    versions = ok("today", "--history", "--date", "昨天", "--json").json
+    assert [version["steps"][0]["status"] for version in versions] == ["todo", "done"]
+
+
+def test_an_edit_says_when_a_draft_is_behind(three_tasks):
+    assert ok("edit", "stamps", "--minutes", "5").err == ""
+    ok("plan")
+    assert "daydraft plan" in ok("edit", "stamps", "--minutes", "10").err
+
+
 def test_session_names_a_draft_that_is_not_the_current_one(three_tasks):
     first = ok("plan", "--json").json["planner_session_id"]
     ok("plan", "--new")

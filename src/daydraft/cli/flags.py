@@ -64,6 +64,9 @@ def first_found(arguments: Sequence[str], use: Callable[[list[str]], T]) -> T:
 def date(text: str, voice: Voice) -> dt.date:
     with suppress(ValueError):
         return dt.date.fromisoformat(text)
+    # The rule reader looks only ahead, but a day is often closed the morning after.
+    if text.casefold() in vocabulary("yesterday"):
+        return voice.today - dt.timedelta(days=1)
     from daydraft.language.rules import read_date
 
     return _understood(read_date(words([text]), voice.today), "date", text, voice)
