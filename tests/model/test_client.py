@@ -88,6 +88,11 @@ def test_an_answer_holds_nothing_that_a_store_would_refuse(endpoint):
     assert json.loads(got.model_dump_json())["data"] == got.data
 
 
+def test_a_verbatim_answer_keeps_its_lines_and_tabs(endpoint):
+    endpoint.script(answer(file="a:\r\n\tb\n"))
+    assert connect("scripted").ask(Prompt("act", "", "", SCHEMA, verbatim=True)).data["file"] == "a:\r\n\tb\n"
+
+
 def test_the_deadline_holds_against_a_dripping_response_and_the_reading_stops(endpoint, monkeypatch):
     monkeypatch.setenv("DAYDRAFT_MODEL_TIMEOUT", "1")
     endpoint.script(completion('{"edits": []}' + " " * 10_000, drip=0.02))

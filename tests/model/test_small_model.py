@@ -23,7 +23,7 @@ def bounded(schema):
         return schema | {"properties": {name: bounded(part) for name, part in schema["properties"].items()}}
     if "items" in schema:
         return schema | {"items": bounded(schema["items"]), "maxItems": 1}
-    return schema | {"maxLength": 24} if "string" in schema["type"] and "enum" not in schema else schema
+    return schema | {"maxLength": 16} if "string" in schema["type"] and "enum" not in schema else schema
 
 
 class Witness:

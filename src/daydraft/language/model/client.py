@@ -97,7 +97,7 @@ class ChatClient:
             time.sleep(wait)
             return self._request(prompt, response_format, call, retry=False)
         call.usage += usage
-        data = json_object(text, provider.hide_key)
+        data = json_object(text, provider.hide_key, verbatim=prompt.verbatim)
         # Some endpoints take a schema without complaint and then ignore it.
         if data is None or not data.keys() & prompt.schema.get("properties", data).keys():
             raise Fault("the answer was not the JSON asked for", blames_format=True)

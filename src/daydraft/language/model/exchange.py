@@ -16,6 +16,8 @@ class Prompt:
     system: str
     user: str
     schema: Json
+    verbatim: bool = False
+    """Keep line breaks and control characters in the answer's strings: they are files or commands."""
 
 
 class Answer(BaseModel):

@@ -12,6 +12,7 @@ LONGEST_ANSWER = 60_000
 DEEPEST = 6
 
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 
 
 class Fault(Exception):
@@ -47,7 +48,7 @@ def width_of(text: str) -> int:
     return len(text) + sum(character > "\u2e7f" for character in text)
 
 
-def json_object(text: str, hide_key: Callable[[str], str]) -> Json | None:
+def json_object(text: str, hide_key: Callable[[str], str], *, verbatim: bool) -> Json | None:
     """The object in an answer, which a model may wrap in a code fence or put after its thinking."""
     text = text.rpartition("</think>")[2] if not text.lstrip().startswith("{") else text
     if "{" not in text or len(text) > LONGEST_ANSWER:
@@ -57,7 +58,7 @@ def json_object(text: str, hide_key: Callable[[str], str]) -> Json | None:
         if depth > DEEPEST:
             return None
         if isinstance(value, str):
-            return hide_key(_UNPRINTABLE.sub(" ", value))
+            return hide_key((_UNSTORABLE if verbatim else _UNPRINTABLE).sub(" ", value))
         if isinstance(value, dict):
             return {storable(key, 0): storable(item, depth + 1) for key, item in value.items()}
         if isinstance(value, list):
