@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from typing import Annotated, TypeVar
 
 from fastapi import Depends, Request
+from pydantic_core import PydanticSerializationError, to_json
 
 from daydraft.domain.context import LongTermPlan, Task, Template
 from daydraft.domain.errors import DaydraftError
-from daydraft.domain.values import Language
+from daydraft.domain.values import Json, Language
 from daydraft.library import Library
 from daydraft.planner import Planner
 
@@ -34,6 +35,15 @@ def _library(request: Request, planner: ThePlanner, language: ClientLanguage) ->
 
 
 OwnLibrary = Annotated[Library, Depends(_library)]
+
+
+def storable(body: Json) -> Json:
+    """JSON can spell half a surrogate pair, which typed fields refuse but a free-form one would let in."""
+    try:
+        to_json(body)
+    except PydanticSerializationError as error:
+        raise DaydraftError("invalid_input", f"The body cannot be stored. {error}") from None
+    return body
 
 
 def with_id(records: Iterable[R], id_: str) -> R:

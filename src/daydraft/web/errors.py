@@ -22,6 +22,7 @@ STATUS = {
     "conflict": 409,
     "too_large": 413,
     "invalid_input": 422,
+    "internal_error": 500,
     "store_unavailable": 503,
 }
 _MEANINGS = {
@@ -44,6 +45,9 @@ class Failure(BaseModel):
     error: Cause
 
 
+FAULT = Cause(code="internal_error", message="Daydraft ran into a fault of its own. The server's log has it.")
+
+
 def failure(path: str, code: str, message: str) -> JSONResponse:
     """A turn that never reached the planner is answered in the shape of a result all the same."""
     rest = Result().model_dump(mode="json") if "/api/turn" in path else {}
@@ -58,7 +62,7 @@ def documented(model: type[BaseModel], *statuses: int) -> dict[int | str, dict[s
 
 
 def answer_failures(app: FastAPI) -> None:
-    for kind in (DaydraftError, ValidationError, RequestValidationError, HTTPException):
+    for kind in (DaydraftError, ValidationError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, _answer)
 
 
@@ -73,8 +77,8 @@ async def _answer(request: Request, error: Exception) -> JSONResponse:
         error = _from_request(error)
     elif isinstance(error, ValidationError):
         error = from_validation(error)
-    assert isinstance(error, DaydraftError)
-    return failure(path, error.code, error.message)
+    cause = error if isinstance(error, DaydraftError) else FAULT
+    return failure(path, cause.code, cause.message)
 
 
 def _from_request(error: RequestValidationError) -> DaydraftError:

@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict
 from daydraft.domain.context import Preferences, Settings
 from daydraft.domain.values import Json
 from daydraft.library.profile import ManualView
-from daydraft.web.caller import OwnLibrary
+from daydraft.web.caller import OwnLibrary, storable
 
 router = APIRouter()
 
@@ -27,7 +27,7 @@ def get_settings(library: OwnLibrary) -> Settings:
 @router.patch("/settings")
 def change_settings(library: OwnLibrary, fields: Json) -> Settings:
     """Any of the settings. Null puts one back to its default."""
-    return library.change_settings(fields)
+    return library.change_settings(storable(fields))
 
 
 @router.get("/preferences")
@@ -38,7 +38,7 @@ def get_preferences(library: OwnLibrary) -> Preferences:
 @router.patch("/preferences")
 def change_preferences(library: OwnLibrary, fields: Json) -> Preferences:
     """Any of the preferences. Null removes one."""
-    return library.profile.change_preferences(fields)
+    return library.profile.change_preferences(storable(fields))
 
 
 @router.get("/manual")

@@ -1,6 +1,7 @@
 """One turn in, one result out: whole, or as events."""
 
 import asyncio
+import logging
 import uuid
 from collections.abc import AsyncIterator, Callable
 from functools import partial
@@ -15,7 +16,8 @@ from daydraft.domain.errors import DaydraftError
 from daydraft.domain.values import Json
 from daydraft.state.result import Result
 from daydraft.state.turn import Turn
-from daydraft.web.errors import STATUS, documented
+from daydraft.web.caller import storable
+from daydraft.web.errors import FAULT, STATUS, Failure, documented
 
 router = APIRouter()
 
@@ -26,7 +28,7 @@ async def _own_turn(request: Request, turn: Annotated[SkipValidation[Turn], Body
     if not isinstance(given, dict):
         raise DaydraftError("invalid_input", "A turn is a JSON object, sent as application/json.")
     request_id = given.get("request_id")
-    return given | {
+    return storable(given) | {
         "user_id": request.state.user,
         "request_id": str(uuid.uuid4()) if request_id in (None, "") else request_id,
     }
@@ -62,4 +64,9 @@ async def stream_turn(request: Request, turn: OwnTurn) -> AsyncIterator[ServerSe
     running.add_done_callback(lambda _: nodes.put_nowait(None))
     while node := await nodes.get():
         yield ServerSentEvent(event="node", data={"request_id": str(turn["request_id"]), "node": node})
-    yield ServerSentEvent(event="result", data=await running)
+    if fault := running.exception():
+        # The status line has long been sent, so an event has to stand for the 500.
+        logging.getLogger("uvicorn.error").error("Turn %r failed", turn["request_id"], exc_info=fault)
+        yield ServerSentEvent(event="fault", data=Failure(error=FAULT))
+    else:
+        yield ServerSentEvent(event="result", data=running.result())

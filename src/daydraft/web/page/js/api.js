@@ -5,12 +5,12 @@ import { language, t } from "./words.js";
 
 export class Failure extends Error {
   constructor({ code, message }) {
-    super(message);
+    super(t("error")[code] ?? message);
     this.code = code;
   }
 }
 
-const offline = () => new Failure({ code: "offline", message: t("error.offline") });
+const offline = () => new Failure({ code: "offline" });
 let token = recall("token");
 
 export const signedIn = () => Boolean(token);
@@ -62,6 +62,7 @@ export async function streamTurn(turn, onNode) {
     for (const event of events) {
       const [, name, data] = event.match(/^event: (\w+)\ndata: (.*)$/s) ?? [];
       if (name === "node") onNode(JSON.parse(data).node);
+      if (name === "fault") throw new Failure(JSON.parse(data).error);
       if (name === "result") result = JSON.parse(data);
     }
   }

@@ -2,7 +2,7 @@
 
 import { call, Failure, freshId, streamTurn } from "./api.js";
 import { keep, recall } from "./memory.js";
-import { language } from "./words.js";
+import { addDays, language } from "./words.js";
 
 /** The fields of GET /api/day, with `asked` (a date other than today) and `working` (a turn's progress). */
 export const day = { asked: null, working: null };
@@ -47,10 +47,10 @@ export function turn(fields) {
     const result = await deliver(fields, progress).finally(() => progress(null));
     if (result.error) {
       if (result.error.code === "conflict" || result.error.code.endsWith("not_found")) loadDay();
-      throw new Failure(result.error);
+      throw new Failure(result.error.code === "conflict" ? { code: "moved_on" } : result.error);
     }
     if (fields.action === "why") return result;
-    if (fields.action === "plan") keep(ownKey("outdated"), null, { shared: true });
+    if (fields.action === "plan") noteDrafted({ [day.date]: day.today });
     day.draft = { ...result, action: fields.action };
     announce("day");
     otherTabs.postMessage("changed");
@@ -66,13 +66,13 @@ async function deliver(fields, onNode) {
   keep(ownKey("unanswered"), { what, id });
   const result = await streamTurn(
     {
-      ...fields,
       request_id: id,
       // Every tab names a day's first draft alike, so a second tab meets a conflict and opens no rival.
       planner_session_id: day.draft?.planner_session_id ?? `page-${day.date}`,
       expected_revision: fields.action === "why" ? null : (day.draft?.revision ?? 0),
       date: fields.action === "plan" ? day.date : null,
       language,
+      ...fields,
     },
     onNode,
   );
@@ -80,12 +80,21 @@ async function deliver(fields, onNode) {
   return result;
 }
 
-/** Tasks or settings changed, so the suggestions are drawn up again when the day is next shown. */
-export function markOutdated() {
-  keep(ownKey("outdated"), true, { shared: true });
+/** For each coming date, the day on which its suggestions were drawn up; false once they are out of date. */
+function noteDrafted(news) {
+  const known = Object.entries(recall(ownKey("drafted")) ?? {}).filter(([date]) => date >= day.today);
+  keep(ownKey("drafted"), { ...Object.fromEntries(known), ...news }, { shared: true });
 }
 
-export const isOutdated = () => Boolean(recall(ownKey("outdated")));
+export function markOutdated() {
+  noteDrafted({ [day.today]: false, [addDays(day.today, 1)]: false });
+}
+
+/** Tasks or settings have changed since the draft was made, or it was made the evening before. */
+export function isOutdated() {
+  const drafted = recall(ownKey("drafted"))?.[day.date] ?? day.today;
+  return drafted !== day.today && day.date >= day.today && day.draft && !day.draft.checklist?.closed;
+}
 
 export function followOtherTabs(refresh) {
   otherTabs.addEventListener("message", refresh);

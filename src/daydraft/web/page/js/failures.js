@@ -2,9 +2,6 @@
 
 import { Failure } from "./api.js";
 import { toast } from "./toast.js";
-import { t } from "./words.js";
-
-export const causeOf = (error) => (error.code === "conflict" ? t("error.conflict") : error.message);
 
 /** Run an action; if the server refuses it or is out of reach, say so and offer to try again. */
 export async function attempt(action) {
@@ -13,7 +10,7 @@ export async function attempt(action) {
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     const passing = error.code === "offline" || error.code === "store_unavailable";
-    if (error.code !== "unauthorized") toast(causeOf(error), { failed: true, retry: passing && (() => attempt(action)) });
+    if (error.code !== "unauthorized") toast(error.message, { failed: true, retry: passing && (() => attempt(action)) });
     return null;
   }
 }

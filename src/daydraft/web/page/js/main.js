@@ -13,7 +13,7 @@ import { tasksView } from "./keep/tasks.js";
 import { templatesView } from "./keep/templates.js";
 import { signIn } from "./signin.js";
 import { applyTheme } from "./theme.js";
-import { toast } from "./toast.js";
+import { hideToast, toast } from "./toast.js";
 import { todayView } from "./today/view.js";
 import { browserLanguage, language, speak, t } from "./words.js";
 
@@ -91,11 +91,19 @@ async function start() {
 }
 
 // Failing quietly is right here: the user asked for nothing, and the next thing they do will say so.
-const catchUp = () => day.user && !document.hidden && loadDay().catch(() => {});
+async function catchUp() {
+  if (!day.user || document.hidden) return;
+  const { today } = day;
+  await loadDay().catch(() => {});
+  if (day.today !== today) await show();
+}
 
 applyTheme();
 await speak(browserLanguage());
-addEventListener("hashchange", () => day.user && show().then(() => scrollTo(0, 0)));
+addEventListener("hashchange", () => {
+  hideToast();
+  if (day.user) show().then(() => scrollTo(0, 0));
+});
 addEventListener("redraw", show);
 addEventListener("signedout", () => askForToken(true));
 addEventListener("focus", catchUp);

@@ -42,7 +42,7 @@ export function formatDate(iso, options) {
 export function dayName(iso, today) {
   const ahead = Math.round((noon(iso) - noon(today)) / 864e5);
   if (Math.abs(ahead) <= 1) return t(`day.${["yesterday", "today", "tomorrow"][ahead + 1]}`);
-  if (ahead > 0 && ahead < 7) return formatDate(iso, { weekday: "long" });
+  if (ahead > 0 && ahead < 7) return formatDate(iso, { weekday: t("day.weekday_style") });
   return formatDate(iso, { day: "numeric", month: "short", year: Math.abs(ahead) > 300 ? "numeric" : undefined });
 }
 

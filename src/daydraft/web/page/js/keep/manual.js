@@ -24,6 +24,13 @@ export async function manualView() {
   const [state, read] = [h("p.hint"), h("div")];
   const draw = () => fill(state, box.value.trim() !== manual.model_text && t("manual.unsaved"));
   const save = async () => {
+    const known = `${manual.model_text}\n${box.value}`.split("\n");
+    manual = await call("GET", "manual");
+    const fromElsewhere = manual.model_text.split("\n").filter((line) => line && !known.includes(line));
+    if (fromElsewhere.length) {
+      box.value = [box.value, ...fromElsewhere].join("\n");
+      return toast(t("manual.merged"), { failed: true });
+    }
     manual = await change("PUT", "manual", { model_text: box.value });
     sent();
     draw();

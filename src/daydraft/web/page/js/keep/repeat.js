@@ -10,7 +10,7 @@ const weekly = (days) => `FREQ=WEEKLY;BYDAY=${days.map(code).join(",")}`;
 const RULES = { daily: "FREQ=DAILY", weekdays: weekly(DAYS.slice(0, 5)), weekly: "FREQ=WEEKLY", monthly: "FREQ=MONTHLY", yearly: "FREQ=YEARLY" };
 
 function read(rule) {
-  const bare = rule.split(/\s+/).at(-1).replace(/^RRULE:/, "");
+  const bare = rule.split(/\s+/).at(-1).replace(/^RRULE:/, "").replace(/(?<=^FREQ=MONTHLY);BYMONTHDAY=-?\d+$/, "");
   const codes = bare.match(/^FREQ=WEEKLY;BYDAY=([A-Z,]+)$/)?.[1].split(",");
   const kind = Object.keys(RULES).find((name) => RULES[name] === bare) ?? (codes ? "days" : "other");
   return { kind, days: DAYS.filter((day) => codes?.includes(code(day))) };
@@ -18,7 +18,8 @@ function read(rule) {
 
 export function repeatInWords(rule) {
   const { kind, days } = read(rule);
-  return kind === "days" ? days.map((day) => t(`weekday.${day}`)).join(t("common.comma")) : t(`repeat.${kind}`);
+  const named = days.map((day) => t(`weekday.${day}`)).join(t("common.comma"));
+  return kind === "days" ? t("field.repeat_on", { days: named }) : t(`repeat.${kind}`);
 }
 
 /** `never` is the label of no repeat. */

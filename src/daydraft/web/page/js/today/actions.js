@@ -3,6 +3,7 @@
 import { turn } from "../day.js";
 import { attempt } from "../failures.js";
 import { hideToast, toast } from "../toast.js";
+import { t } from "../words.js";
 
 /** Turns in words can change anything, so their changes are listed above the cards. */
 export const LISTS_CHANGES = ["plan", "revise", "replan"];
@@ -13,8 +14,10 @@ export const undo = () => act({ action: "undo" });
 export async function confirmed(fields) {
   const result = await turn(fields);
   const said = result.changes.map((change) => change.message).filter(Boolean);
+  // The toast's undo is for this turn, not for one that another tab has made since.
+  const back = fields.action !== "undo" && result.can_undo && (() => act({ action: "undo", expected_revision: result.revision }));
   if (LISTS_CHANGES.includes(fields.action) || !said.length) hideToast();
-  else toast(said.slice(0, 2).join(" · ") + (said.length > 2 ? " …" : ""), { undo: fields.action !== "undo" && result.can_undo && undo });
+  else toast(said.length > 2 ? t("today.and_more", { first: said[0], count: said.length - 1 }) : said.join(" · "), { undo: back });
   return result;
 }
 

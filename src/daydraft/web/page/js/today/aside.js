@@ -9,17 +9,19 @@ import { explain } from "./sheets.js";
 
 const LEFT_OUT_SHOWN = 3;
 
-export function capacity({ capacity: { available_minutes: free, planned_minutes: planned } }) {
+export function capacity(draft) {
+  if (draft.checklist?.closed) return null;
+  const { available_minutes: free, planned_minutes: planned } = draft.capacity;
   const over = planned - free;
   const whole = Math.max(free, planned, 1);
-  const words = t("capacity.of", { time: duration(free) });
-  const verdict = over > 0 ? t("capacity.over", { time: duration(over) }) : over < 0 ? t("capacity.spare", { time: duration(-over) }) : t(free ? "capacity.full" : "capacity.none");
+  const words = free > 0 && t("capacity.of", { time: duration(free) });
+  const state = !free ? "none" : over > 0 ? "over" : over < 0 ? "spare" : "full";
   return section(
     "capacity",
     t("capacity.title"),
     h("p.figure", h("strong", duration(planned)), " ", words),
-    h(".meter", { "aria-hidden": "true" }, h("span", { style: { "--share": Math.min(planned, free) / whole } }), over > 0 && h("span.over", { style: { "--share": over / whole } })),
-    h("p.hint", { class: over > 0 && "risk" }, verdict),
+    h(".meter", { "aria-hidden": "true" }, free > 0 && h("span", { style: { "--share": Math.min(planned, free) / whole } }), over > 0 && h("span.over", { style: { "--share": over / whole } })),
+    h("p.hint", { class: state === "over" && "risk" }, t(`capacity.${state}`, { time: duration(Math.abs(over)) })),
   );
 }
 
@@ -47,7 +49,7 @@ export function outlook(draft) {
       "li",
       { class: load.at_risk && "risk", title: said },
       h(".bar", { style, role: "img", "aria-label": said }, h("span.free"), h("span.due")),
-      h("span", { "aria-hidden": "true" }, formatDate(load.date, { weekday: "short" })),
+      h("span", { "aria-hidden": "true" }, formatDate(load.date, { weekday: "short" }), h("small", Number(load.date.slice(8)))),
     );
   });
   const key = (name) => h("span", { class: name }, t(`outlook.${name}`));

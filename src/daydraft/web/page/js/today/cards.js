@@ -33,6 +33,7 @@ function facts(card, change) {
     if (card[name] == null || !(worthSaying || changed)) return null;
     return h("span", { class: [name, changed && "changed", name === "priority" && card.priority] }, old != null && h("del", SHOWN[name](old)), text ?? SHOWN[name](card[name]));
   };
+  const medium = SHOWN.priority("medium");
   const share = card.minutes_left > card.minutes && t("card.share", { part: duration(card.minutes), whole: duration(card.minutes_left) });
   return h(
     "p.facts",
@@ -41,13 +42,12 @@ function facts(card, change) {
     fact("date", card.date !== day.date),
     fact("start", true),
     !card.start && fact("slot", true),
-    fact("priority", true),
+    fact("priority", card.priority !== "medium") ?? h("span.priority.medium", { title: medium }, h("span.unseen", medium)),
   );
 }
 
 export function moreAbout(card) {
   return [
-    [t("card.edit"), () => editCard(card)],
     [t("card.tomorrow"), onCard("snooze", card, { until: addDays(day.date, 1) })],
     [t("card.snooze"), () => snoozeCard(card)],
     [t("card.why"), () => explain(card.id)],
@@ -64,8 +64,8 @@ function suggestion(card) {
     h(".body", h("h3", card.title, change?.kind === "added" && h("span.badge", t("card.new"))), h("p.reason", card.reason), facts(card, change)),
     h(
       ".buttons",
-      menu(t("card.more"), moreAbout(card).slice(1), options("more")),
-      button(t("card.edit"), () => editCard(card), { look: "bare", symbol: "edit", ...options("edit") }),
+      menu(t("card.more"), moreAbout(card), { look: "bare.shy", ...options("more") }),
+      button(t("card.edit"), () => editCard(card), { look: "bare.shy", symbol: "edit", ...options("edit") }),
       button(t("card.dismiss"), onCard("dismiss", card), { look: "bare", symbol: "close", ...options("dismiss") }),
       button(t("card.accept"), onCard("accept", card), { look: "soft.accept", symbol: "check", ...options("accept") }),
     ),

@@ -14,7 +14,7 @@ function buttons(target, step, card) {
   const entries = [
     open && [t("step.log"), () => logWork(target)],
     open && step.status !== "blocked" && [t("step.block"), () => blockCard(target)],
-    ...(card && open ? moreAbout(card).slice(1) : []),
+    ...(card && open ? moreAbout(card) : []),
     card && [t("step.reopen"), onCard("reopen", card)],
   ];
   const startable = open && step.status !== "doing" && day.date === day.today;
@@ -31,7 +31,7 @@ function row(step, card, closed) {
   const done = step.status === "done";
   const tick =
     meeting || closed || (done && !card)
-      ? h("span.mark", icon(meeting ? "calendar" : done ? "check" : "close"))
+      ? h("span.mark", icon(meeting ? "calendar" : done ? "check" : "onward"))
       : button(t(done ? "step.reopen" : "step.done"), onCard(done ? "reopen" : "done", target), { look: "bare.tick", symbol: "check", about: step.title, key: `tick:${step.id}` });
   const state = ["doing", "blocked"].includes(step.status) && h("span.state", t(`step.${step.status}`));
   const when = step.when && step.when !== "anytime" && h("span", t("slot")[step.when] ?? step.when);
@@ -74,7 +74,7 @@ function review(list) {
   return h(".review", h("h3", t("close.closed")), list.review.map((line) => h("p", line)), day.date === day.today && tomorrowLink());
 }
 
-export const tomorrowLink = () => h("a.soft", { href: `#today/${addDays(day.today, 1)}` }, t("today.plan_tomorrow"));
+export const tomorrowLink = (look = "soft") => h(`a.${look}`, { href: `#today/${addDays(day.today, 1)}` }, t("today.plan_tomorrow"));
 
 /** Accepted cards for another day have no place on this day's list. */
 export function later({ cards, checklist: list }) {

@@ -8,11 +8,15 @@ import { t } from "../words.js";
 import { LISTS_CHANGES, undo } from "./actions.js";
 import { tomorrowLink } from "./checklist.js";
 import { overdueChoices } from "./overdue.js";
+import { closeDay } from "./sheets.js";
 
 const PRESSING = ["over_capacity", "deadline_at_risk"];
 
 const REMEDIES = {
-  after_hours: () => day.date === day.today && tomorrowLink(),
+  after_hours: () => [
+    day.date === day.today && tomorrowLink(),
+    day.draft.cards.some((card) => card.status === "accepted") && button(t("close.title"), () => closeDay(day.draft)),
+  ],
   empty_store: () => [
     button(t("import.choose"), chooseFiles),
     !day.draft.cards.length && button(t("welcome.sample"), loadSample, { look: "quiet" }),

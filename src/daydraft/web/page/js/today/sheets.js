@@ -54,9 +54,16 @@ export function logWork(card) {
 
 export function closeDay({ cards }) {
   const left = cards.filter((card) => card.status === "accepted" && card.progress !== "done" && card.date === day.date);
-  if (!left.length) return act({ action: "close" });
-  const fields = [h("p.hint", t("close.lead")), left.map((card) => choices(card.title, card.id, "carry", t("close.choice")))];
-  formSheet(t("close.title"), fields, (form) => confirmed({ action: "close", leftovers: Object.fromEntries(form) }), { confirm: t("close.title") });
+  // What the user asked for and never accepted is no task yet, and would be gone by morning.
+  const asked = cards.filter((card) => card.status === "editable" && card.source === "brief" && !card.task_id);
+  if (!left.length && !asked.length) return act({ action: "close" });
+  const fields = [h("p.hint", t("close.lead")), [...left, ...asked].map((card) => choices(card.title, card.id, "carry", t("close.choice")))];
+  const save = async (form) => {
+    const kept = asked.map((card) => card.id).filter((id) => form.get(id) !== "drop");
+    if (kept.length) await turn({ action: "accept", card_ids: kept });
+    await confirmed({ action: "close", leftovers: Object.fromEntries(form) });
+  };
+  formSheet(t("close.title"), fields, save, { confirm: t("close.title") });
 }
 
 export async function explain(ref) {

@@ -11,7 +11,7 @@ import { addDays, capital, clock, dayName, formatDate, t } from "../words.js";
 import { act, undo } from "./actions.js";
 import { capacity, leftOut, locked, outlook, wishes } from "./aside.js";
 import { dismissed, suggestions } from "./cards.js";
-import { checklist, later } from "./checklist.js";
+import { checklist, later, tomorrowLink } from "./checklist.js";
 import { composer } from "./composer.js";
 import { changes, warnings } from "./notices.js";
 
@@ -33,7 +33,7 @@ function heading(box) {
     open && [t("today.refresh"), () => act({ action: "plan" })],
     open && [t("today.rewrite"), box.rewriteBrief],
     date === today && [t("today.plan_tomorrow"), () => (location.hash = `today/${addDays(today, 1)}`)],
-    ...(draft ? Object.entries(EXPORTS).map(saveAs) : []),
+    ...Object.entries(EXPORTS).map(saveAs),
   ];
   return [
     h(
@@ -45,7 +45,7 @@ function heading(box) {
     h(
       ".buttons",
       draft?.can_undo && button(t("common.undo"), undo, { look: "bare", symbol: "undo", key: "undo:day" }),
-      entries.some(Boolean) && menu(t("today.more"), entries, { key: "day:more" }),
+      draft ? menu(t("today.more"), entries, { key: "day:more" }) : date === today && tomorrowLink("quiet"),
     ),
   ];
 }
@@ -53,6 +53,12 @@ function heading(box) {
 function welcome() {
   const way = (name, symbol, action) => h("button.way", { type: "button", onclick: action }, icon(symbol), h("strong", t(`welcome.${name}`)), h("span", t(`welcome.${name}_hint`)));
   return h(".welcome", h("h2", t("welcome.title")), h(".ways", way("import", "upload", chooseFiles), way("sample", "sun", loadSample)), h("p.hint", t("welcome.privacy")));
+}
+
+/** The suggestions lead while the day is being chosen, and the checklist once work has begun. */
+function inOrderOfUse(draft) {
+  const parts = [suggestions(draft), checklist(draft)];
+  return draft.cards.some((card) => card.progress !== "todo") ? parts.reverse() : parts;
 }
 
 const sampleNote = () => h("p.hint.sample", t("sample.note"), " ", button(t("sample.remove"), removeSample, { look: "link" }));
@@ -74,7 +80,7 @@ export async function todayView() {
     view.classList.toggle("undrafted", !draft);
     fill(head, heading(box));
     fill(news, draft && [changes(draft), warnings(draft)]);
-    if (draft) fill(list, suggestions(draft), checklist(draft), later(draft), dismissed(draft), day.sample && sampleNote());
+    if (draft) fill(list, inOrderOfUse(draft), later(draft), dismissed(draft), day.sample && sampleNote());
     fill(side, draft && [capacity(draft), locked(draft), outlook(draft), wishes(draft), leftOut(draft), goalsAtAGlance(goals)]);
   };
 
@@ -88,6 +94,6 @@ export async function todayView() {
     draw("day");
   };
   draw("day");
-  if (day.draft && !day.draft.checklist?.closed && isOutdated()) act({ action: "plan" });
+  if (isOutdated()) act({ action: "plan" });
   return view;
 }
