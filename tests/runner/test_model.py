@@ -101,6 +101,13 @@ def test_tool_errors_and_unusable_answers_go_back_to_the_model(model):
     assert "command" in causes[2]
 
 
+def test_what_a_model_writes_arrives_unchanged(model, workspace):
+    text = "all:\n\techo 你好\r\n"
+    model.script(says("write_file", path="new/Makefile", text=text), says("done"))
+    ok("run", "Write a makefile")
+    assert (workspace / "new" / "Makefile").read_bytes() == text.encode()
+
+
 def test_a_dry_run_shows_the_first_plan_and_touches_nothing(model, workspace):
     model.script(says("write_file", "/ Write", path="new.txt", text="x"))
     result = ok("run", "写一个文件", "--dry-run", "--json").json

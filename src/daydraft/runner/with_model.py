@@ -172,7 +172,7 @@ def _prompt(run: Run) -> Prompt:
         ],
     }
     system = (Path(__file__).parent / "prompt.md").read_text(encoding="utf-8")
-    return Prompt("run_round", system, json.dumps(facts, ensure_ascii=False), SCHEMA)
+    return Prompt("run_round", system, json.dumps(facts, ensure_ascii=False), SCHEMA, verbatim=True)
 
 
 def _digest(round_: Round) -> str:
