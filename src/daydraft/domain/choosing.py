@@ -63,8 +63,13 @@ def offer(desk: Desk, keys: Iterable[str]) -> None:
 
 
 def cards_allowed(draft: Draft) -> int:
-    wished = draft.all_wishes.max_cards
+    wished = _cards_wished(draft)
     return draft.settings.max_cards if wished is None else wished
+
+
+def _cards_wished(draft: Draft) -> int | None:
+    own = draft.wishes.max_cards
+    return draft.standing_wishes.max_cards if own is None else own
 
 
 def cards_counted(draft: Draft, more: Iterable[int] = ()) -> int:
@@ -72,7 +77,7 @@ def cards_counted(draft: Draft, more: Iterable[int] = ()) -> int:
     lengths = [*(card.minutes for card in draft.cards if card.to_do and card.date == draft.date), *more]
     errands = sum(minutes <= sizing.ERRAND_MINUTES for minutes in lengths)
     # "Just three things" means three.
-    return len(lengths) - (0 if draft.all_wishes.max_cards is not None else min(errands, sizing.ERRANDS_FREE))
+    return len(lengths) - (0 if _cards_wished(draft) is not None else min(errands, sizing.ERRANDS_FREE))
 
 
 class _Day:

@@ -4,6 +4,8 @@ import datetime as dt
 
 from daydraft.domain.context import Settings
 
+_DAY = dt.timedelta(days=1)
+
 
 def local(moment: dt.datetime, settings: Settings) -> dt.datetime:
     """An instant in the user's zone; one without an offset is taken to be there already."""
@@ -16,7 +18,7 @@ def date_of(moment: dt.date, settings: Settings) -> dt.date:
     if not isinstance(moment, dt.datetime):
         return moment
     wall = local(moment, settings)
-    return wall.date() - dt.timedelta(days=wall.time() < _rollover(settings))
+    return wall.date() - _DAY if wall.time() < _rollover(settings) else wall.date()
 
 
 def at(day: dt.date, clock: dt.time, settings: Settings) -> dt.datetime:

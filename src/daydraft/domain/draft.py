@@ -116,7 +116,7 @@ class Draft(BaseModel):
 
     def available(self, now: dt.datetime) -> int:
         under_way = sum(item.minutes for item in self.locked if item.start is None)
-        worked = sum(card.spent for card in self.cards if self.uses_capacity(card))
+        worked = sum(card.spent for card in self.cards if card.spent and self.uses_capacity(card))
         limits = [
             hours.free_minutes(self.free_spans(now)) - under_way,
             hours.daily_limit(self.date, self.settings) - worked,

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import heapq
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import TypeVar
@@ -46,7 +47,11 @@ def narrow(context: Context, day: dt.date, events: list[Event], text: str, wante
     named = _namer(text)
     chosen = _best_of_each_place(standings, waits, day, settings)
     chosen |= {task.id for task in _most(_NAMED, open_tasks.values(), named)}
-    chosen |= {task.id for task in context.tasks if task_key(task.id) in wanted}
+    ids = {key.removeprefix("task:") for key in wanted}
+    hashed = any(id_.startswith("#") for id_ in ids)
+    chosen |= {
+        task.id for task in context.tasks if task.id in ids or (hashed and task_key(task.id) in wanted)
+    }
     chosen |= _prerequisites([id_ for id_ in open_tasks if id_ in chosen], waits)
     snapshot = Snapshot(
         date=day,
@@ -79,7 +84,8 @@ def narrow(context: Context, day: dt.date, events: list[Event], text: str, wante
             t for _, task, _ in snapshot.stored() for t in traits_of(task.title, task.tags, task.project)
         }
         traits |= {t for m in snapshot.templates for i in m.items for t in traits_of(i.title, i.tags, None)}
-        snapshot.learned = learn(history, day, {task_key(id_) for id_ in open_tasks}).about(traits)
+        left_open = {outcome.key for outcome in history if outcome.key.removeprefix("task:") in open_tasks}
+        snapshot.learned = learn(history, day, left_open).about(traits)
     return snapshot
 
 
@@ -97,6 +103,9 @@ def _waits(open_tasks: dict[str, Task]) -> dict[str, list[str]]:
 def _namer(text: str) -> Callable[[Task], float]:
     """How strongly the text points at a task, from 0 for not at all."""
     said, whole = words(text), text.casefold().strip()
+    letters = re.compile(
+        "|".join(re.escape(word[: max(3, len(word) - 1)]) for word in sorted(said)) or "(?!)"
+    )
 
     def named(task: Task) -> float:
         title = task.title.casefold()
@@ -104,10 +113,11 @@ def _namer(text: str) -> Callable[[Task], float]:
             return 9.0
         # Splitting every title into words costs more than the rest of a turn, so look for letters first.
         labels = " ".join((title, *task.tags, task.project or "")).casefold()
-        if title not in whole and not any(word[:3] in labels for word in said):
+        if title not in whole and not letters.search(labels):
             return 0.0
         own = words(title)
-        return (title in whole) + len(own & said) / max(1, len(own)) + 0.1 * bool(words(labels) & said)
+        shared = len(own & said) / max(1, len(own))
+        return (title in whole) + (shared or 0.1 * bool(words(labels) & said))
 
     return named if whole else lambda task: 0.0
 

@@ -15,8 +15,9 @@ def is_stale(task: Task, today: dt.date, settings: Settings) -> bool:
     if task.due is None or task.status != "todo" or task.repeat or task.priority == "high":
         return False
     dates = (task.due, task.start, task.planned_for, task.worked_on, task.not_before)
-    latest = max(date_of(moment, settings) for moment in dates if moment)
-    return (today - latest).days > settings.carry_over_days
+    return all(
+        (today - date_of(moment, settings)).days > settings.carry_over_days for moment in dates if moment
+    )
 
 
 def settled(task: Task, choice: Choice, date: dt.date | None = None) -> Task:

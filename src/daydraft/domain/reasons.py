@@ -133,6 +133,8 @@ def _preferred(card: DraftCard, candidate: Candidate, ranking: Ranking) -> list[
     preferred = ranking.preferred_slot(candidate)
     if preferred is None or preferred[0] != card.slot or card.slot == "anytime" or "slot" in card.edited:
         return []
+    if quote := ranking.wishes.quotes.get(preferred[1]):
+        return [ranking.desk.say("fact.manual", quote=quote.rstrip(".。"))]
     return [
         ranking.desk.say("fact.prefers", topic=preferred[1], slot=ranking.desk.say(f"in_slot.{card.slot}"))
     ]

@@ -20,8 +20,9 @@ class Titled(Protocol):
 
 def merged(earlier: Wishes, later: Wishes, lifted: Iterable[str] = ()) -> Wishes:
     """The later word wins; lists of topics add up."""
-    values: dict[str, Any] = {name: value for name, value in earlier if name not in set(lifted)}
-    for name, value in later:
+    dropped = set(lifted)
+    values: dict[str, Any] = {name: value for name, value in vars(earlier).items() if name not in dropped}
+    for name, value in vars(later).items():
         if isinstance(value, dict):
             values[name] = dict(list({**values.get(name, {}), **value}.items())[-_MOST_KEPT:])
         elif isinstance(value, tuple):

@@ -2,7 +2,20 @@
 
 import uuid
 
+from pydantic import TypeAdapter, ValidationError
+
+from daydraft.domain.values import Id
+
 _NAMESPACE = uuid.uuid5(uuid.NAMESPACE_URL, "daydraft")
+_ID: TypeAdapter[str] = TypeAdapter(Id)
+
+
+def usable_id(value: object) -> str | None:
+    """An id that can be echoed even if the rest of the turn is invalid."""
+    try:
+        return _ID.validate_python(value)
+    except ValidationError:
+        return None
 
 
 def thread_of(user: str, session_id: str) -> str:
