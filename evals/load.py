@@ -121,6 +121,10 @@ def watch(server, store, seconds):
     return samples
 
 
+def cpu_seconds(server):
+    return sum(sum(worker.cpu_times()[:2]) for worker in server.children())
+
+
 def p99(times):
     return quantiles(times, n=100, method="inclusive")[-1]
 
@@ -142,7 +146,7 @@ def run(count, seconds, pause):
         # So that each worker has most likely loaded its model client before the clock starts.
         list(pool.map(bystander.turn, ["plan"] * 16))
         alone = bystander.decide(40, stop)
-        started = time.monotonic()
+        started, used = time.monotonic(), cpu_seconds(server)
         among = pool.submit(bystander.decide, None, stop)
         try:
             running = []
@@ -154,11 +158,11 @@ def run(count, seconds, pause):
             stop.set()
         for future in running:
             future.result()
-        elapsed, among = time.monotonic() - started, among.result()
-    return report(users, bystander, alone, among, samples, elapsed)
+        elapsed, among, used = time.monotonic() - started, among.result(), cpu_seconds(server) - used
+    return report(users, bystander, alone, among, samples, elapsed, used)
 
 
-def report(users, bystander, alone, among, samples, elapsed):
+def report(users, bystander, alone, among, samples, elapsed, cpu):
     times = defaultdict(list)
     for action, took in (turn for user in users for turn in user.turns):
         times[action in SLOW].append(took)
@@ -172,6 +176,7 @@ def report(users, bystander, alone, among, samples, elapsed):
     print(f"With none: {spread(times[False])}")
     print(f"One more user's decisions, alone: {spread(alone)}; among the others: {spread(among)}")
     print(f"Server memory: {memory[0]:.0f} MiB at the start, {half:.0f} halfway, {last:.0f} at the end")
+    print(f"Workers' CPU: {cpu / (total + len(among)) * 1000:.0f} ms a turn, {cpu / elapsed:.2f} cores")
     print(f"Most database connections: {max(connections for _, connections in samples)}")
     return not errors and p99(times[False]) < MODEL_SECONDS * 1000 and last <= 1.1 * half
 

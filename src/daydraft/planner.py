@@ -32,7 +32,7 @@ from daydraft.nodes.read_turn import READ_ONLY
 from daydraft.nodes.services import Services
 from daydraft.sources import links
 from daydraft.state.channels import CLEARED, State
-from daydraft.state.ids import session_for, thread_of
+from daydraft.state.ids import session_for, thread_of, usable_id
 from daydraft.state.result import Result, TurnError
 from daydraft.state.settings import clock_from, default_user
 from daydraft.state.turn import Turn
@@ -59,6 +59,8 @@ class Planner:
         now: dt.datetime | str | None = None,
     ) -> None:
         self.user = user or default_user()
+        if not usable_id(self.user):
+            raise DaydraftError("invalid_input", "A user's name is one line of at most 255 characters.")
         self._fixed_clock = clock_from(now)
         model = os.environ.get("DAYDRAFT_MODEL", "") if model is None else model
         client = (connect(model) if model else None) if isinstance(model, str) else model
@@ -181,15 +183,12 @@ class Planner:
     def _refusal(self, turn: object, error: DaydraftError) -> Result:
         """The error, with the draft as it stands if the turn named one."""
         fields = turn if isinstance(turn, Mapping) else {}
-        names = ("planner_session_id", "request_id", "user_id")
-        ids = {
-            n: value[:255] for n in names if isinstance(value := fields.get(n), str) and value.isprintable()
-        }
-        result = Result(planner_session_id=ids.get("planner_session_id"))
+        ids = {name: fields.get(name) for name in ("planner_session_id", "user_id")}
+        result = Result(planner_session_id=usable_id(ids["planner_session_id"]))
         if result.planner_session_id and error.code in ("invalid_input", "too_large", "conflict"):
             with suppress(ValidationError):
-                result = self.turn(Turn(action="show", **ids))
-        result.request_id = ids.get("request_id") or str(uuid.uuid4())
+                result = self.turn(Turn.model_validate({"action": "show", **ids}))
+        result.request_id = usable_id(fields.get("request_id")) or str(uuid.uuid4())
         result.error = TurnError(code=error.code, message=error.message)
         return result
 

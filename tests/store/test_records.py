@@ -30,3 +30,12 @@ def test_new_ids_skip_those_in_use(database):
     with Store().writing("a") as records:
         records.put_tasks([Task(id="t2", title="Imported")])
         assert records.new_task_ids(3) == ["t1", "t3", "t4"]
+
+
+def test_a_reader_sees_one_moment_while_others_write(database):
+    store = Store()
+    with store.reading("a") as reader:
+        assert reader.tasks() == []
+        with store.writing("a") as records:
+            records.put_tasks([Task(id="t1", title="Late")])
+        assert reader.tasks() == []

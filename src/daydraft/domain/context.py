@@ -11,6 +11,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import tzlocal
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
+from pydantic_core import from_json, to_json
 
 from daydraft.domain.values import (
     DAY_MINUTES,
@@ -179,6 +180,14 @@ class Preferences(BaseModel):
 
     avoid_tags: tuple[Text, ...] = ()
     preferred_slots: dict[Text, Slot] = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _can_be_stored(self) -> Self:
+        try:
+            from_json(to_json(self.model_extra))
+        except ValueError as error:
+            raise ValueError(f"a preference is not plain JSON: {str(error)[:120]}") from None
+        return self
 
 
 class Manual(BaseModel):

@@ -10,7 +10,7 @@ from daydraft.domain.errors import DaydraftError, from_validation
 from daydraft.domain.values import Json, compact
 from daydraft.nodes.services import services
 from daydraft.state.channels import CLEARED
-from daydraft.state.ids import thread_of
+from daydraft.state.ids import thread_of, usable_id
 from daydraft.state.memory import FORMAT, request_mark
 from daydraft.state.result import TurnError
 from daydraft.state.turn import Turn
@@ -25,10 +25,10 @@ def read_turn(state: Json) -> Json:
     draft = memory.get("draft", {})
     given = {name: state[name] for name in Turn.model_fields if name in state}
     request = Request(
-        request_id=_text(given.get("request_id")) or str(uuid.uuid4()),
-        session_id=_text(given.get("planner_session_id")) or draft.get("session_id"),
+        request_id=usable_id(given.get("request_id")) or str(uuid.uuid4()),
+        session_id=usable_id(given.get("planner_session_id")) or draft.get("session_id"),
         thread_id=str(get_config().get("configurable", {}).get("thread_id") or ""),
-        user_id=_text(given.get("user_id")) or draft.get("user_id") or "local",
+        user_id=usable_id(given.get("user_id")) or draft.get("user_id") or "local",
         now=dt.datetime.now(dt.UTC),
         language=draft.get("language", "en"),
     )
@@ -89,9 +89,3 @@ def _was_applied(request: Request, memory: Json) -> bool:
         return False
     with services().open_store().reading(request.user_id) as records:
         return Journal(records).has_applied(request.thread_id, request.request_id)
-
-
-def _text(value: object) -> str | None:
-    """An id that can be echoed even if the rest of the turn is invalid."""
-    usable = isinstance(value, str | int) and str(value).isprintable()
-    return str(value)[:255] if usable else None

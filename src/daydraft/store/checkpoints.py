@@ -4,9 +4,9 @@ LangGraph's own savers read and write them, each time on a connection that the s
 keeps its newest checkpoint only: undo lives in the draft, and history in the journal.
 """
 
+import json
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
-from functools import cache
 from typing import Any
 
 import sqlalchemy as sa
@@ -18,13 +18,28 @@ from langgraph.checkpoint.base import (
     CheckpointMetadata,
     CheckpointTuple,
 )
+from langgraph.checkpoint.serde.base import SerializerProtocol
 from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
+from pydantic_core import to_json
 
 from daydraft.store.database import Store
 from daydraft.store.faults import decoding
 
 _FORGET = sa.text("DELETE FROM checkpoints WHERE thread_id = :thread")
 _FORGET_BLOBS = sa.text("DELETE FROM checkpoint_blobs WHERE thread_id = :thread AND channel <> ALL(:kept)")
+
+
+class _PlainJson:
+    """Whatever the journal has committed must fit a checkpoint, and msgpack takes less than JSON does."""
+
+    def dumps_typed(self, obj: Any) -> tuple[str, bytes]:
+        return "json", to_json(obj)
+
+    def loads_typed(self, data: tuple[str, bytes]) -> Any:
+        return json.loads(data[1])
+
+
+_PLAIN_JSON = _PlainJson()
 
 
 class Held(BaseCheckpointSaver[int]):
@@ -94,7 +109,7 @@ def open_checkpointer(store: Store) -> Iterator[BaseCheckpointSaver[str]]:
     """LangGraph's saver as it comes, which keeps every step: for a graph that resumes where it stopped."""
     _set_up(store)
     with store.connection() as connection:
-        saver = _saver(connection)
+        saver = _saver(connection, JsonPlusSerializer(allowed_msgpack_modules=None))
         # The saver has the connection to itself, and it does not go back to the pool.
         connection.detach()
         if not store.is_postgres:
@@ -111,23 +126,17 @@ def _set_up(store: Store) -> None:
         _saver(connection, is_setup=False).setup()
 
 
-def _saver(connection: sa.Connection, is_setup: bool = True) -> Any:
+def _saver(connection: sa.Connection, serde: SerializerProtocol = _PLAIN_JSON, is_setup: bool = True) -> Any:
     driver: Any = connection.connection.driver_connection
     if connection.dialect.name == "postgresql":
         from langgraph.checkpoint.postgres import PostgresSaver
 
-        return PostgresSaver(driver, serde=_serializer())
+        return PostgresSaver(driver, serde=serde)
     from langgraph.checkpoint.sqlite import SqliteSaver
 
-    saver = SqliteSaver(driver, serde=_serializer())
+    saver = SqliteSaver(driver, serde=serde)
     saver.is_setup = is_setup
     return saver
-
-
-@cache
-def _serializer() -> JsonPlusSerializer:
-    # State is plain JSON, so nothing in a checkpoint may name a class to be loaded.
-    return JsonPlusSerializer(allowed_msgpack_modules=None)
 
 
 def _place(thread_id: str) -> RunnableConfig:
