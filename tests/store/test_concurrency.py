@@ -28,18 +28,15 @@ def test_four_processes_of_25_turns_on_one_draft_keep_all_100_and_apply_a_retry_
         with planner_on(database) as planner:
             barrier.wait()
             for number in range(25):
-                card = {"title": f"Parcel {worker * 100 + number}", "minutes": 1}
-                request = f"{worker}-{number}"
-                revision = ok(planner, "add", card=card, request_id=request).revision
-                send((revision, ok(planner, "add", card=card, request_id=request).repeated))
+                minute = {"partly": True, "minutes_spent": 1, "request_id": f"{worker}-{number}"}
+                first, retry = (ok(planner, "done", "c1", **minute) for _ in range(2))
+                send((first.revision, first.repeated, retry.repeated))
 
     sent = [message for messages in together(4, work) for message in messages]
-    assert sorted(sent) == [(revision, True) for revision in range(2, 102)]
+    assert sorted(sent) == [(revision, False, True) for revision in range(2, 102)]
     with planner_on(database) as planner:
-        result = ok(planner, "show")
-    parcels = {card.title for card in result.cards if card.task_id is None}
-    assert parcels == {f"Parcel {worker * 100 + number}" for worker in range(4) for number in range(25)}
-    assert result.revision == len(rows(database)["turns"]) == 101
+        assert sum(task.minutes_done for task in stored_tasks(planner).values()) == 100
+        assert ok(planner, "show").revision == len(rows(database)["turns"]) == 101
 
 
 def test_one_request_sent_to_four_processes_at_once_applies_once(database):

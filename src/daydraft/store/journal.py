@@ -125,7 +125,8 @@ class Journal:
             .group_by(drafts.c.thread_id)
             .order_by(sa.func.max(turns.c.id).desc())
         )
-        return [tuple(row) for row in self.connection.execute(query, {"user": self.user})]
+        rows = self.connection.execute(query, {"user": self.user})
+        return [(session, date, count) for session, date, count in rows]
 
     def checklists(self, thread_id: str) -> list[LivingPlan]:
         """Every version of the draft's living plan, oldest first."""
