@@ -182,3 +182,18 @@ def test_a_tired_day_is_lighter_but_keeps_an_obligation(day):
     assert day.plan("so tired today").capacity.planned_minutes <= 0.6 * usual
     assert "Rent" in day.titles
     assert [card.id for card in day.result.cards] == [f"c{n + 1}" for n in range(len(day.titles))]
+
+
+def test_a_task_parked_as_waiting_is_no_filler_but_keeps_its_deadline(day):
+    day.has(
+        {"id": "Contract", "tags": ["waiting"]}, {"id": "Quote", "tags": ["waiting"], "due": MONDAY}
+    ).plan()
+    assert (day.titles, day.left_out) == (["Quote"], {"Contract": "preference"})
+
+
+def test_a_first_draft_says_what_it_understood_besides_cards(day):
+    day.has({"id": "Tax return"}).plan("only two hours, skip the tax return")
+    assert [change.message for change in day.result.changes] == [
+        "For the day: 2 h at most",
+        "Not today: “Tax return”",
+    ]

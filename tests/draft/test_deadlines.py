@@ -78,3 +78,14 @@ def test_an_overloaded_month_goes_better_than_under_any_sort_order(day, estimate
         their_score, their_missed = months.measure(month, baseline, estimates)
         assert score > their_score
         assert missed < their_missed
+
+
+def test_cards_that_fit_the_day_but_not_the_hours_before_their_deadline_warn(day):
+    day.has(*({"id": name, "minutes": 120, "due": f"{MONDAY}T12:00"} for name in "ab")).plan()
+    (risk,) = day.warnings("deadline_at_risk")
+    assert (risk.task_id, "1 h short" in risk.message) == ("b", True)
+
+
+def test_what_is_newly_overdue_and_finds_no_room_is_named(day):
+    day.has({"id": "Bid", "due": MONDAY, "minutes": 360}, {"id": "Expenses", "due": "2026-03-20"}).plan()
+    assert day.warnings("overdue")[0].task_ids == ("Expenses",)

@@ -138,6 +138,7 @@ def test_a_repeated_request_is_recognised_before_the_revision_is_checked(day):
     [
         ({"action": "fly"}, "invalid_input"),
         ({"action": "revise"}, "invalid_input"),
+        ({"context": {"user_preferences": {"odd": "\ud800"}}}, "invalid_input"),
         ({"action": "accept", "card_ids": ["1", "99"]}, "card_not_found"),
         ({"action": "revise", "latest_user_instruction": "x" * 4001}, "too_large"),
         ({"action": "plan", "date": "2026-03-24"}, "invalid_input"),

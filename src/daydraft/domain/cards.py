@@ -76,7 +76,7 @@ class Notice(BaseModel):
     """A warning."""
 
     code: str = Field(
-        description="over_capacity, deadline_at_risk, stale_overdue, model_unavailable, not_understood, "
+        description="over_capacity, deadline_at_risk, overdue, stale_overdue, model_unavailable, not_understood, "
         "ambiguous, accepted_card_unchanged, after_hours, empty_store, source_unreadable and others."
     )
     message: str

@@ -3,6 +3,7 @@
 from daydraft.domain.cards import Change
 from daydraft.domain.desk import Desk
 from daydraft.domain.draft import Draft, DraftCard
+from daydraft.domain.reading import Wishes
 from daydraft.domain.wishes import in_words
 
 _SHOWN = {"title", "source", "minutes", "priority", "slot", "start", "date", "due", "repeat", "spent", "note"}
@@ -15,8 +16,7 @@ def between(before: Draft | None, desk: Desk) -> list[Change]:
     old = {card.id: card for card in before.cards} if before else {}
     changes = [change for card in draft.cards if (change := _of_card(old.pop(card.id, None), card, desk))]
     changes += [_change("removed", card, desk) for card in old.values()]
-    if before is None:
-        return changes
+    before = before or draft.model_copy(update={"wishes": Wishes(), "excluded": {}})
     was, now = (in_words(side.wishes, draft.language) for side in (before, draft))
     notes = [desk.say("change.wish", wish=wish) for wish in now if wish not in was]
     notes += [desk.say("change.wish_lifted", wish=wish) for wish in was if wish not in now]

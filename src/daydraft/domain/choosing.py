@@ -157,9 +157,8 @@ class _Day:
         draft, card = self.draft, self.mine.get(candidate.key)
         slot = self.ranking.slot_of(candidate)
         outside = hours.is_outside(draft.date, slot, candidate.start, draft.settings)
-        if outside and (
-            must or hours.slot_span(draft.date, slot or "anytime", draft.settings)[1] <= self.desk.now
-        ):
+        is_past = hours.slot_span(draft.date, slot or "anytime", draft.settings)[1] <= self.desk.now
+        if outside and (must or (is_past and candidate.start is None)):
             slot, outside = None, False
         had = card.minutes if card else 0
         if card:
@@ -180,7 +179,7 @@ class _Day:
         if card is None:
             card = self.mine[candidate.key] = self.desk.add_card(candidate, minutes, 0)
             card.slot = slot or "anytime"
-            gone = card.start is not None and draft.at(card.start) < self.desk.now
+            gone = not outside and card.start is not None and draft.at(card.start) < self.desk.now
             card.start = None if slot is None or gone else card.start
         self.desk.resize(card, minutes)
         self.room -= 0 if outside else minutes - had

@@ -182,6 +182,13 @@ class Preferences(BaseModel):
     preferred_slots: dict[Text, Slot] = Field(default_factory=dict)
 
     @model_validator(mode="after")
+    def _is_plain_json(self) -> Self:
+        # A failure to serialise is a ValueError too, so both come back as invalid input.
+        if len(self.model_dump_json()) > MAX_MANUAL:
+            raise ValueError(f"preferences may take {MAX_MANUAL:,} characters at most")
+        return self
+
+    @model_validator(mode="after")
     def _can_be_stored(self) -> Self:
         try:
             from_json(to_json(self.model_extra))

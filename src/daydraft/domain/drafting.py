@@ -188,9 +188,11 @@ def _follow_the_tasks(desk: Desk) -> None:
         task = desk.snapshot.task(card.task_id, card.plan_id)
         candidate = desk.candidates.get(card.key)
         if card.status == "accepted":
-            if task and task.status == "completed" and card.progress != "done":
+            if task and not task.is_open and card.progress != "done":
+                finished = task.status == "completed"
                 card.progress, card.started = "done", None
-                desk.record(card, "done")
+                card.note = "" if finished else desk.say("note.closed")
+                desk.record(card, "done" if finished else None)
         elif candidate is None:
             desk.remove(card)
         else:

@@ -71,7 +71,7 @@ def narrow(context: Context, day: dt.date, events: list[Event], text: str, wante
         is_empty=not (open_tasks or context.templates or context.long_term_plans),
         stale_count=sum(entry.place == "stale_overdue" for entry in standings),
         due_unseen=sum(
-            entry.task.id not in chosen and date_of(entry.task.due, settings) == day
+            entry.task.id not in chosen and _days_until(entry.task.due, day, settings) == 0
             for entry in standings
             if entry.task.due and entry.place != "routine"
         ),
@@ -130,7 +130,7 @@ def _best_of_each_place(
 ) -> set[str]:
     def order(entry: Standing) -> tuple[object, ...]:
         task = entry.task
-        ahead = (date_of(task.due, settings) - day).days if task.due else HORIZON_DAYS
+        ahead = _days_until(task.due, day, settings) if task.due else HORIZON_DAYS
         # What is overdue must not push what can still be met out of the snapshot.
         urgency = min(ahead, HORIZON_DAYS) if ahead >= 0 else 1 + _RANK[task.priority] * 2
         return urgency, task.id in waits, _RANK[task.priority], abs(((entry.date or day) - day).days)
@@ -140,6 +140,12 @@ def _best_of_each_place(
         places[entry.place].append(entry)
     best = (heapq.nsmallest(QUOTAS[place], entries, key=order) for place, entries in places.items())
     return {entry.task.id for entries in best for entry in entries}
+
+
+def _days_until(due: dt.date, day: dt.date, settings: Settings) -> int:
+    """Exact near the day, where it matters; converting every deadline's zone is slow."""
+    rough = due.toordinal() - day.toordinal()
+    return rough if abs(rough) > 2 else (date_of(due, settings) - day).days
 
 
 def _most(count: int, things: Iterable[T], strength: Callable[[T], float]) -> list[T]:

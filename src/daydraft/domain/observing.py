@@ -109,6 +109,11 @@ def block(desk: Desk, card: DraftCard, reason: str, remedy: str) -> None:
         )
         if step:
             step.replanned, step.pressure = True, card.pressure - 0.5
+            if free := desk.draft.free_spans(desk.now):
+                # Someone else has to act on it, so the sooner the better.
+                editing.change(
+                    desk, step, Edit(op="change", slot=slot_at(free[0][0], step.date, desk.settings))
+                )
 
 
 def overrun(desk: Desk, card: DraftCard | None, minutes: int, title: str | None) -> None:

@@ -14,6 +14,8 @@ def is_stale(task: Task, today: dt.date, settings: Settings) -> bool:
     """Long overdue, with no sign that it still matters: it is named in a warning and takes no card."""
     if task.due is None or task.status != "todo" or task.repeat or task.priority == "high":
         return False
+    if task.due.toordinal() > today.toordinal() + 1:
+        return False
     dates = (task.due, task.start, task.planned_for, task.worked_on, task.not_before)
     return all(
         (today - date_of(moment, settings)).days > settings.carry_over_days for moment in dates if moment

@@ -54,6 +54,7 @@ class Candidate(BaseModel):
     project: str | None = None
     due: Moment | None = None
     date: dt.date | None = Field(None, description="When it was last planned, or when it comes up.")
+    created: dt.date | None = None
     slot: Slot | None = None
     start: Clock | None = None
     span: tuple[dt.datetime, dt.datetime] | None = None
@@ -117,6 +118,7 @@ def _from_task(key: str, stored: Task, goal: Goal | None, snapshot: Snapshot, cl
         project=task.project or (goal and goal.title),
         due=None if habit else due,
         date=date,
+        created=task.created_on,
         slot=task.slot,
         repeat=task.repeat,
         routine=place == "routine",

@@ -1,11 +1,21 @@
 """The candidates in order, with who may be picked unasked."""
 
+from functools import cache
+from typing import get_args
+
 from daydraft.domain import hours
 from daydraft.domain.desk import Desk
+from daydraft.domain.messages import say
 from daydraft.domain.pooling import Candidate
 from daydraft.domain.signals import Scene, points
-from daydraft.domain.values import Slot
+from daydraft.domain.values import Language, Slot
 from daydraft.domain.wishes import topic_of
+
+
+@cache
+def _parking_tags() -> set[str]:
+    """Tags with which other tools mark what cannot, or need not, be done yet."""
+    return {tag for language in get_args(Language) for tag in say.entry(language, "out.parking_tags")}
 
 
 class Ranking:
@@ -50,6 +60,8 @@ class Ranking:
         for tag in desk.snapshot.preferences.avoid_tags:
             if tag.casefold() in labels:
                 return desk.say("out.avoid_tag", topic=tag)
+        if (parked := labels & _parking_tags()) and candidate.source == "backlog":
+            return desk.say("out.parked", topic=min(parked))
         if topic := topic_of(candidate, self.wishes.avoid):
             quote = self.wishes.quotes.get(topic)
             return desk.say("out.manual", quote=quote) if quote else desk.say("out.avoid", topic=topic)

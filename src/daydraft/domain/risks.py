@@ -13,6 +13,7 @@ from daydraft.domain.messages import duration, say
 from daydraft.domain.pooling import Candidate, prerequisites
 from daydraft.domain.ranking import Ranking
 from daydraft.domain.reasons import due_fact
+from daydraft.domain.slots import clock_deadline
 
 _MOST_RISKS = 5
 _MOST_NAMED = 6
@@ -26,7 +27,14 @@ def as_drafted(desk: Desk) -> Projection:
 
 def warnings(ranking: Ranking, projection: Projection) -> list[Notice]:
     desk = ranking.desk
-    return [*_state_of_day(desk), *_at_risk(desk, projection), *_stale(desk), *_stuck(desk)]
+    return [
+        *_state_of_day(desk),
+        *_beaten_by_the_clock(desk, projection),
+        *_at_risk(desk, projection),
+        *_overdue(desk),
+        *_stale(desk),
+        *_stuck(desk),
+    ]
 
 
 def over_capacity(draft: Draft, now: dt.datetime) -> list[Notice]:
@@ -37,11 +45,13 @@ def over_capacity(draft: Draft, now: dt.datetime) -> list[Notice]:
     if excess <= 0 or draft.review or (is_over and not undecided):
         return []
     cards = [card for card in reversed(draft.cards) if card.to_do and draft.uses_capacity(card)]
+    awaited = {key for card in cards for key in card.after}
     cards.sort(
         key=lambda card: (
             card.progress == "doing",
             card.pressure < Pressure.ASKED,
             card.needed > 0,
+            card.key in awaited,
             not card.is_planners,
         )
     )
@@ -118,6 +128,44 @@ def _at_risk(desk: Desk, projection: Projection) -> list[Notice]:
         ids = tuple(c.task_id for c in rest if c.task_id)
         notices.append(Notice(code="deadline_at_risk", task_ids=ids, message=message))
     return notices
+
+
+def _beaten_by_the_clock(desk: Desk, projection: Projection) -> list[Notice]:
+    """Cards that fit the day, but not the time before their deadline."""
+    draft, notices, total = desk.draft, [], 0
+    free = draft.free_spans(desk.now)
+    cards = [card for card in draft.cards if card.to_do and draft.uses_capacity(card)]
+    timed = [(due, card) for card in cards if (due := clock_deadline(card, desk))]
+    for due, card in sorted(timed, key=lambda pair: pair[0]):
+        total += card.to_do
+        short = total - hours.free_minutes(free, (desk.now, due))
+        if short > 0 and card.due and card.key not in projection.short:
+            span = desk.span(min(short, card.to_do))
+            problem = desk.say("warn.at_risk", title=card.title, due=due_fact(card.due, desk), short=span)
+            message = desk.say("warn.to_save", problem=problem, ways=desk.say("warn.find_time", short=span))
+            notices.append(
+                Notice(code="deadline_at_risk", task_id=card.task_id, card_ids=(card.id,), message=message)
+            )
+    return notices
+
+
+def _overdue(desk: Desk) -> list[Notice]:
+    """What is newly overdue must not grow stale unseen."""
+    late = [
+        c
+        for c in desk.candidates.values()
+        if c.due
+        and c.hold is None
+        and date_of(c.due, desk.settings) < desk.draft.date
+        and not desk.card_for(c.key)
+    ]
+    if not late:
+        return []
+    late.sort(key=lambda candidate: -candidate.weight)
+    message = desk.say("warn.overdue", titles=titles([c.title for c in late], len(late), desk))
+    return [
+        Notice(code="overdue", message=message, task_ids=tuple(c.task_id for c in late[:50] if c.task_id))
+    ]
 
 
 def _missed_earlier_today(candidate: Candidate, desk: Desk) -> bool:

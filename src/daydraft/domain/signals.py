@@ -47,7 +47,9 @@ class Scene:
         if candidate.source in ("today", "template"):
             return None
         labels = [label for label in (*candidate.tags, candidate.project) if label]
-        own = words(" ".join([candidate.title, *labels]))
+        # An English title opens with its verb, and two things are not related for both being reviews.
+        subject = candidate.title.partition(" ")[2] if candidate.title.isascii() else ""
+        own = words(" ".join([subject or candidate.title, *labels]))
         links = [self._labels.get(label.casefold()) for label in labels] + [
             self._words.get(w) for w in sorted(own)
         ]
@@ -85,6 +87,13 @@ def leftover(candidate: Candidate, scene: Scene) -> float:
     return max(0.0, 6 + 14 * (1 - (scene.day - candidate.date).days / window)) - 2 * candidate.postponed
 
 
+def dust(candidate: Candidate, scene: Scene) -> float:
+    """What has lain unplanned for months is less likely to be wanted than what was noted last week."""
+    if candidate.source != "backlog" or candidate.created is None:
+        return 0
+    return -min(5, max(0, (scene.day - candidate.created).days) // 30)
+
+
 def related(candidate: Candidate, scene: Scene) -> float:
     return 0 if scene.related_to(candidate) is None else 9
 
@@ -118,6 +127,7 @@ SIGNALS: tuple[Callable[[Candidate, Scene], float], ...] = (
     intention,
     obligation,
     leftover,
+    dust,
     related,
     focus,
     goal,

@@ -25,6 +25,8 @@ def guess(title: str, has_deadline: bool = False) -> int:
 def minutes_left(task: Task, pace: float = 1.0) -> tuple[int, bool]:
     """What an open task has left, and whether that is a guess."""
     whole = task.minutes or guess(task.title, bool(task.due and not task.repeat))
+    if not task.minutes and task.priority == "high":
+        whole = max(whole, DEFAULT_MINUTES)
     if pace != 1:
         whole = max(5, round(whole * pace / 5) * 5)
     if task.minutes_done < whole:

@@ -4,6 +4,7 @@ import datetime as dt
 
 from daydraft.domain import hours
 from daydraft.domain.clock import date_of
+from daydraft.domain.desk import Desk
 from daydraft.domain.draft import DraftCard
 from daydraft.domain.ranking import Ranking
 from daydraft.domain.values import Slot
@@ -19,7 +20,7 @@ def assign(ranking: Ranking) -> None:
     room = {slot: hours.free_minutes(free, span) for slot, span in spans.items()}
     cards = [card for card in draft.cards if card.to_do and draft.uses_capacity(card)]
     liked = {c.id: ranking.slot_of(desk.candidates[c.key]) for c in cards if c.key in desk.candidates}
-    limits = {card.id: _clock_deadline(card, ranking) for card in cards}
+    limits = {card.id: clock_deadline(card, desk) for card in cards}
     placed: dict[str, Slot] = {}
 
     def turn(card: DraftCard) -> tuple[bool, ...]:
@@ -57,9 +58,10 @@ def _is_placed(card: DraftCard) -> bool:
     return card.status == "accepted" or card.start is not None or "slot" in card.edited
 
 
-def _clock_deadline(card: DraftCard, ranking: Ranking) -> dt.datetime | None:
-    desk = ranking.desk
-    due = desk.candidates[card.key].deadline if card.key in desk.candidates else card.due
+def clock_deadline(card: DraftCard, desk: Desk) -> dt.datetime | None:
+    """The time later on its day by which it, or what it unlocks, is due."""
+    known = card.key in desk.candidates and "due" not in card.edited
+    due = desk.candidates[card.key].deadline if known else card.due
     if isinstance(due, dt.datetime) and desk.now < due and date_of(due, desk.settings) == desk.draft.date:
         return due
     return None

@@ -38,6 +38,10 @@ class Standing(NamedTuple):
 def standing(task: Task, day: dt.date, settings: Settings) -> Standing:
     if task.repeat:
         return _repeating(task, day, settings)
+    if task.status == "todo" and not (
+        task.due or task.planned_for or task.start or task.not_before or task.worked_on
+    ):
+        return Standing("abandoned" if task.postponed >= ABANDONED_AFTER else "backlog", task)
     fixed = task.start and date_of(task.start, settings)
     if fixed == day:
         return Standing("fixed", task)

@@ -21,6 +21,7 @@ from daydraft.sources.events import expand
 from daydraft.state.channels import State
 from daydraft.state.work import Request, Reversal
 from daydraft.store import Records
+from daydraft.store.bulk import collector_paused
 
 Ref = tuple[str, str | None]
 """A task's id, and its plan's if it is a step."""
@@ -35,6 +36,7 @@ def collect_context(state: State) -> Json:
     return {"snapshot": compact(snapshot), "request": compact(request)}
 
 
+@collector_paused()
 def _read(state: State, request: Request, draft: Draft | None) -> Snapshot:
     refs = _refs(state, request, draft)
     if request.inline:

@@ -17,6 +17,7 @@ from daydraft.sources.places import printable
 from daydraft.sources.report import MAX_LISTED, FileReport, Format, ImportOptions, ImportReport, Progress
 from daydraft.sources.restoring import overlaid, restore
 from daydraft.store import Records, Store
+from daydraft.store.bulk import collector_paused
 
 __all__ = ["ImportOptions", "ImportReport", "import_bytes", "import_files"]
 
@@ -85,6 +86,7 @@ def source_at(given: str | Path) -> Source:
     )
 
 
+@collector_paused()
 def import_sources(
     store: Store,
     user: str,
