@@ -110,19 +110,30 @@ def test_a_first_day_from_import_to_a_finished_task(visit, url, client, language
     expect(row(page, "step.done", story["tasks"][0])).to_be_visible()
     stored = client.get("/api/tasks?closed=true").json()["tasks"]
     assert [task["title"] for task in stored if task["status"] == "completed"] == story["tasks"][:1]
+    row(page, "step", story["tasks"][0]).locator(".tick").click()
+    expect(row(page, "step.todo", story["tasks"][0])).to_be_visible()
 
 
-def test_the_sample_week_is_accessible_in_every_view_at_phone_width(visit, url):
+def test_the_sample_week_is_accessible_in_every_view_on_a_phone_and_leaves_no_card_behind(visit, url):
     page = visit(url, viewport={"width": 340, "height": 700}, has_touch=True, is_mobile=True)
     expect(page.locator(".welcome")).to_be_visible()
     assert_accessible(page)
     press(page, "Try a sample week")
+    press(page.locator("li.card"), "More")
+    expect(page.locator(".menu:popover-open")).to_be_in_viewport(ratio=1)
+    page.keyboard.press("Escape")
     press(page.locator("li.card"), "Edit")
     assert_accessible(page)
     page.keyboard.press("Escape")
     for view in ("today", "tasks", "templates", "goals", "manual", "settings"):
         go(page, view)
         assert_accessible(page)
+    go(page, "today")
+    press(page, "Accept all")
+    expect(page.locator(".checklist")).to_be_visible()
+    press(page, "Remove the sample")
+    expect(page.locator("[data-code=empty_store]")).to_be_visible()
+    expect(page.locator("li.card, li.step")).to_have_count(0)
 
 
 def test_cards_are_decided_by_keyboard_alone_and_the_focus_moves_on(visit, url, client):
@@ -161,6 +172,18 @@ def test_a_card_is_edited_dismissed_reopened_and_one_left_out_is_added(visit, ur
     press(page, "Reopen")
     press(page, "Add anyway: Prune the roses")
     expect(page.locator("li.card")).to_have_count(2)
+
+
+def test_an_overloaded_day_names_its_risks_and_offers_to_put_things_off(visit, url, client):
+    client.post("/api/tasks", json={"title": "Write the thesis", "due": "2026-03-24", "minutes": 3000})
+    client.post("/api/turn", json={})
+    client.post("/api/turn", json={"action": "add", "card": {"title": "Paint the shed", "minutes": 200}})
+    page = visit(url)
+    expect(page.locator(".risks")).to_contain_text("Write the thesis")
+    expect(page.locator(".capacity .over")).to_be_visible()
+    assert_accessible(page)
+    press(page.locator("[data-code=over_capacity]"), "off for a day")
+    expect(page.locator(".capacity .over")).to_have_count(0)
 
 
 def test_a_lost_answer_is_retried_without_applying_the_turn_twice(visit, url, client):
@@ -220,6 +243,9 @@ def test_an_evening_settles_what_is_overdue_keeps_what_was_asked_for_and_offers_
     expect(page.locator("h1")).to_have_text("Tuesday, 24 March")
     say(page, "")
     expect(page.locator("li.card")).to_have_count(2)
+    planner.instant = "2026-03-24T08:00:00+00:00"
+    page.reload()
+    expect(page.locator("li.card .reason").first).to_contain_text("yesterday")
 
 
 def test_what_is_kept_on_the_page_reaches_the_open_draft(visit, url, client):

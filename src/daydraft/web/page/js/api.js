@@ -51,7 +51,9 @@ export async function download(path, name) {
 
 /** One turn, with its progress. Resolves to the result, which may carry an error. */
 export async function streamTurn(turn, onNode) {
-  const reader = (await request("POST", "turn/stream", turn)).body.pipeThrough(new TextDecoderStream()).getReader();
+  const reader = (await request("POST", "turn/stream", turn)).body
+    .pipeThrough(new TextDecoderStream())
+    .getReader();
   let rest = "";
   let result = null;
   for (;;) {
@@ -69,4 +71,5 @@ export async function streamTurn(turn, onNode) {
 }
 
 // crypto.randomUUID is missing on plain http, which a home network may well use.
-export const freshId = () => [...crypto.getRandomValues(new Uint32Array(3))].map((n) => n.toString(36)).join("");
+export const freshId = () =>
+  [...crypto.getRandomValues(new Uint32Array(3))].map((n) => n.toString(36)).join("");

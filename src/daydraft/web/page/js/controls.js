@@ -41,7 +41,7 @@ export function button(label, action, { look = "soft", symbol, about, key } = {}
     // Rows move up when one leaves, so the second half of a double click would hit the next row.
     onclick: (event) => event.detail === 2 || action(event),
   };
-  return h(`button.${look}`, attributes, symbol && icon(symbol), !bare && label);
+  return h(`button.${look}`, attributes, symbol && icon(symbol), !bare && h("span", label));
 }
 
 /** A "more" button with a short list of [label, action] pairs. */
@@ -50,12 +50,16 @@ export function menu(label, entries, options) {
     list.hidePopover();
     action();
   };
-  const items = entries.filter(Boolean).map(([text, action]) => button(text, choose(action), { look: "quiet" }));
+  const items = entries
+    .filter(Boolean)
+    .map(([text, action]) => button(text, choose(action), { look: "quiet" }));
   const list = h(".menu", { popover: true }, items);
   const place = () => {
     const box = opener.getBoundingClientRect();
     const upward = box.bottom + items.length * 44 > innerHeight;
-    list.style.right = `${Math.max(8, document.documentElement.clientWidth - box.right)}px`;
+    const width = document.documentElement.clientWidth;
+    if (box.left < width / 2) list.style.left = `${box.left}px`;
+    else list.style.right = `${width - box.right}px`;
     list.style.top = `${scrollY + (upward ? box.top : box.bottom)}px`;
     list.classList.toggle("upward", upward);
   };

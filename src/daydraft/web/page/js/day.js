@@ -28,9 +28,17 @@ export function loadDay(asked = day.asked) {
     const version = (draft) => `${draft?.planner_session_id} ${draft?.revision}`;
     // Coming back to the window must not wipe what the last turn said it changed.
     if (fresh.draft && version(fresh.draft) === version(day.draft)) {
-      fresh.draft = { ...day.draft, capacity: fresh.draft.capacity, checklist: fresh.draft.checklist };
+      const { capacity, checklist } = fresh.draft;
+      const timely = (notice) => notice.code === "over_capacity";
+      const warnings = [
+        ...fresh.draft.warnings.filter(timely),
+        ...day.draft.warnings.filter((notice) => !timely(notice)),
+      ];
+      fresh.draft = { ...day.draft, capacity, checklist, warnings };
     }
-    const differs = Object.keys(fresh).some((key) => key !== "now" && JSON.stringify(fresh[key]) !== JSON.stringify(day[key]));
+    const differs = Object.keys(fresh).some(
+      (key) => key !== "now" && JSON.stringify(fresh[key]) !== JSON.stringify(day[key]),
+    );
     Object.assign(day, fresh, { asked });
     if (differs) announce("day");
   });

@@ -27,7 +27,8 @@ function present(children) {
 /** Replace what an element holds. Focus stays on the same `data-key`, or moves to what took its place. */
 export function fill(parent, ...children) {
   const focused = parent.contains(document.activeElement) && document.activeElement.dataset.key;
-  const keyed = (prefix = "") => [...parent.querySelectorAll("[data-key]")].filter((e) => e.dataset.key.startsWith(prefix));
+  const keyed = (prefix = "") =>
+    [...parent.querySelectorAll("[data-key]")].filter((e) => e.dataset.key.startsWith(prefix));
   const kind = focused && `${focused.split(":")[0]}:`;
   const place = focused && keyed(kind).indexOf(document.activeElement);
   parent.replaceChildren(...present(children));
@@ -41,11 +42,21 @@ const unfolded = new Set();
 /** A disclosure that stays as the user left it when its section is drawn again. */
 export function fold(key, summary, ...children) {
   const ontoggle = (event) => (event.target.open ? unfolded.add(key) : unfolded.delete(key));
-  return h("details.fold", { open: unfolded.has(key), ontoggle }, h("summary", { "data-key": `fold:${key}` }, summary), children);
+  return h(
+    "details.fold",
+    { open: unfolded.has(key), ontoggle },
+    h("summary", { "data-key": `fold:${key}` }, summary),
+    children,
+  );
 }
 
 export function section(name, title, ...children) {
-  return h(`section.${name}`, { "aria-labelledby": `${name}-title` }, h("h2", { id: `${name}-title` }, title), children);
+  return h(
+    `section.${name}`,
+    { "aria-labelledby": `${name}-title` },
+    h("h2", { id: `${name}-title` }, title),
+    children,
+  );
 }
 
 export function meter(share, label) {

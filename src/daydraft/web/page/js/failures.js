@@ -10,7 +10,8 @@ export async function attempt(action) {
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     const passing = error.code === "offline" || error.code === "store_unavailable";
-    if (error.code !== "unauthorized") toast(error.message, { failed: true, retry: passing && (() => attempt(action)) });
+    if (error.code !== "unauthorized")
+      toast(error.message, { failed: true, retry: passing && (() => attempt(action)) });
     return null;
   }
 }

@@ -13,7 +13,9 @@ export function input(name, value, attributes = {}) {
 
 /** `options` maps each value to its label. */
 export function select(name, value, options, attributes = {}) {
-  const entries = Object.entries(options).map(([key, label]) => h("option", { value: key, selected: key === value }, label));
+  const entries = Object.entries(options).map(([key, label]) =>
+    h("option", { value: key, selected: key === value }, label),
+  );
   return h("select", { name, ...attributes }, entries);
 }
 
@@ -35,8 +37,13 @@ export const priorityField = (value) => choices(t("field.priority"), "priority",
 export const minutesField = (label, name, value, attributes) =>
   field(label, input(name, value, { type: "number", min: 1, inputmode: "numeric", ...attributes }));
 
-export const dateField = (label, name, value, attributes) => field(label, input(name, value, { type: "date", ...attributes }));
+export const dateField = (label, name, value, attributes) =>
+  field(label, input(name, value, { type: "date", ...attributes }));
 
 export const numberOrNull = (text) => (text ? Number(text) : null);
 
-export const splitList = (text) => text.split(/[,，、]/).map((part) => part.trim()).filter(Boolean);
+export const splitList = (text) =>
+  text
+    .split(/[,，、]/)
+    .map((part) => part.trim())
+    .filter(Boolean);

@@ -17,17 +17,32 @@ import { hideToast, toast } from "./toast.js";
 import { todayView } from "./today/view.js";
 import { browserLanguage, language, speak, t } from "./words.js";
 
-const VIEWS = { today: todayView, tasks: tasksView, templates: templatesView, goals: goalsView, manual: manualView, settings: settingsView };
+const VIEWS = {
+  today: todayView,
+  tasks: tasksView,
+  templates: templatesView,
+  goals: goalsView,
+  manual: manualView,
+  settings: settingsView,
+};
 const header = document.getElementById("top");
 const main = document.getElementById("view");
-const wordmark = () => h("a.wordmark", { href: "#today" }, h("img", { src: "page/icon.svg", alt: "" }), "Daydraft");
+const wordmark = () =>
+  h("a.wordmark", { href: "#today" }, h("img", { src: "page/icon.svg", alt: "" }), "Daydraft");
 let showing = 0;
 
 function drawHeader(current) {
   const links = Object.keys(VIEWS).map((name) =>
-    h("a", { href: `#${name}`, "aria-current": name === current && "page", "data-key": `nav:${name}` }, t(`nav.${name}`)),
+    h(
+      "a",
+      { href: `#${name}`, "aria-current": name === current && "page", "data-key": `nav:${name}` },
+      t(`nav.${name}`),
+    ),
   );
-  const other = button(t("nav.other_language"), () => attempt(switchLanguage), { look: "quiet.language", key: "language" });
+  const other = button(t("nav.other_language"), () => attempt(switchLanguage), {
+    look: "quiet.language",
+    key: "language",
+  });
   other.lang = language === "en" ? "zh" : "en";
   fill(header, wordmark(), h("nav", { "aria-label": t("nav.label") }, links), other);
 }
@@ -61,7 +76,15 @@ function showFailure(error, retry) {
   if (!(error instanceof Failure)) throw error;
   if (error.code === "unauthorized") return askForToken(true);
   if (!header.hasChildNodes()) fill(header, wordmark());
-  fill(main, h(".narrow", h("h1", t("error.title")), h("p.lead", { role: "alert" }, error.message), button(t("common.retry"), retry, { look: "primary" })));
+  fill(
+    main,
+    h(
+      ".narrow",
+      h("h1", t("error.title")),
+      h("p.lead", { role: "alert" }, error.message),
+      button(t("common.retry"), retry, { look: "primary" }),
+    ),
+  );
 }
 
 function askForToken(refused) {

@@ -22,7 +22,9 @@ export function keep(key, value, { shared = false } = {}) {
 
 export function forgetAll() {
   for (const storage of [localStorage, sessionStorage]) {
-    Object.keys(storage).filter((key) => key.startsWith("daydraft.")).forEach((key) => storage.removeItem(key));
+    Object.keys(storage)
+      .filter((key) => key.startsWith("daydraft."))
+      .forEach((key) => storage.removeItem(key));
   }
 }
 

@@ -19,12 +19,26 @@ function hideUnlessInUse() {
 export function toast(message, { undo, retry, failed = false } = {}) {
   const offer = (label, action) =>
     action &&
-    button(label, () => {
-      hideToast();
-      action();
-    }, { look: "link" });
+    button(
+      label,
+      () => {
+        hideToast();
+        action();
+      },
+      { look: "link" },
+    );
   const close = failed && button(t("common.close"), hideToast, { look: "bare", symbol: "close" });
-  fill(region, h(".toast", { class: failed && "failed" }, h("p", message), offer(t("common.undo"), undo), offer(t("common.retry"), retry), close));
+  fill(
+    region,
+    h(
+      ".toast",
+      { class: failed && "failed" },
+      h("p", message),
+      offer(t("common.undo"), undo),
+      offer(t("common.retry"), retry),
+      close,
+    ),
+  );
   clearTimeout(timer);
   if (!failed) timer = setTimeout(hideUnlessInUse, undo ? 7000 : 4000);
 }

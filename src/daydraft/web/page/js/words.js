@@ -10,7 +10,9 @@ export async function speak(wanted) {
 }
 
 export function browserLanguage() {
-  return navigator.languages.map((tag) => tag.slice(0, 2)).find((tag) => tag === "en" || tag === "zh") ?? "en";
+  return (
+    navigator.languages.map((tag) => tag.slice(0, 2)).find((tag) => tag === "en" || tag === "zh") ?? "en"
+  );
 }
 
 /** A line, or a whole table, by its dotted key. A line may be a [one, many] pair chosen by `n`. */
@@ -43,7 +45,11 @@ export function dayName(iso, today) {
   const ahead = Math.round((noon(iso) - noon(today)) / 864e5);
   if (Math.abs(ahead) <= 1) return t(`day.${["yesterday", "today", "tomorrow"][ahead + 1]}`);
   if (ahead > 0 && ahead < 7) return formatDate(iso, { weekday: t("day.weekday_style") });
-  return formatDate(iso, { day: "numeric", month: "short", year: Math.abs(ahead) > 300 ? "numeric" : undefined });
+  return formatDate(iso, {
+    day: "numeric",
+    month: "short",
+    year: Math.abs(ahead) > 300 ? "numeric" : undefined,
+  });
 }
 
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);

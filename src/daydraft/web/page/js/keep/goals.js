@@ -20,14 +20,22 @@ function edit(goal) {
   const fields = [
     titleField(goal?.title),
     dateField(t("field.due"), "due", goal?.due),
-    goal ? choices(t("goals.status_label"), "status", goal.status, t("goals.status")) : field(t("goals.steps"), steps, t("goals.steps_hint")),
+    goal
+      ? choices(t("goals.status_label"), "status", goal.status, t("goals.status"))
+      : field(t("goals.steps"), steps, t("goals.steps_hint")),
   ];
   const save = (form) => {
     const body = { title: form.get("title"), due: form.get("due") || null };
-    if (goal) return change("PATCH", pathOf("goals", goal), { ...body, status: form.get("status") }).then(redraw);
-    return change("POST", "goals", { ...body, chain: steps.value.split("\n").filter((line) => line.trim()) }).then(redraw);
+    if (goal)
+      return change("PATCH", pathOf("goals", goal), { ...body, status: form.get("status") }).then(redraw);
+    return change("POST", "goals", {
+      ...body,
+      chain: steps.value.split("\n").filter((line) => line.trim()),
+    }).then(redraw);
   };
-  formSheet(t(goal ? "goals.edit" : "goals.add"), fields, save, { remove: goal && (() => askToDelete(goal, pathOf("goals", goal), redraw)) });
+  formSheet(t(goal ? "goals.edit" : "goals.add"), fields, save, {
+    remove: goal && (() => askToDelete(goal, pathOf("goals", goal), redraw)),
+  });
 }
 
 function standing(goal) {
@@ -40,7 +48,8 @@ function standing(goal) {
     minutes_left > 0 && h("span", t("checklist.left", { time: duration(minutes_left) })),
     projected_finish && h("span", { class: late && "risk" }, t("goals.finish", when(projected_finish))),
     goal.due && h("span", t("tasks.due", when(goal.due))),
-    cycle.length > 0 && h("span.risk", t("goals.cycle", { titles: cycle.map((step) => step.title).join(t("common.comma")) })),
+    cycle.length > 0 &&
+      h("span.risk", t("goals.cycle", { titles: cycle.map((step) => step.title).join(t("common.comma")) })),
     missing && h("span.risk", t("goals.missing", { name: missing })),
   );
 }
@@ -49,8 +58,13 @@ function tile(goal) {
   const path = pathOf("goals", goal);
   const route = goal.progress.route.map(({ id }) => goal.steps.find((step) => step.id === id));
   const rest = goal.steps.filter((step) => !route.includes(step));
-  const rows = (steps) => steps.map((step) => taskRow(step, `${path}/${pathOf("steps", step)}`, redraw, step === route[0] && t("goals.next")));
-  const folded = (name, steps) => steps.length > 0 && fold(`${name}-${goal.id}`, t(`goals.${name}`, { count: steps.length }), h("ul", rows(steps)));
+  const rows = (steps) =>
+    steps.map((step) =>
+      taskRow(step, `${path}/${pathOf("steps", step)}`, redraw, step === route[0] && t("goals.next")),
+    );
+  const folded = (name, steps) =>
+    steps.length > 0 &&
+    fold(`${name}-${goal.id}`, t(`goals.${name}`, { count: steps.length }), h("ul", rows(steps)));
   const add = async (text, sent) => {
     await change("POST", `${path}/steps`, { text, depends_on: route.slice(-1).map((step) => step.id) });
     sent();
@@ -58,12 +72,24 @@ function tile(goal) {
   };
   return h(
     "li.panel.tile",
-    h("header", h("div", h("h2", goal.title), standing(goal)), button(t("card.edit"), () => edit(goal), { look: "bare", symbol: "edit", about: goal.title, key: `edit:${goal.id}` })),
+    h(
+      "header",
+      h("div", h("h2", goal.title), standing(goal)),
+      button(t("card.edit"), () => edit(goal), {
+        look: "bare",
+        symbol: "edit",
+        about: goal.title,
+        key: `edit:${goal.id}`,
+      }),
+    ),
     bar(goal),
     h("ol.chain", rows(route)),
     addBox(`step-${goal.id}`, `${t("goals.add_step")}: ${goal.title}`, t("goals.add_step"), add),
     folded("other_steps", rest.filter(isOpen)),
-    folded("done_steps", rest.filter((step) => !isOpen(step))),
+    folded(
+      "done_steps",
+      rest.filter((step) => !isOpen(step)),
+    ),
   );
 }
 
@@ -79,7 +105,12 @@ export function goalsAtAGlance(goals) {
     .slice(0, AT_A_GLANCE)
     .map((goal) => {
       const chain = goal.progress.chain.map((step) => step.title);
-      return h("li", h("a", { href: "#goals" }, goal.title), bar(goal), h("p.hint", [...chain.slice(0, 3), ...(chain.length > 3 ? ["…"] : [])].join(" → ")));
+      return h(
+        "li",
+        h("a", { href: "#goals" }, goal.title),
+        bar(goal),
+        h("p.hint", [...chain.slice(0, 3), ...(chain.length > 3 ? ["…"] : [])].join(" → ")),
+      );
     });
   return rows.length > 0 && section("glance", t("nav.goals"), h("ul", rows));
 }

@@ -1,6 +1,6 @@
 // Bringing data in: a chosen or dropped file, or the sample week.
 
-import { Failure } from "../api.js";
+import { Failure, freshId } from "../api.js";
 import { button } from "../controls.js";
 import { day, turn } from "../day.js";
 import { sheet } from "../dialog.js";
@@ -12,19 +12,31 @@ import { change, redraw } from "./parts.js";
 const COUNTS = ["added", "updated", "closed", "unchanged", "skipped"];
 
 function summary(report) {
-  const remark = ({ line, title, message }) => h("li", [line && t("import.line", { line }), title, message].filter(Boolean).join(" · "));
-  const counts = COUNTS.filter((name) => report[name]).map((name) => t(`import.${name}`, { count: report[name] }));
+  const remark = ({ line, title, message }) =>
+    h("li", [line && t("import.line", { line }), title, message].filter(Boolean).join(" · "));
+  const counts = COUNTS.filter((name) => report[name]).map((name) =>
+    t(`import.${name}`, { count: report[name] }),
+  );
   return [
     h("p", counts.join(t("common.comma")) || t("import.nothing")),
     report.warnings.length > 0 && h("ul.points.hint", report.warnings.slice(0, 5).map(remark)),
-    report.skips.length > 0 && fold("skips", t("import.skips"), h("ul.points.hint", report.skips.map(remark))),
+    report.skips.length > 0 &&
+      fold("skips", t("import.skips"), h("ul.points.hint", report.skips.map(remark))),
   ];
 }
 
 async function importFiles(files) {
   const outcomes = files.map(() => h("div", h("p.hint", t("import.reading"))));
   const done = button(t("common.done"), () => dialog.close(), { look: "primary" });
-  const dialog = sheet(t("import.title"), h(".fields", { role: "status" }, files.map((file, at) => h("div", h("h3", file.name), outcomes[at]))), h(".actions", done));
+  const dialog = sheet(
+    t("import.title"),
+    h(
+      ".fields",
+      { role: "status" },
+      files.map((file, at) => h("div", h("h3", file.name), outcomes[at])),
+    ),
+    h(".actions", done),
+  );
   for (const [at, file] of files.entries()) {
     try {
       fill(outcomes[at], summary(await change("POST", `import?name=${encodeURIComponent(file.name)}`, file)));
@@ -61,4 +73,16 @@ export const loadSample = () =>
     await turn({ action: "plan" }).finally(redraw);
   });
 
-export const removeSample = () => attempt(() => change("DELETE", "sample").then(redraw));
+export const removeSample = () =>
+  attempt(async () => {
+    await change("DELETE", "sample");
+    // Accepted cards outlive their tasks, so the day starts over in a new draft.
+    if (day.draft)
+      await turn({
+        action: "plan",
+        planning_brief: { raw_text: day.draft.brief },
+        planner_session_id: freshId(),
+        expected_revision: 0,
+      });
+    redraw();
+  });

@@ -12,14 +12,24 @@ import { askFirst, change, frame, redraw } from "./parts.js";
 
 function reading({ sentences }) {
   const rows = sentences.map(({ text, understood, meaning }) =>
-    h("li", { class: understood && "understood" }, icon(understood ? "check" : "info"), h("div", h("p", text), h("p.hint", understood ? meaning : t("manual.needs_model")))),
+    h(
+      "li",
+      { class: understood && "understood" },
+      icon(understood ? "check" : "info"),
+      h("div", h("p", text), h("p.hint", understood ? meaning : t("manual.needs_model"))),
+    ),
   );
   return rows.length > 0 && section("reading", t("manual.reading"), h("ul", rows));
 }
 
 export async function manualView() {
   let [manual, learned] = await Promise.all([call("GET", "manual"), call("GET", "learned")]);
-  const box = h("textarea.page", { rows: 7, value: manual.model_text, "aria-label": t("nav.manual"), placeholder: t("manual.example") });
+  const box = h("textarea.page", {
+    rows: 7,
+    value: manual.model_text,
+    "aria-label": t("nav.manual"),
+    placeholder: t("manual.example"),
+  });
   const sent = keepTyping(box, ownKey("manual"));
   const [state, read] = [h("p.hint"), h("div")];
   const draw = () => fill(state, box.value.trim() !== manual.model_text && t("manual.unsaved"));
@@ -41,7 +51,8 @@ export async function manualView() {
     event.preventDefault();
     attempt(save);
   };
-  const forget = () => askFirst(t("manual.forget_question"), t("manual.forget"), () => change("DELETE", "learned").then(redraw));
+  const forget = () =>
+    askFirst(t("manual.forget_question"), t("manual.forget"), () => change("DELETE", "learned").then(redraw));
   draw();
   fill(read, reading(manual));
   return frame(
@@ -52,7 +63,15 @@ export async function manualView() {
     section(
       "learned",
       t("manual.learned"),
-      learned.length ? [h("ul.points", learned.map((line) => h("li", line))), button(t("manual.forget"), forget, { look: "link" })] : h("p.hint", t("manual.learned_none")),
+      learned.length
+        ? [
+            h(
+              "ul.points",
+              learned.map((line) => h("li", line)),
+            ),
+            button(t("manual.forget"), forget, { look: "link" }),
+          ]
+        : h("p.hint", t("manual.learned_none")),
     ),
   );
 }

@@ -9,7 +9,11 @@ import { attempt } from "../failures.js";
 import { t } from "../words.js";
 
 export function frame(name, action, ...children) {
-  return h(".keep", h(".heading", h(".words", h("h1", t(`nav.${name}`)), h("p.lead", t(`${name}.lead`))), action), children);
+  return h(
+    ".keep",
+    h(".heading", h(".words", h("h1", t(`nav.${name}`)), h("p.lead", t(`${name}.lead`))), action),
+    children,
+  );
 }
 
 export const blank = (name) => h(".blank", h("h2", t(`${name}.none`)), h("p", t(`${name}.none_hint`)));
@@ -32,8 +36,14 @@ export function askFirst(question, label, action) {
     attempt(action);
   };
   const keep = button(t("common.cancel"), () => dialog.close(), { look: "quiet" });
-  const dialog = sheet(question, h("p.lead", t("common.for_good")), h(".actions", keep, button(label, agree, { look: "primary.danger" })));
+  const dialog = sheet(
+    question,
+    h("p.lead", t("common.for_good")),
+    h(".actions", keep, button(label, agree, { look: "primary.danger" })),
+  );
 }
 
 export const askToDelete = (record, path, after) =>
-  askFirst(t("common.delete_question", { title: record.title }), t("common.delete"), () => change("DELETE", path).then(after));
+  askFirst(t("common.delete_question", { title: record.title }), t("common.delete"), () =>
+    change("DELETE", path).then(after),
+  );

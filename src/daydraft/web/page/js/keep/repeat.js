@@ -7,10 +7,20 @@ import { t } from "../words.js";
 const DAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"];
 const code = (day) => day.slice(0, 2).toUpperCase();
 const weekly = (days) => `FREQ=WEEKLY;BYDAY=${days.map(code).join(",")}`;
-const RULES = { daily: "FREQ=DAILY", weekdays: weekly(DAYS.slice(0, 5)), weekly: "FREQ=WEEKLY", monthly: "FREQ=MONTHLY", yearly: "FREQ=YEARLY" };
+const RULES = {
+  daily: "FREQ=DAILY",
+  weekdays: weekly(DAYS.slice(0, 5)),
+  weekly: "FREQ=WEEKLY",
+  monthly: "FREQ=MONTHLY",
+  yearly: "FREQ=YEARLY",
+};
 
 function read(rule) {
-  const bare = rule.split(/\s+/).at(-1).replace(/^RRULE:/, "").replace(/(?<=^FREQ=MONTHLY);BYMONTHDAY=-?\d+$/, "");
+  const bare = rule
+    .split(/\s+/)
+    .at(-1)
+    .replace(/^RRULE:/, "")
+    .replace(/(?<=^FREQ=MONTHLY);BYMONTHDAY=-?\d+$/, "");
   const codes = bare.match(/^FREQ=WEEKLY;BYDAY=([A-Z,]+)$/)?.[1].split(",");
   const kind = Object.keys(RULES).find((name) => RULES[name] === bare) ?? (codes ? "days" : "other");
   return { kind, days: DAYS.filter((day) => codes?.includes(code(day))) };
@@ -29,7 +39,14 @@ export function repeatField(rule, never) {
   const dayChoices = choices(t("field.repeat_days"), "repeat_days", days, t("weekday"));
   dayChoices.hidden = kind !== "days";
   const onchange = (event) => (dayChoices.hidden = event.target.value !== "days");
-  return h(".fields", field(t("field.repeat"), select("repeat", kind, { "": never, ...Object.fromEntries(kinds) }, { onchange })), dayChoices);
+  return h(
+    ".fields",
+    field(
+      t("field.repeat"),
+      select("repeat", kind, { "": never, ...Object.fromEntries(kinds) }, { onchange }),
+    ),
+    dayChoices,
+  );
 }
 
 /** The form's rule; the old one, with its anchor, if the user left the field alone. */

@@ -27,7 +27,9 @@ async function save(control, form) {
     await change("PATCH", "preferences", { preferred_slots: Object.fromEntries(pairs) });
   } else {
     const number = control.type === "number" ? Math.round(value * (HOURS.includes(name) ? 60 : 1)) : null;
-    await change("PATCH", "settings", { [name]: name === "workdays" ? data.getAll(name) : (number ?? value) });
+    await change("PATCH", "settings", {
+      [name]: name === "workdays" ? data.getAll(name) : (number ?? value),
+    });
   }
   if (name === "language") redraw();
   else toast(t("common.saved"));
@@ -43,27 +45,53 @@ export async function settingsView() {
   const preferences = await call("GET", "preferences");
   const label = (name) => t(`settings.${name}`);
   const time = (name) => field(label(name), input(name, settings[name], { type: "time", required: true }));
-  const count = (name, min, max) => minutesField(label(name), name, settings[name], { min, max, required: true });
-  const hours = (name) => minutesField(label(name), name, +(settings[name] / 60).toFixed(2), { min: 0, max: 24, step: "any", inputmode: "decimal", required: true });
-  const zones = [...new Set([day.timezone, "UTC", ...Intl.supportedValuesOf("timeZone")])].sort().map((zone) => [zone, zone.replaceAll("_", " ")]);
-  const topics = (slot) => Object.keys(preferences.preferred_slots).filter((topic) => preferences.preferred_slots[topic] === slot);
+  const count = (name, min, max) =>
+    minutesField(label(name), name, settings[name], { min, max, required: true });
+  const hours = (name) =>
+    minutesField(label(name), name, +(settings[name] / 60).toFixed(2), {
+      min: 0,
+      max: 24,
+      step: "any",
+      inputmode: "decimal",
+      required: true,
+    });
+  const zones = [...new Set([day.timezone, "UTC", ...Intl.supportedValuesOf("timeZone")])]
+    .sort()
+    .map((zone) => [zone, zone.replaceAll("_", " ")]);
+  const topics = (slot) =>
+    Object.keys(preferences.preferred_slots).filter((topic) => preferences.preferred_slots[topic] === slot);
   const group = (name, ...fields) => section(`group-${name}`, label(name), h(".fields", fields));
   const form = h(
     "form.settings",
-    { onchange: (event) => attempt(() => save(event.target, form)), onsubmit: (event) => event.preventDefault() },
+    {
+      onchange: (event) => attempt(() => save(event.target, form)),
+      onsubmit: (event) => event.preventDefault(),
+    },
     group(
       "hours",
       row(time("day_start"), time("day_end"), time("day_rollover")),
       choices(label("workdays"), "workdays", settings.workdays, t("weekday")),
       field(label("timezone"), select("timezone", day.timezone, Object.fromEntries(zones))),
     ),
-    group("load", row(hours("daily_minutes"), hours("off_day_minutes")), row(count("max_cards", 1, 50), count("carry_over_days", 0, 3650))),
+    group(
+      "load",
+      row(hours("daily_minutes"), hours("off_day_minutes")),
+      row(count("max_cards", 1, 50), count("carry_over_days", 0, 3650)),
+    ),
     group(
       "preferences",
       row(SLOTS.map((slot) => field(label(slot), input(slot, topics(slot).join(", "))))),
-      field(label("avoid_tags"), input("avoid_tags", preferences.avoid_tags.join(", ")), label("topics_hint")),
+      field(
+        label("avoid_tags"),
+        input("avoid_tags", preferences.avoid_tags.join(", ")),
+        label("topics_hint"),
+      ),
     ),
-    group("look", choices(label("language"), "language", settings.language, label("languages")), choices(label("theme"), "theme", theme(), label("themes"))),
+    group(
+      "look",
+      choices(label("language"), "language", settings.language, label("languages")),
+      choices(label("theme"), "theme", theme(), label("themes")),
+    ),
     group(
       "data",
       h("p.hint", t("welcome.import_hint")),

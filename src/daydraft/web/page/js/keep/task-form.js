@@ -2,7 +2,17 @@
 
 import { formSheet } from "../dialog.js";
 import { h } from "../dom.js";
-import { dateField, field, input, minutesField, numberOrNull, priorityField, row, splitList, titleField } from "../fields.js";
+import {
+  dateField,
+  field,
+  input,
+  minutesField,
+  numberOrNull,
+  priorityField,
+  row,
+  splitList,
+  titleField,
+} from "../fields.js";
 import { inOwnZone } from "../day.js";
 import { clock, t } from "../words.js";
 import { askToDelete, change } from "./parts.js";
@@ -10,7 +20,13 @@ import { repeatField, repeatFrom } from "./repeat.js";
 
 export function editTask(task, path, after) {
   const [due, start] = [task.due, task.start].map((moment) => moment && inOwnZone(moment));
-  const before = { ...task, due, planned_for: start?.slice(0, 10) ?? task.planned_for, at: start && clock(start), minutes: task.minutes || null };
+  const before = {
+    ...task,
+    due,
+    planned_for: start?.slice(0, 10) ?? task.planned_for,
+    at: start && clock(start),
+    minutes: task.minutes || null,
+  };
   const fields = [
     titleField(task.title),
     row(
@@ -25,13 +41,18 @@ export function editTask(task, path, after) {
     ),
     priorityField(task.priority),
     repeatField(task.repeat, t("field.repeat_never")),
-    row(field(t("field.project"), input("project", task.project)), field(t("field.tags"), input("tags", task.tags.join(", ")))),
+    row(
+      field(t("field.project"), input("project", task.project)),
+      field(t("field.tags"), input("tags", task.tags.join(", "))),
+    ),
     field(t("field.notes"), h("textarea", { name: "notes", rows: 2, value: task.notes })),
   ];
   const save = async (form) => {
     const text = (name) => form.get(name) || null;
     const values = {
-      ...Object.fromEntries(["title", "planned_for", "at", "not_before", "priority", "project"].map((name) => [name, text(name)])),
+      ...Object.fromEntries(
+        ["title", "planned_for", "at", "not_before", "priority", "project"].map((name) => [name, text(name)]),
+      ),
       minutes: numberOrNull(form.get("minutes")),
       due: text("due") && [text("due"), text("due_time")].filter(Boolean).join("T"),
       repeat: repeatFrom(form, task.repeat),
@@ -39,7 +60,9 @@ export function editTask(task, path, after) {
       notes: form.get("notes"),
     };
     // Only what was touched is sent, so that a change made elsewhere in the meantime stands.
-    const touched = Object.entries(values).filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(before[name]));
+    const touched = Object.entries(values).filter(
+      ([name, value]) => JSON.stringify(value) !== JSON.stringify(before[name]),
+    );
     if (touched.length) await change("PATCH", path, Object.fromEntries(touched)).then(after);
   };
   formSheet(t("tasks.edit"), fields, save, { remove: () => askToDelete(task, path, after) });

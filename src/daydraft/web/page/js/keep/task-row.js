@@ -29,13 +29,17 @@ export function factsOf(task) {
     task.slot && task.slot !== "anytime" && t(`slot.${task.slot}`),
     task.not_before > day.today && t("tasks.not_before", { when: when(task.not_before) }),
     task.repeat && repeatInWords(task.repeat),
-    task.minutes > 0 && (task.minutes_done ? t("tasks.part_done", { part: duration(task.minutes_done), whole: duration(task.minutes) }) : duration(task.minutes)),
+    task.minutes > 0 &&
+      (task.minutes_done
+        ? t("tasks.part_done", { part: duration(task.minutes_done), whole: duration(task.minutes) })
+        : duration(task.minutes)),
     task.blocked,
     task.project,
     ...task.tags.map((tag) => `#${tag}`),
   ];
   return [
-    task.due && h("span", { class: late && "risk" }, t(late ? "tasks.was_due" : "tasks.due", { when: when(task.due) })),
+    task.due &&
+      h("span", { class: late && "risk" }, t(late ? "tasks.was_due" : "tasks.due", { when: when(task.due) })),
     task.priority !== "medium" && h("span", { class: task.priority }, t(`card.priority.${task.priority}`)),
     ...facts.filter(Boolean).map((fact) => h("span", fact)),
   ].filter(Boolean);
@@ -46,23 +50,40 @@ export function taskRow(task, path, after, mark) {
   const open = isOpen(task);
   const restore = (fields) => attempt(() => change("PATCH", path, fields).then(after));
   const finish = async () => {
-    await change("POST", `${path}/done`).then(after);
-    const { status, due, start, end, planned_for, not_before, minutes_done, repeat } = task;
-    const undo = () => restore(repeat ? { status, due, start, end, planned_for, not_before, minutes_done, repeat } : { status });
-    toast(t("tasks.finished", { title: task.title }), { undo });
+    const answer = await change("POST", `${path}/done`);
+    await after();
+    const { title, status } = task;
+    // A repeating task has moved on to its next date, which no edit takes back.
+    const next = answer.repeat && isOpen(answer) && (answer.due ?? answer.start ?? answer.planned_for);
+    if (next) toast(t("tasks.comes_back", { title, when: when(next) }));
+    else toast(t("tasks.finished", { title }), { undo: !task.repeat && (() => restore({ status })) });
   };
   const tick = open ? () => attempt(finish) : () => restore({ status: "todo" });
   const facts = [mark && h("span.state", mark), ...factsOf(task)];
   return h(
     "li.step",
     { class: !open && "done" },
-    button(t(open ? "step.done" : "card.reopen"), tick, { look: "bare.tick", symbol: "check", about: task.title, key: `tick:${path}` }),
-    h(".body", button(task.title, () => editTask(task, path, after), { look: "title.name", key: `task:${path}` }), facts.some(Boolean) && h("p.facts", facts)),
+    button(t(open ? "step.done" : "card.reopen"), tick, {
+      look: "bare.tick",
+      symbol: "check",
+      about: task.title,
+      key: `tick:${path}`,
+    }),
+    h(
+      ".body",
+      button(task.title, () => editTask(task, path, after), { look: "title.name", key: `task:${path}` }),
+      facts.some(Boolean) && h("p.facts", facts),
+    ),
   );
 }
 
 export function addBox(key, label, placeholder, add) {
-  const box = input("text", "", { "aria-label": label, placeholder, required: true, "data-key": `new:${key}` });
+  const box = input("text", "", {
+    "aria-label": label,
+    placeholder,
+    required: true,
+    "data-key": `new:${key}`,
+  });
   const sent = keepTyping(box, ownKey(key));
   const send = async () => {
     box.readOnly = true;

@@ -16,13 +16,21 @@ const PAGE = 100;
 export async function tasksView() {
   const list = h("div");
   const count = h("p.hint", { role: "status" });
-  const search = input("search", "", { type: "search", "aria-label": t("tasks.search"), placeholder: t("tasks.search") });
+  const search = input("search", "", {
+    type: "search",
+    "aria-label": t("tasks.search"),
+    placeholder: t("tasks.search"),
+  });
   const scope = choices(t("tasks.show"), "scope", "open", t("tasks.scope"));
   let [limit, latest, typing] = [PAGE, 0, 0];
 
   async function draw() {
     const mine = ++latest;
-    const query = new URLSearchParams({ search: search.value, closed: scope.querySelector(":checked").value === "all", limit });
+    const query = new URLSearchParams({
+      search: search.value,
+      closed: scope.querySelector(":checked").value === "all",
+      limit,
+    });
     const { tasks, total } = await call("GET", `tasks?${query}`);
     if (mine !== latest) return;
     const more = () => {
@@ -32,7 +40,12 @@ export async function tasksView() {
     fill(count, t("tasks.count", { n: total }));
     fill(
       list,
-      total ? h("ul.panel", tasks.map((task) => taskRow(task, pathOf("tasks", task), draw))) : !search.value && blank("tasks"),
+      total
+        ? h(
+            "ul.panel",
+            tasks.map((task) => taskRow(task, pathOf("tasks", task), draw)),
+          )
+        : !search.value && blank("tasks"),
       total > tasks.length && h(".actions", button(t("tasks.more"), more, { look: "quiet", key: "more" })),
     );
   }
@@ -41,7 +54,9 @@ export async function tasksView() {
     const task = await change("POST", "tasks", { text });
     sent();
     // The list is in date order, so the new row may be out of sight: say how the words were read.
-    toast([t("tasks.added", { title: task.title }), ...factsOf(task).map((fact) => fact.textContent)].join(" · "));
+    toast(
+      [t("tasks.added", { title: task.title }), ...factsOf(task).map((fact) => fact.textContent)].join(" · "),
+    );
     await draw();
   });
   adder.querySelector("input").toggleAttribute("data-first");

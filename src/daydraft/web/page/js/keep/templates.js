@@ -22,8 +22,16 @@ function itemFields(item = {}) {
   );
   // Priority and tags have no field here, and are kept as they came.
   line.read = () => {
-    const [title, minutes, slot, start] = [...line.querySelectorAll("input, select")].map((control) => control.value.trim());
-    return { ...item, title, minutes: numberOrNull(minutes), slot: slot === "anytime" ? null : slot, start: start || null };
+    const [title, minutes, slot, start] = [...line.querySelectorAll("input, select")].map((control) =>
+      control.value.trim(),
+    );
+    return {
+      ...item,
+      title,
+      minutes: numberOrNull(minutes),
+      slot: slot === "anytime" ? null : slot,
+      start: start || null,
+    };
   };
   return line;
 }
@@ -32,7 +40,11 @@ function edit(template) {
   const items = h("ul.items", (template?.items ?? [{}, {}]).map(itemFields));
   const another = () => items.appendChild(itemFields()).querySelector("input").focus();
   const rule = template ? ruleOf(template) : "FREQ=DAILY";
-  const fields = [titleField(template?.title), repeatField(rule, t("templates.on_request")), h("div", items, button(t("templates.add_item"), another, { look: "link", symbol: "plus" }))];
+  const fields = [
+    titleField(template?.title),
+    repeatField(rule, t("templates.on_request")),
+    h("div", items, button(t("templates.add_item"), another, { look: "link", symbol: "plus" })),
+  ];
   const save = (form) => {
     const repeat = repeatFrom(form, rule);
     const body = {
@@ -40,7 +52,9 @@ function edit(template) {
       items: [...items.children].map((line) => line.read()).filter((item) => item.title),
       ...((!template || repeat !== rule) && { repeat, auto_apply: Boolean(repeat) }),
     };
-    return (template ? change("PATCH", pathOf("templates", template), body) : change("POST", "templates", body)).then(redraw);
+    return (
+      template ? change("PATCH", pathOf("templates", template), body) : change("POST", "templates", body)
+    ).then(redraw);
   };
   const remove = template && (() => askToDelete(template, pathOf("templates", template), redraw));
   formSheet(t(template ? "templates.edit" : "templates.add"), fields, save, { remove });
@@ -48,15 +62,26 @@ function edit(template) {
 
 function tile(template) {
   const rule = ruleOf(template);
-  const about = (item) => [item.start ?? (item.slot && t(`slot.${item.slot}`)), item.minutes && duration(item.minutes)].filter(Boolean).join(" · ");
+  const about = (item) =>
+    [item.start ?? (item.slot && t(`slot.${item.slot}`)), item.minutes && duration(item.minutes)]
+      .filter(Boolean)
+      .join(" · ");
   return h(
     "li.panel.tile",
     h(
       "header",
       h("div", h("h2", template.title), h("p.hint", rule ? repeatInWords(rule) : t("templates.on_request"))),
-      button(t("card.edit"), () => edit(template), { look: "bare", symbol: "edit", about: template.title, key: `edit:${template.id}` }),
+      button(t("card.edit"), () => edit(template), {
+        look: "bare",
+        symbol: "edit",
+        about: template.title,
+        key: `edit:${template.id}`,
+      }),
     ),
-    h("ul.lines", template.items.map((item) => h("li", h("span", item.title), h("span.hint", about(item))))),
+    h(
+      "ul.lines",
+      template.items.map((item) => h("li", h("span", item.title), h("span.hint", about(item)))),
+    ),
   );
 }
 

@@ -15,9 +15,16 @@ export async function confirmed(fields) {
   const result = await turn(fields);
   const said = result.changes.map((change) => change.message).filter(Boolean);
   // The toast's undo is for this turn, not for one that another tab has made since.
-  const back = fields.action !== "undo" && result.can_undo && (() => act({ action: "undo", expected_revision: result.revision }));
+  const back =
+    fields.action !== "undo" &&
+    result.can_undo &&
+    (() => act({ action: "undo", expected_revision: result.revision }));
   if (LISTS_CHANGES.includes(fields.action) || !said.length) hideToast();
-  else toast(said.length > 2 ? t("today.and_more", { first: said[0], count: said.length - 1 }) : said.join(" · "), { undo: back });
+  else
+    toast(
+      said.length > 2 ? t("today.and_more", { first: said[0], count: said.length - 1 }) : said.join(" · "),
+      { undo: back },
+    );
   return result;
 }
 

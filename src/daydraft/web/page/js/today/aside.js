@@ -20,9 +20,26 @@ export function capacity(draft) {
     "capacity",
     t("capacity.title"),
     h("p.figure", h("strong", duration(planned)), " ", words),
-    h(".meter", { "aria-hidden": "true" }, free > 0 && h("span", { style: { "--share": Math.min(planned, free) / whole } }), over > 0 && h("span.over", { style: { "--share": over / whole } })),
-    h("p.hint", { class: state === "over" && "risk" }, t(`capacity.${state}`, { time: duration(Math.abs(over)) })),
+    h(
+      ".meter",
+      { "aria-hidden": "true" },
+      free > 0 && h("span", { style: { "--share": Math.min(planned, free) / whole } }),
+      over > 0 && h("span.over", { style: { "--share": over / whole } }),
+    ),
+    h(
+      "p.hint",
+      { class: state === "over" && "risk" },
+      t(`capacity.${state}`, { time: duration(Math.abs(over)) }),
+    ),
   );
+}
+
+/** Shown here on a wide window, and among the warnings on a narrow one, where this column comes last. */
+export function risks(draft) {
+  const rows = draft.warnings
+    .filter((notice) => notice.code === "deadline_at_risk")
+    .map((notice) => h("li", notice.message));
+  return rows.length > 0 && section("risks", t("outlook.risks"), h("ul", rows));
 }
 
 export function locked(draft) {
@@ -30,7 +47,10 @@ export function locked(draft) {
     h(
       "li",
       { class: (item.done || (item.end && new Date(item.end) < new Date(day.now))) && "past" },
-      h("span.when", item.start ? [clock(item.start), item.end && `–${clock(item.end)}`] : duration(item.minutes)),
+      h(
+        "span.when",
+        item.start ? [clock(item.start), item.end && `–${clock(item.end)}`] : duration(item.minutes),
+      ),
       h("span.title", item.title),
     ),
   );
@@ -42,18 +62,32 @@ export function outlook(draft) {
   if (!days.some((load) => load.due_minutes)) return null;
   const tallest = Math.max(...days.flatMap((load) => [load.free_minutes, load.due_minutes]));
   const bars = days.map((load) => {
-    const values = { day: formatDate(load.date, { weekday: "long", day: "numeric" }), due: duration(load.due_minutes), free: duration(load.free_minutes) };
+    const values = {
+      day: formatDate(load.date, { weekday: "long", day: "numeric" }),
+      due: duration(load.due_minutes),
+      free: duration(load.free_minutes),
+    };
     const said = t(load.at_risk ? "outlook.day_at_risk" : "outlook.day", values);
     const style = { "--free": load.free_minutes / tallest, "--due": load.due_minutes / tallest };
     return h(
       "li",
       { class: load.at_risk && "risk", title: said },
       h(".bar", { style, role: "img", "aria-label": said }, h("span.free"), h("span.due")),
-      h("span", { "aria-hidden": "true" }, formatDate(load.date, { weekday: "short" }), h("small", Number(load.date.slice(8)))),
+      h(
+        "span",
+        { "aria-hidden": "true" },
+        formatDate(load.date, { weekday: "short" }),
+        h("small", Number(load.date.slice(8))),
+      ),
     );
   });
   const key = (name) => h("span", { class: name }, t(`outlook.${name}`));
-  return section("outlook", t("outlook.title"), h("ol", bars), h("p.legend", key("due"), key("free"), days.some((load) => load.at_risk) && key("short")));
+  return section(
+    "outlook",
+    t("outlook.title"),
+    h("ol", bars),
+    h("p.legend", key("due"), key("free"), days.some((load) => load.at_risk) && key("short")),
+  );
 }
 
 export function leftOut(draft) {
@@ -63,13 +97,35 @@ export function leftOut(draft) {
       "li",
       button(item.title, () => explain(item.ref), { look: "title", key: `why:${item.ref}` }),
       h("p.hint", item.reason),
-      button(t("left_out.add"), () => act({ action: "add", task_id: item.ref }), { look: "link", about: item.title, key: `add:${item.ref}` }),
+      button(t("left_out.add"), () => act({ action: "add", task_id: item.ref }), {
+        look: "link",
+        about: item.title,
+        key: `add:${item.ref}`,
+      }),
     ),
   );
   const rest = rows.splice(LEFT_OUT_SHOWN);
-  return rows.length > 0 && section("left-out", t("left_out.title"), h("ul", rows), rest.length > 0 && fold("left-out", t("left_out.more", { count: rest.length }), h("ul", rest)));
+  return (
+    rows.length > 0 &&
+    section(
+      "left-out",
+      t("left_out.title"),
+      h("ul", rows),
+      rest.length > 0 && fold("left-out", t("left_out.more", { count: rest.length }), h("ul", rest)),
+    )
+  );
 }
 
 export function wishes(draft) {
-  return draft.wishes.length > 0 && section("wishes", t("wishes.title"), h("ul.points", draft.wishes.map((wish) => h("li", wish))));
+  return (
+    draft.wishes.length > 0 &&
+    section(
+      "wishes",
+      t("wishes.title"),
+      h(
+        "ul.points",
+        draft.wishes.map((wish) => h("li", wish)),
+      ),
+    )
+  );
 }

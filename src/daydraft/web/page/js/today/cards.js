@@ -31,10 +31,17 @@ function facts(card, change) {
     const old = change?.fields[name]?.[0];
     const changed = name in (change?.fields ?? {});
     if (card[name] == null || !(worthSaying || changed)) return null;
-    return h("span", { class: [name, changed && "changed", name === "priority" && card.priority] }, old != null && h("del", SHOWN[name](old)), text ?? SHOWN[name](card[name]));
+    return h(
+      "span",
+      { class: [name, changed && "changed", name === "priority" && card.priority] },
+      old != null && h("del", SHOWN[name](old)),
+      text ?? SHOWN[name](card[name]),
+    );
   };
   const medium = SHOWN.priority("medium");
-  const share = card.minutes_left > card.minutes && t("card.share", { part: duration(card.minutes), whole: duration(card.minutes_left) });
+  const share =
+    card.minutes_left > card.minutes &&
+    t("card.share", { part: duration(card.minutes), whole: duration(card.minutes_left) });
   return h(
     "p.facts",
     sourceOf(card),
@@ -42,7 +49,8 @@ function facts(card, change) {
     fact("date", card.date !== day.date),
     fact("start", true),
     !card.start && fact("slot", true),
-    fact("priority", card.priority !== "medium") ?? h("span.priority.medium", { title: medium }, h("span.unseen", medium)),
+    fact("priority", card.priority !== "medium") ??
+      h("span.priority.medium", { title: medium }, h("span.unseen", medium)),
   );
 }
 
@@ -61,13 +69,26 @@ function suggestion(card) {
     "li.card",
     { class: change && "touched", "data-card": card.id },
     numberOf(card),
-    h(".body", h("h3", card.title, change?.kind === "added" && h("span.badge", t("card.new"))), h("p.reason", card.reason), facts(card, change)),
+    h(
+      ".body",
+      h("h3", card.title, change?.kind === "added" && h("span.badge", t("card.new"))),
+      h("p.reason", card.reason),
+      facts(card, change),
+    ),
     h(
       ".buttons",
       menu(t("card.more"), moreAbout(card), { look: "bare.shy", ...options("more") }),
       button(t("card.edit"), () => editCard(card), { look: "bare.shy", symbol: "edit", ...options("edit") }),
-      button(t("card.dismiss"), onCard("dismiss", card), { look: "bare", symbol: "close", ...options("dismiss") }),
-      button(t("card.accept"), onCard("accept", card), { look: "soft.accept", symbol: "check", ...options("accept") }),
+      button(t("card.dismiss"), onCard("dismiss", card), {
+        look: "bare",
+        symbol: "close",
+        ...options("dismiss"),
+      }),
+      button(t("card.accept"), onCard("accept", card), {
+        look: "soft.accept",
+        symbol: "check",
+        ...options("accept"),
+      }),
     ),
   );
 }
@@ -92,7 +113,19 @@ export function dismissed({ cards }) {
   const rows = cards
     .filter((card) => card.status === "dismissed")
     .map((card) =>
-      h("li", numberOf(card), h("span.title", card.title), button(t("card.reopen"), onCard("reopen", card), { look: "link", about: card.title, key: `reopen:${card.id}` })),
+      h(
+        "li",
+        numberOf(card),
+        h("span.title", card.title),
+        button(t("card.reopen"), onCard("reopen", card), {
+          look: "link",
+          about: card.title,
+          key: `reopen:${card.id}`,
+        }),
+      ),
     );
-  return rows.length > 0 && fold("dismissed", t("cards.dismissed", { count: rows.length }), h("ul.dismissed", rows));
+  return (
+    rows.length > 0 &&
+    fold("dismissed", t("cards.dismissed", { count: rows.length }), h("ul.dismissed", rows))
+  );
 }

@@ -3,6 +3,7 @@
 import { button, icon, menu } from "../controls.js";
 import { day } from "../day.js";
 import { h, section } from "../dom.js";
+import { hideToast } from "../toast.js";
 import { addDays, capital, clock, dayName, duration, t } from "../words.js";
 import { onCard } from "./actions.js";
 import { changeOf, moreAbout, numberOf } from "./cards.js";
@@ -20,10 +21,19 @@ function buttons(target, step, card) {
   const startable = open && step.status !== "doing" && day.date === day.today;
   return h(
     ".buttons",
-    startable && button(t("step.start"), onCard("start", target), { look: "quiet.start", symbol: "play", ...options("start") }),
+    startable &&
+      button(t("step.start"), onCard("start", target), {
+        look: "quiet.start",
+        symbol: "play",
+        ...options("start"),
+      }),
     entries.some(Boolean) && menu(t("card.more"), entries, options("step")),
   );
 }
+
+/** Reopening alone would send the card back among the suggestions. */
+const untick = (card) => async () =>
+  (await onCard("reopen", card)()) && onCard("accept", card)().then(hideToast);
 
 function row(step, card, closed) {
   const meeting = step.id.startsWith("@");
@@ -32,7 +42,12 @@ function row(step, card, closed) {
   const tick =
     meeting || closed || (done && !card)
       ? h("span.mark", icon(meeting ? "calendar" : done ? "check" : "onward"))
-      : button(t(done ? "step.reopen" : "step.done"), onCard(done ? "reopen" : "done", target), { look: "bare.tick", symbol: "check", about: step.title, key: `tick:${step.id}` });
+      : button(t(done ? "step.reopen" : "step.done"), done ? untick(card) : onCard("done", target), {
+          look: "bare.tick",
+          symbol: "check",
+          about: step.title,
+          key: `tick:${step.id}`,
+        });
   const state = ["doing", "blocked"].includes(step.status) && h("span.state", t(`step.${step.status}`));
   const when = step.when && step.when !== "anytime" && h("span", t("slot")[step.when] ?? step.when);
   return h(
@@ -42,7 +57,14 @@ function row(step, card, closed) {
     h(
       ".body",
       h("h3", h("span.name", step.title), card && numberOf(card), done && h("span.unseen", t("step.done"))),
-      h("p.facts", state, when, !meeting && step.minutes > 0 && h("span", duration(step.minutes)), step.replanned && h("span", t("step.replanned")), step.note && h("span", step.note)),
+      h(
+        "p.facts",
+        state,
+        when,
+        !meeting && step.minutes > 0 && h("span", duration(step.minutes)),
+        step.replanned && h("span", t("step.replanned")),
+        step.note && h("span", step.note),
+      ),
     ),
     !meeting && !closed && buttons(target, step, card),
   );
@@ -51,7 +73,9 @@ function row(step, card, closed) {
 function standing(list) {
   if (!list.minutes_to_do) return t("checklist.all_done");
   const left = t("checklist.left", { time: duration(list.minutes_to_do) });
-  return list.likely_finish ? `${left} · ${t("checklist.finish", { time: clock(list.likely_finish) })}` : left;
+  return list.likely_finish
+    ? `${left} · ${t("checklist.finish", { time: clock(list.likely_finish) })}`
+    : left;
 }
 
 export function checklist(draft) {
@@ -65,16 +89,28 @@ export function checklist(draft) {
     t("checklist.title"),
     !list.closed && h("p.corner", standing(list)),
     list.closed && review(list),
-    steps.length > 0 && h("ol.panel", steps.map((step) => row(step, cardOf(step), list.closed))),
-    !list.closed && day.date <= day.today && button(t("close.title"), () => closeDay(draft), { look: "quiet.closing", symbol: "sun", key: "close" }),
+    steps.length > 0 &&
+      h(
+        "ol.panel",
+        steps.map((step) => row(step, cardOf(step), list.closed)),
+      ),
+    !list.closed &&
+      day.date <= day.today &&
+      button(t("close.title"), () => closeDay(draft), { look: "quiet.closing", symbol: "sun", key: "close" }),
   );
 }
 
 function review(list) {
-  return h(".review", h("h3", t("close.closed")), list.review.map((line) => h("p", line)), day.date === day.today && tomorrowLink());
+  return h(
+    ".review",
+    h("h3", t("close.closed")),
+    list.review.map((line) => h("p", line)),
+    day.date === day.today && tomorrowLink(),
+  );
 }
 
-export const tomorrowLink = (look = "soft") => h(`a.${look}`, { href: `#today/${addDays(day.today, 1)}` }, t("today.plan_tomorrow"));
+export const tomorrowLink = (look = "soft") =>
+  h(`a.${look}`, { href: `#today/${addDays(day.today, 1)}` }, t("today.plan_tomorrow"));
 
 /** Accepted cards for another day have no place on this day's list. */
 export function later({ cards, checklist: list }) {
@@ -87,7 +123,11 @@ export function later({ cards, checklist: list }) {
         numberOf(card),
         h("span.title", card.title),
         h("span", [capital(dayName(card.date, day.today)), card.start].filter(Boolean).join(" ")),
-        button(t("card.reopen"), onCard("reopen", card), { look: "link", about: card.title, key: `later:${card.id}` }),
+        button(t("card.reopen"), onCard("reopen", card), {
+          look: "link",
+          about: card.title,
+          key: `later:${card.id}`,
+        }),
       ),
     );
   return rows.length > 0 && section("later", t("checklist.later"), h("ul.dismissed", rows));

@@ -9,7 +9,13 @@ import { t } from "../words.js";
 import { confirmed, LISTS_CHANGES } from "./actions.js";
 
 export function composer() {
-  const box = h("textarea", { id: "say", rows: 1, enterkeyhint: "send", "data-first": !day.draft, "aria-describedby": "say-progress" });
+  const box = h("textarea", {
+    id: "say",
+    rows: 1,
+    enterkeyhint: "send",
+    "data-first": !day.draft,
+    "aria-describedby": "say-progress",
+  });
   const label = h("label.unseen", { for: "say" });
   const submit = h("button.primary");
   const progress = h("p.progress", { id: "say-progress", role: "status" });
@@ -20,7 +26,9 @@ export function composer() {
 
   function action() {
     if (!day.draft || rewriting) return "plan";
-    return day.date === day.today && day.draft.cards.some((card) => card.status === "accepted") ? "replan" : "revise";
+    return day.date === day.today && day.draft.cards.some((card) => card.status === "accepted")
+      ? "replan"
+      : "revise";
   }
 
   function onsubmit(event) {
@@ -28,12 +36,16 @@ export function composer() {
     const [text, kind] = [box.value, action()];
     if (box.readOnly) return;
     if (kind !== "plan" && !text.trim()) return box.focus();
-    const words = kind === "plan" ? { planning_brief: { raw_text: text } } : { latest_user_instruction: text };
+    const words =
+      kind === "plan" ? { planning_brief: { raw_text: text } } : { latest_user_instruction: text };
     attempt(async () => {
       box.readOnly = true;
       const result = await confirmed({ action: kind, ...words }).finally(() => (box.readOnly = false));
       // Words that changed nothing stay in the box to be mended.
-      const unread = kind !== "plan" && !result.changes.length && result.warnings.some((w) => ["not_understood", "ambiguous"].includes(w.code));
+      const unread =
+        kind !== "plan" &&
+        !result.changes.length &&
+        result.warnings.some((w) => ["not_understood", "ambiguous"].includes(w.code));
       if (!unread && box.value === text) rewrite(false);
     });
   }

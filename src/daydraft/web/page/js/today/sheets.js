@@ -5,7 +5,17 @@ import { day, turn } from "../day.js";
 import { formSheet, sheet } from "../dialog.js";
 import { h } from "../dom.js";
 import { attempt } from "../failures.js";
-import { choices, dateField, field, input, minutesField, numberOrNull, priorityField, row, titleField } from "../fields.js";
+import {
+  choices,
+  dateField,
+  field,
+  input,
+  minutesField,
+  numberOrNull,
+  priorityField,
+  row,
+  titleField,
+} from "../fields.js";
 import { addDays, t } from "../words.js";
 import { act, confirmed } from "./actions.js";
 
@@ -23,7 +33,9 @@ export function editCard(card) {
   formSheet(t("card.edit_title"), fields, async (form) => {
     const values = { ...Object.fromEntries(form), minutes: Number(form.get("minutes")) };
     // Only what was touched is sent, because an edited field no longer follows its task.
-    const changed = Object.fromEntries(Object.entries(values).filter(([name, value]) => value && value !== card[name]));
+    const changed = Object.fromEntries(
+      Object.entries(values).filter(([name, value]) => value && value !== card[name]),
+    );
     // A slot without a time is how a turn says "no fixed time".
     if (card.start && !values.start) changed.slot = values.slot;
     if (Object.keys(changed).length) await confirmed({ action: "edit", card_ids: [card.id], card: changed });
@@ -32,32 +44,60 @@ export function editCard(card) {
 
 export function snoozeCard(card) {
   const tomorrow = addDays(day.date, 1);
-  const until = dateField(t("card.snooze_until"), "until", addDays(day.date, 7), { min: tomorrow, required: true });
+  const until = dateField(t("card.snooze_until"), "until", addDays(day.date, 7), {
+    min: tomorrow,
+    required: true,
+  });
   const save = (form) => confirmed({ action: "snooze", card_ids: [card.id], until: form.get("until") });
   formSheet(card.title, until, save, { confirm: t("card.snooze_submit") });
 }
 
 export function blockCard(card) {
-  const reason = field(t("step.block_reason"), input("reason", "", { required: true, placeholder: t("step.block_example") }));
-  formSheet(card.title, reason, (form) => confirmed({ action: "block", card_ids: [card.id], reason: form.get("reason") }));
+  const reason = field(
+    t("step.block_reason"),
+    input("reason", "", { required: true, placeholder: t("step.block_example") }),
+  );
+  formSheet(card.title, reason, (form) =>
+    confirmed({ action: "block", card_ids: [card.id], reason: form.get("reason") }),
+  );
 }
 
 export function logWork(card) {
   const sliced = card.minutes_left > card.minutes;
-  const extents = { partly: t("step.partly"), done: t(sliced ? "step.slice_done" : "step.done"), ...(sliced && { finished: t("step.finished") }) };
-  const fields = [choices(t("step.extent"), "extent", "partly", extents), minutesField(t("step.spent"), "spent", "", { placeholder: card.minutes })];
+  const extents = {
+    partly: t("step.partly"),
+    done: t(sliced ? "step.slice_done" : "step.done"),
+    ...(sliced && { finished: t("step.finished") }),
+  };
+  const fields = [
+    choices(t("step.extent"), "extent", "partly", extents),
+    minutesField(t("step.spent"), "spent", "", { placeholder: card.minutes }),
+  ];
   formSheet(card.title, fields, (form) => {
     const [partly, finished] = ["partly", "finished"].map((extent) => form.get("extent") === extent);
-    return confirmed({ action: "done", card_ids: [card.id], partly, finished, minutes_spent: numberOrNull(form.get("spent")) });
+    return confirmed({
+      action: "done",
+      card_ids: [card.id],
+      partly,
+      finished,
+      minutes_spent: numberOrNull(form.get("spent")),
+    });
   });
 }
 
 export function closeDay({ cards }) {
-  const left = cards.filter((card) => card.status === "accepted" && card.progress !== "done" && card.date === day.date);
+  const left = cards.filter(
+    (card) => card.status === "accepted" && card.progress !== "done" && card.date === day.date,
+  );
   // What the user asked for and never accepted is no task yet, and would be gone by morning.
-  const asked = cards.filter((card) => card.status === "editable" && card.source === "brief" && !card.task_id);
+  const asked = cards.filter(
+    (card) => card.status === "editable" && card.source === "brief" && !card.task_id,
+  );
   if (!left.length && !asked.length) return act({ action: "close" });
-  const fields = [h("p.hint", t("close.lead")), [...left, ...asked].map((card) => choices(card.title, card.id, "carry", t("close.choice")))];
+  const fields = [
+    h("p.hint", t("close.lead")),
+    [...left, ...asked].map((card) => choices(card.title, card.id, "carry", t("close.choice"))),
+  ];
   const save = async (form) => {
     const kept = asked.map((card) => card.id).filter((id) => form.get(id) !== "drop");
     if (kept.length) await turn({ action: "accept", card_ids: kept });
@@ -69,7 +109,14 @@ export function closeDay({ cards }) {
 export async function explain(ref) {
   const why = (await attempt(() => turn({ action: "why", task_id: ref })))?.explanation;
   if (!why) return;
-  const list = (title, lines) => lines.length > 0 && [h("h3", title), h("ul.points", lines.map((line) => h("li", line)))];
+  const list = (title, lines) =>
+    lines.length > 0 && [
+      h("h3", title),
+      h(
+        "ul.points",
+        lines.map((line) => h("li", line)),
+      ),
+    ];
   const add = () => {
     dialog.close();
     act({ action: "add", task_id: ref });

@@ -9,11 +9,11 @@ import { goalsAtAGlance } from "../keep/goals.js";
 import { chooseFiles, loadSample, removeSample } from "../keep/importing.js";
 import { addDays, capital, clock, dayName, formatDate, t } from "../words.js";
 import { act, undo } from "./actions.js";
-import { capacity, leftOut, locked, outlook, wishes } from "./aside.js";
+import { capacity, leftOut, locked, outlook, risks, wishes } from "./aside.js";
 import { dismissed, suggestions } from "./cards.js";
 import { checklist, later, tomorrowLink } from "./checklist.js";
 import { composer } from "./composer.js";
-import { changes, warnings } from "./notices.js";
+import { changes, isHousekeeping, warnings } from "./notices.js";
 
 const EXPORTS = { markdown: "md", ics: "ics", todotxt: "txt" };
 let onScreen = null;
@@ -28,7 +28,10 @@ function greeting() {
 function heading(box) {
   const { draft, date, today } = day;
   const open = draft && !draft.checklist?.closed;
-  const saveAs = ([format, ending]) => [t(`today.export.${format}`), () => attempt(() => download(`day/export?format=${format}&date=${date}`, `daydraft-${date}.${ending}`))];
+  const saveAs = ([format, ending]) => [
+    t(`today.export.${format}`),
+    () => attempt(() => download(`day/export?format=${format}&date=${date}`, `daydraft-${date}.${ending}`)),
+  ];
   const entries = [
     open && [t("today.refresh"), () => act({ action: "plan" })],
     open && [t("today.rewrite"), box.rewriteBrief],
@@ -39,7 +42,13 @@ function heading(box) {
     h(
       ".words",
       h("p.eyebrow", greeting(), date !== today && [" · ", h("a", { href: "#today" }, t("today.back"))]),
-      h("h1", t("today.heading", { weekday: formatDate(date, { weekday: "long" }), date: formatDate(date, { day: "numeric", month: "long" }) })),
+      h(
+        "h1",
+        t("today.heading", {
+          weekday: formatDate(date, { weekday: "long" }),
+          date: formatDate(date, { day: "numeric", month: "long" }),
+        }),
+      ),
       draft?.brief && h("p.brief", t("today.brief", { text: draft.brief })),
     ),
     h(
@@ -51,8 +60,20 @@ function heading(box) {
 }
 
 function welcome() {
-  const way = (name, symbol, action) => h("button.way", { type: "button", onclick: action }, icon(symbol), h("strong", t(`welcome.${name}`)), h("span", t(`welcome.${name}_hint`)));
-  return h(".welcome", h("h2", t("welcome.title")), h(".ways", way("import", "upload", chooseFiles), way("sample", "sun", loadSample)), h("p.hint", t("welcome.privacy")));
+  const way = (name, symbol, action) =>
+    h(
+      "button.way",
+      { type: "button", onclick: action },
+      icon(symbol),
+      h("strong", t(`welcome.${name}`)),
+      h("span", t(`welcome.${name}_hint`)),
+    );
+  return h(
+    ".welcome",
+    h("h2", t("welcome.title")),
+    h(".ways", way("import", "upload", chooseFiles), way("sample", "sun", loadSample)),
+    h("p.hint", t("welcome.privacy")),
+  );
 }
 
 /** The suggestions lead while the day is being chosen, and the checklist once work has begun. */
@@ -61,13 +82,24 @@ function inOrderOfUse(draft) {
   return draft.cards.some((card) => card.progress !== "todo") ? parts.reverse() : parts;
 }
 
-const sampleNote = () => h("p.hint.sample", t("sample.note"), " ", button(t("sample.remove"), removeSample, { look: "link" }));
+const sampleNote = () =>
+  h("p.hint.sample", t("sample.note"), " ", button(t("sample.remove"), removeSample, { look: "link" }));
 
-const skeleton = () => h(".panel.skeleton", { "aria-hidden": "true" }, [1, 2, 3].map(() => h(".card", h("span"), h(".body", h("span"), h("span")))));
+const skeleton = () =>
+  h(
+    ".panel.skeleton",
+    { "aria-hidden": "true" },
+    [1, 2, 3].map(() => h(".card", h("span"), h(".body", h("span"), h("span")))),
+  );
 
 export async function todayView() {
   const box = composer();
-  const [head, news, list, side] = [h(".heading"), h(".news", { "aria-live": "polite" }), h(".list"), h(".side")];
+  const [head, news, list, side] = [
+    h(".heading"),
+    h(".news", { "aria-live": "polite" }),
+    h(".list"),
+    h(".side"),
+  ];
   const view = h(".today", head, h(".middle", box.element, news, list), side);
   let goals = await call("GET", "goals");
 
@@ -75,13 +107,33 @@ export async function todayView() {
     const { draft } = day;
     box.update();
     view.classList.toggle("working", Boolean(day.working));
-    if (!draft) fill(list, day.working ? skeleton() : day.empty ? welcome() : h("p.hint.opening", t("today.opening")));
+    if (!draft)
+      fill(list, day.working ? skeleton() : day.empty ? welcome() : h("p.hint.opening", t("today.opening")));
     if (what === "working") return;
     view.classList.toggle("undrafted", !draft);
     fill(head, heading(box));
-    fill(news, draft && [changes(draft), warnings(draft)]);
-    if (draft) fill(list, inOrderOfUse(draft), later(draft), dismissed(draft), day.sample && sampleNote());
-    fill(side, draft && [capacity(draft), locked(draft), outlook(draft), wishes(draft), leftOut(draft), goalsAtAGlance(goals)]);
+    fill(news, draft && [changes(draft), warnings(draft, (notice) => !isHousekeeping(notice))]);
+    if (draft)
+      fill(
+        list,
+        inOrderOfUse(draft),
+        later(draft),
+        warnings(draft, isHousekeeping),
+        dismissed(draft),
+        day.sample && sampleNote(),
+      );
+    fill(
+      side,
+      draft && [
+        capacity(draft),
+        risks(draft),
+        locked(draft),
+        outlook(draft),
+        wishes(draft),
+        leftOut(draft),
+        goalsAtAGlance(goals),
+      ],
+    );
   };
 
   onScreen = async (what) => {
