@@ -39,7 +39,7 @@ def counter(name: str) -> Count:
     if "/" in name:
         from tokenizers import Tokenizer
 
-        tokenizer = Tokenizer.from_pretrained(name)
+        tokenizer = Tokenizer.from_pretrained(name).compile()
         return lambda text: len(tokenizer.encode(text, add_special_tokens=False).ids)
     import tiktoken
 
