@@ -1,10 +1,11 @@
 """What the evals share: langsmith's `evaluate` over cases held in memory, with nothing uploaded."""
 
-import contextlib
 import io
+import sys
 import uuid
 import warnings
 from collections.abc import Callable, Iterable
+from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from typing import Any
 
@@ -53,7 +54,8 @@ def run(
             failures.append(error)
         return {"results": [{"key": key, "score": score} for key, score in scores.items()]}
 
-    with warnings.catch_warnings(), contextlib.redirect_stdout(io.StringIO()):
+    progress = sys.stderr if sys.stderr.isatty() else io.StringIO()
+    with warnings.catch_warnings(), redirect_stdout(io.StringIO()), redirect_stderr(progress):
         warnings.filterwarnings("ignore", module="langsmith")
         warnings.filterwarnings("ignore", message=".*upload_r")
         results = list(

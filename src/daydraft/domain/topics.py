@@ -70,7 +70,7 @@ def synonyms(text: str) -> list[tuple[str, str]]:
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
     """A lower-case English word without its ending. Only good for comparing with other stems."""
-    word = _lexicons()[0]["irregular"].get(word, word)
+    word = str(_lexicons()[0]["irregular"].get(word, word))
     if len(word) > 4 and word.endswith(("ies", "ied")):
         return word[:-3] + "y"
     if len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is")):

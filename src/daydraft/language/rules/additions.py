@@ -1,19 +1,22 @@
 """Reads a clause as a task: a new one, or one that the user already has."""
 
-from daydraft.domain.topics import identity
+import re
+
+from daydraft.domain import topics
+from daydraft.language.rules.grammar import HAN
+from daydraft.language.rules.numbers import as_digits
 from daydraft.language.rules.phrase import Phrase
 from daydraft.language.rules.scene import Scene
-from daydraft.language.rules.targets import near, resolve
-from daydraft.language.rules.tasks import Wanted, fields_of, is_task, take_apart
+from daydraft.language.rules.targets import Item, near, resolve
+from daydraft.language.rules.tasks import Wanted, fields_of, is_task
 
 
-def read_addition(clause: Phrase, scene: Scene, *, moody: bool, forced: bool = False) -> bool:
+def read_addition(wanted: Wanted, scene: Scene, *, moody: bool) -> bool:
     """`moody`: the text tells how the user feels, so a stray noun in it is no task."""
-    wanted = take_apart(clause, scene.situation)
-    verdict = bool(wanted.words) if forced else is_task(wanted)
+    verdict = is_task(wanted)
     if verdict is None:
-        verdict = not moody and (not scene.revising or bool(wanted.when.slot or wanted.when.date))
-    if not verdict or (scene.revising and not wanted.asked and _is_failed_edit(wanted, clause, scene)):
+        verdict = not moody and (not scene.revising or bool(wanted.when or wanted.lead))
+    if not verdict or (scene.revising and not wanted.asked and _is_failed_edit(wanted, scene)):
         return False
     add_wanted(wanted, scene)
     return True
@@ -25,7 +28,7 @@ def add_wanted(wanted: Wanted, scene: Scene) -> None:
         fields["priority"] = wanted.priority
     if wanted.tags:
         fields["tags"] = wanted.tags
-    same = [item for item in scene.items if identity(item.title) == identity(wanted.title)]
+    same = [item for item in scene.items if topics.identity(item.title) == topics.identity(wanted.title)]
     found = resolve(wanted.words, scene.items, loose=False)
     if same or found.sure:
         scene.change(same[:1] or found.items, **fields)
@@ -35,12 +38,25 @@ def add_wanted(wanted: Wanted, scene: Scene) -> None:
         scene.add(wanted.title, **fields)
 
 
-def _is_failed_edit(wanted: Wanted, clause: Phrase, scene: Scene) -> bool:
+def _is_failed_edit(wanted: Wanted, scene: Scene) -> bool:
     """Words that are about the draft must not become a card just because they could not be read."""
     words = wanted.words.opened()
     if words.find("edit_like") or not words.without("filler"):
         return True
     own_verb = words.find("starts_with_verb") and not words.starts("filler")
     if cards := near(words, scene.items):
-        return not own_verb or any(item.plain in words.plain and " " in item.plain for item in cards)
-    return not (own_verb or wanted.lead or wanted.when or clause.find("has_verb") or words.starts("verb"))
+        return not own_verb or not all(_differs(words, item, bool(wanted.lead)) for item in cards)
+    return not (own_verb or wanted.lead or wanted.when or words.find("has_verb") or words.starts("verb"))
+
+
+def _differs(words: Phrase, item: Item, led: bool) -> bool:
+    """Whether words that resemble a card are another task: another number, or another verb and object."""
+    numbers = [set(re.findall(r"\d+", as_digits(plain)[0])) for plain in (words.plain, item.plain)]
+    if all(numbers) and numbers[0] != numbers[1]:
+        return True
+    verb = words.find("verb")
+    if not verb or (item.says(verb[0]) and item.is_said_in(words.plain)):
+        return False
+    if HAN.search(words.plain) and not led and item.says(verb[0]):
+        return False
+    return bool(topics.words(words.cut([verb.span()]).without("filler").text) - topics.words(item.title))

@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass
 
-from daydraft.domain.topics import is_activity
+from daydraft.domain.topics import is_activity, topic_named
 from daydraft.language.rules.orders import parse_order
 from daydraft.language.rules.phrase import Phrase
 from daydraft.language.rules.scene import Scene, is_nameless
-from daydraft.language.rules.targets import resolve
+from daydraft.language.rules.targets import resolve, topic_of
 from daydraft.language.rules.tasks import is_mood, take_apart
 from daydraft.language.rules.wishes import limits
 
@@ -36,10 +36,11 @@ class Clause:
 def pieces(text: Phrase, joints: tuple[str, ...] = _JOINTS) -> list[Clause]:
     """The text cut at every joint, outside brackets."""
     bracketed = {at for found in _BRACKETS.finditer(text.plain) for at in range(*found.span())}
+    numbers = list(text.find_all("list_number")) if text.find("numbered") else []
     cuts = sorted(
         (found.start(), rank, found.end())
         for rank, name in enumerate(joints)
-        for found in text.find_all(name)
+        for found in (*text.find_all(name), *(numbers if name == "stop" else ()))
         if found.start() not in bracketed
     )
     clauses, at, rank_before = [], 0, 0
@@ -51,10 +52,11 @@ def pieces(text: Phrase, joints: tuple[str, ...] = _JOINTS) -> list[Clause]:
     return clauses
 
 
-def clauses(text: Phrase, scene: Scene) -> list[Clause]:
-    """The pieces, with those that belong together joined again."""
+def clauses(text: Phrase, scene: Scene, most: int) -> tuple[list[Clause], Phrase]:
+    """The first `most` pieces, with those that belong together joined again, and the text beyond them."""
     joined: list[Clause] = []
     parts = pieces(text)
+    parts, beyond = parts[:most], text[parts[most].start :] if parts[most:] else Phrase()
     names = [_is_name(part.words, scene) for part in parts]
     waiting = False
     for at, part in enumerate(parts):
@@ -69,7 +71,7 @@ def clauses(text: Phrase, scene: Scene) -> list[Clause]:
         else:
             joined.append(part)
         waiting = ahead or _is_opening(joined[-1], parts[at + 1 : at + 2], scene)
-    return joined
+    return joined, beyond
 
 
 def _is_name(words: Phrase, scene: Scene) -> bool:
@@ -106,7 +108,7 @@ def _is_opening(clause: Clause, following: list[Clause], scene: Scene) -> bool:
             after.starts("verb")
         )
     wanted = take_apart(words, scene.situation)
-    if wanted.words or limits(words, scene.situation.settings.day_start):
+    if wanted.words or words.equals("shrug") or limits(words, scene.situation.settings.day_start):
         return False
     spaced = clause.whole.plain[clause.end] == " "
     leads = clause.joint in ("stop", "joint_then") or (
@@ -117,6 +119,14 @@ def _is_opening(clause: Clause, following: list[Clause], scene: Scene) -> bool:
 
 def _continues(last: Clause, part: Clause, is_name: bool, scene: Scene) -> bool:
     before, words = last.words, part.words
+    # A time may be cut by its own comma: "at 10, tonight".
+    if (
+        before.cells[-1] in before.marks
+        and words.marks
+        and not words.without("any_time")
+        and not any(m.minutes for m in words.marks)
+    ):
+        return part.joint == "joint_comma" and not parse_order(before, scene).cues & {"skip", "negated"}
     if words.find("excepting") or (words.find("the_others") and before.find("half_said")):
         return True
     if part.joint == "joint_then":
@@ -125,33 +135,43 @@ def _continues(last: Clause, part: Clause, is_name: bool, scene: Scene) -> bool:
     if led.cues - {"first"} or (scene.revising and led):
         listed = part.joint == "joint_and" or before.starts("order_verb") or words.find("listed_too")
         doing = words.find("own_order") and not part.whole[last.end : part.start + 1].find("listed_too")
-        if is_name or (not words.marks and words.without("filler").equals("topic_word")):
-            if "skip" in led.cues or "drop" in led.cues or scene.find(led.words).items:
-                return bool(listed and not doing and not words.starts("order_verb"))
+        named = is_name or topic_named(topic_of(words))
+        if named and (led.cues & {"skip", "drop"} or scene.find(led.words).items):
+            return bool(listed and not doing and not words.starts("order_verb"))
     if is_name and scene.mode == "observation" and part.joint == "joint_and" and not words.find("past"):
         return True
     return _same_task(before, part, scene)
 
 
 def _same_task(before: Phrase, part: Clause, scene: Scene) -> bool:
-    """ "Buy eggs, milk and bread" is one task; "gym, groceries and call Mum" is three."""
+    """Tells "buy eggs, milk and bread", which is one task, from "gym, groceries and call Mum"."""
     first, second = take_apart(before, scene.situation), take_apart(part.words, scene.situation)
-    words = second.words.opened()
-    if not words or not first.words or second.lead or is_mood(words) or parse_order(part.words, scene).cues:
+    head, words = first.words.opened(), second.words.opened()
+    by_and = part.joint == "joint_and"
+    if not words or not head or second.lead not in (None, "intends") or is_mood(words):
+        return False
+    order = parse_order(part.words, scene)
+    if "skip" in order.cues or (order.cues and scene.find(order.words).items):
         return False
     if limits(part.words, scene.situation.settings.day_start) or (first.when and second.when):
         return False
-    listing = bool(first.words.opened().find("listing"))
+    listing = bool(head.find("listing"))
+    if words.equals("shrug") or words.equals("retract"):
+        return False
     if words.find("starts_with_verb") and not (listing and words.equals("also_a_thing")):
-        return part.joint == "joint_and" and bool(words.find("leans_back")) and bool(words.without("filler"))
-    if words.find("statement") or words.starts("errand") or (second.when and part.joint != "joint_and"):
+        return by_and and bool(words.find("leans_back")) and bool(words.without("filler"))
+    if second.lead or words.find("subject") or (second.when and not by_and):
         return False
-    if (
-        scene.items
-        and resolve(words, scene.items, loose=False).sure
-        and not first.words.opened().starts("verb")
-    ):
+    if by_and and not (head.starts("verb") or is_activity(head.text) or head.find("statement") or first.when):
+        return True
+    if words.find("statement") or (words.starts("errand") and not (first.lead == "reminder" and by_and)):
         return False
-    if part.joint == "joint_and":
-        return listing or not (is_activity(words.text) and (first.when or is_activity(first.title)))
-    return listing and not first.when and len(words.plain.split()) <= 3 and not words.find("has_verb")
+    if not head.starts("verb") and resolve(words, scene.items, loose=False).sure:
+        return False
+    if by_and:
+        return listing or bool(head.starts("verb")) or not is_activity(words.text)
+    return (
+        (listing or first.asked)
+        and len(words.plain.split(" and ")[0].split()) <= 3
+        and not words.find("has_verb")
+    )

@@ -28,6 +28,8 @@ def read_task(text: str, situation: Situation) -> Edit:
     if len(asides) < len(parts):
         wanted.words = take_apart(whole.cut((part.start, part.end) for part, _ in asides), situation).words
     title = wanted.title or as_title(whole) or text.strip()
+    if (named := whole.opened().find("part_of_name")) and wanted.words and wanted.when.slot:
+        title = as_title(Phrase.literal(whole.opened().text[: named.end()] + wanted.words.text))
     if not title:
         raise DaydraftError("invalid_input", "a task needs a title")
     priority = wanted.priority or next((detail.priority for _, detail in asides if detail.priority), None)

@@ -23,10 +23,13 @@ SYMBOLS = dict(
 NAME = "\ue006"
 
 _NOT_INSIDE_A_WORD = r"(?!(?<=[a-z0-9])[a-z0-9]|(?<=[a-z])(?:-[a-z]|'(?!s\b)[a-z])|(?<=[a-z][-'])[a-z])"
+# Chinese sets no space between a Latin word and a number: "PPT45分钟".
+_NOT_INSIDE_A_RUN = r"(?!(?<=[a-z])[a-z]|(?<=[0-9])[0-9]|(?<![a-z][a-z])(?<=[a-z])[0-9])"
 _NOTATION = re.compile(r"\\.|\[(?:\\.|[^\]\\])+\]|\{[A-Za-z_]+\}|\(<|\((?!\?)| |\n")
 _PUNCTUATION = {"’": "'", "‘": "'", "“": '"', "”": '"', "「": '"', "」": '"', "–": "-", "—": "-"}
 
 
+@cache
 def words(language: Language) -> dict[str, Any]:
     return load_toml(_FOLDER / f"{language}.toml")
 
@@ -36,12 +39,9 @@ def fold(text: str) -> str:
     return text.lower() if text.isascii() else "".join(map(_fold, text))
 
 
-def patterns(name: str, plain: str) -> Iterator[re.Pattern[str]]:
+def patterns(name: str, plain: str) -> tuple[re.Pattern[str], ...]:
     """The patterns of that name, in the languages that the text may be in."""
-    for language in _languages(plain):
-        entry = words(language)["patterns"].get(name, [])
-        for source in [entry] if isinstance(entry, str) else entry:
-            yield _compile(language, source)
+    return _patterns(name, _languages(plain))
 
 
 def table(name: str, plain: str, suffix: str = "") -> Iterator[tuple[re.Pattern[str], Any]]:
@@ -51,8 +51,9 @@ def table(name: str, plain: str, suffix: str = "") -> Iterator[tuple[re.Pattern[
 
 
 def value(name: str, word: str) -> Any:
-    """What a whole word means in a table, or None."""
-    return next((meaning for pattern, meaning in table(name, word) if pattern.fullmatch(word)), None)
+    """What a whole word means in a table, or None. A digit alone does not show its language."""
+    rows = table(name, "一" if word.isdigit() else word) if word else ()
+    return next((meaning for pattern, meaning in rows if pattern.fullmatch(word)), None)
 
 
 def groups(found: re.Match[str]) -> dict[str, str]:
@@ -62,6 +63,16 @@ def groups(found: re.Match[str]) -> dict[str, str]:
 
 def _languages(plain: str) -> tuple[Language, ...]:
     return ("zh", "en") if HAN.search(plain) else ("en",)
+
+
+@cache
+def _patterns(name: str, languages: tuple[Language, ...]) -> tuple[re.Pattern[str], ...]:
+    entries = [(language, words(language)["patterns"].get(name, [])) for language in languages]
+    return tuple(
+        _compile(language, source)
+        for language, entry in entries
+        for source in ([entry] if isinstance(entry, str) else entry)
+    )
 
 
 @lru_cache(maxsize=4_096)
@@ -76,7 +87,8 @@ def _fold(char: str) -> str:
 
 @cache
 def _compile(language: Language, source: str) -> re.Pattern[str]:
-    return re.compile(f"{_NOT_INSIDE_A_WORD}{_expand(language, source)}{_NOT_INSIDE_A_WORD}", re.ASCII)
+    edge = _NOT_INSIDE_A_RUN if words(language)["optional_spaces"] else _NOT_INSIDE_A_WORD
+    return re.compile(f"{edge}{_expand(language, source)}{edge}", re.ASCII)
 
 
 @cache

@@ -10,11 +10,12 @@ from pydantic import BaseModel
 from daydraft.domain import messages
 from daydraft.domain.context import Settings
 from daydraft.domain.reading import Wishes
-from daydraft.domain.topics import topic_named
+from daydraft.domain.topics import is_activity, topic_named
 from daydraft.domain.values import Language, Slot
 from daydraft.language.rules.clauses import pieces
 from daydraft.language.rules.grammar import say
 from daydraft.language.rules.phrase import Phrase
+from daydraft.language.rules.tasks import as_title
 from daydraft.language.rules.when import SLOTS, span_of, time_of
 from daydraft.language.rules.wishes import emphasis, energy_of, limits, other_slot, topics_in
 
@@ -48,13 +49,13 @@ def read_manual(text: str, date: dt.date) -> ManualReading:
     sentences = []
     for sentence, rules in _parse(text):
         language = messages.language_of(sentence) or "en"
-        meaning = "; ".join(_meaning(rule, language) for rule in rules)
+        meaning = as_title(Phrase.literal("; ".join(_meaning(rule, language) for rule in rules)))
         sentences.append(Sentence(text=sentence, understood=bool(rules), meaning=meaning))
         # A rule for some days overrides one for every day, wherever it stands.
         for rule in (rule for rule in rules if date.weekday() in rule.days):
             for name, value in rule.fields.items():
                 if isinstance(value, tuple):
-                    held[name] = (*held.get(name, ()), *value)
+                    held[name] = (*(old for old in held.get(name, ()) if old not in value), *value)
                 elif isinstance(value, dict):
                     earlier = held.get(name, {})
                     held[name] = value | earlier if rule.days == _WEEK else earlier | value
@@ -81,14 +82,16 @@ def _rules(sentence: Phrase) -> list[_Rule]:
     if sentence.find("exception"):
         return []
     for joints in (("joint_then", "joint_and", "joint_comma"), ("joint_then", "joint_comma"), ("stop",)):
-        rules, days = [], _WEEK
+        rules: list[_Rule] = []
+        days = _WEEK
         for part in pieces(sentence, joints):
             days = frozenset(day for mark in part.words.marks for day in mark.weekdays) or days
             words = part.words.peel("opener")
             if not words.without("any_day"):
                 continue
             rule = _rule(words, days)
-            if not rule:
+            # After a rule about a topic, "two hours at most" limits that topic, which only a model can do.
+            if not rule or (rules and "max_minutes" in rule.fields and not words.find("all_day")):
                 break
             rules.append(rule)
         else:
@@ -108,7 +111,7 @@ def _rule(clause: Phrase, days: frozenset[int]) -> _Rule | None:
         return _Rule(days, {"energy": "low"})
     slot = _slot(clause)
     never = bool(words.find("never"))
-    if not slot and any(mark.kind not in ("DATE", "REPEAT") for mark in clause.marks):
+    if any(mark.minutes or not (slot or mark.kind in ("DATE", "REPEAT")) for mark in clause.marks):
         return None
     if not slot and not never and days != _WEEK and clause.find("only_then") and not clause.find("only_this"):
         wanted = topics_in(words.without("habit"))
@@ -119,13 +122,15 @@ def _rule(clause: Phrase, days: frozenset[int]) -> _Rule | None:
     rest = words.without("never").without("any_time").without("habit")
     wanted = topics_in(rest)
     if slot and rest.find("peak") and not topic_named(rest.plain) and not never:
-        wanted = (
-            ()
-            if rest.without("peak")
-            else (say(messages.language_of(clause.text) or "en", "topic.deep_work"),)
-        )
-    if not wanted or (not all(map(topic_named, wanted)) and rest.find("statement")):
+        usual = say(messages.language_of(clause.text) or "en", "topic.deep_work")
+        wanted = topics_in(rest.without("peak")) if rest.without("peak") else (usual,)
+        wanted = wanted if all(map(topic_named, wanted)) else ()
+    if not wanted or clause.find("double_negative"):
         return None
+    if not all(map(topic_named, wanted)):
+        is_rule = not never or words.find("bans") or all(map(is_activity, wanted))
+        if not is_rule or rest.find("statement"):
+            return None
     if slot:
         return _Rule(days, {"slots": dict.fromkeys(wanted, other_slot(slot) if never else slot)})
     return _Rule(days, {"avoid": wanted})
@@ -141,7 +146,11 @@ def _slot(clause: Phrase) -> Slot | None:
     """The one slot that a clause speaks of. "Before 11" is the morning and "after 6" the evening."""
     slots = {SLOTS[mark.part] for mark in clause.marks if mark.part}
     for mark in clause.marks:
-        if mark.hour and not slots:
+        if (
+            mark.hour
+            and not slots
+            and (mark.end or clause.find("before_clock") or clause.find("after_clock"))
+        ):
             time = span_of(mark)[0] if mark.end else time_of(mark.hour)
             hour = time.hour - bool(clause.find("before_clock") and not time.minute)
             slots.add("morning" if hour < 12 else "afternoon" if hour < 18 else "evening")

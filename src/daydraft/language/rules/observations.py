@@ -1,5 +1,6 @@
 """Reads what happened: a card was started, finished or blocked, or something ran over."""
 
+from daydraft.domain import topics
 from daydraft.domain.reading import Edit
 from daydraft.language.rules.phrase import Phrase
 from daydraft.language.rules.scene import Scene, is_nameless
@@ -29,6 +30,8 @@ def read_happening(clause: Phrase, scene: Scene) -> bool:
             continue
         rest = words if cue == "past" else words.without(cue).without("done").without("took")
         found = _subject(rest, scene)
+        if not found.items and cue != "past" and not is_nameless(name := rest.without("other_verb")):
+            found = scene.find(name)
         if found.sure and not (cue == "past" and is_nameless(rest)):
             _record(op, found, minutes if op == "done" else None, scene)
             return True
@@ -67,7 +70,12 @@ def _overrun(words: Phrase, minutes: int | None, clause: Phrase, scene: Scene) -
     found = (
         resolve(name, scene.items, loose=True) if name.without("filler") else Found(scene.focus or [], True)
     )
-    cards = [item for item in found.items if item.live]
+    said = topics.words(name.text)
+    meeting = name.without("filler").equals("any_meeting") or any(
+        said and said <= topics.words(item.title) for item in scene.situation.locked if item.start
+    )
+    # With meetings on the day, "the meeting" is one of them, and no card about a meeting.
+    cards = [item for item in found.items if item.live and not (meeting and scene.situation.locked)]
     if not minutes:
         scene.puzzled("how_long", clause)
     elif len(cards) == 1 and found.sure:

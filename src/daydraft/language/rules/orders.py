@@ -19,7 +19,19 @@ from daydraft.language.rules.wishes import other_slot, topics_in
 
 # In this order, since a cue takes its words away from those after it: "cut in half" is not "cut".
 _CUES = (
-    *("negated", "restore", "half", "double", "longer", "shorter", "first", "last", "later", "earlier"),
+    *(
+        "cap",
+        "negated",
+        "restore",
+        "half",
+        "double",
+        "longer",
+        "shorter",
+        "first",
+        "last",
+        "later",
+        "earlier",
+    ),
     *("accept", "keep", "drop", "skip"),
 )
 _RESIZE = {"half": 0.5, "double": 2.0, "shorter": 2 / 3, "longer": 1.5}
@@ -48,42 +60,43 @@ def parse_order(clause: Phrase, scene: Scene) -> Order:
         words = words.cut([bare.span("minutes" if bare["minutes"] else "minutes2")])
     when, words = take_when(words, scene.situation)
     if bare:
-        when.minutes, when.total = int(grammar.groups(bare)["minutes"]) or None, True
-    words = words.peel("opener", "closer", "reminder")
+        when.minutes, when.total = (
+            int(grammar.groups(bare)["minutes"]) or None,
+            "by" not in grammar.groups(bare),
+        )
+    words = words.peel("opener", "closer")
     order = Order(words, when, scope=scope)
-    # The words of "cancel the gym membership" may all be its title's.
-    if (
-        words.without("filler")
-        and not words.find("cue_only")
-        and scene.find(words).sure
-        and not words.find("except")
-    ):
-        return order
-    order.priority, words = take_priority(words)
+    # In "cancel the gym membership", "cancel" may be a word of the title and no cue.
+    named = [] if is_nameless(words) else scene.find(words).items
+    titled = [item for item in named if item.is_said_in(words.opened().plain)]
+    priority, rest = take_priority(words)
+    if priority and not any(take_priority(Phrase.literal(item.title))[0] for item in titled):
+        order.priority, words = priority, rest
     if any(mark.minutes and Phrase.literal(mark.text).find("longer") for mark in clause.marks):
         order.cues.add("longer")
     for cue in _CUES:
-        if _may_apply(cue, order, words) and (found := words.find(cue)):
-            order.cues.add(cue)
-            spans = [each.span() for each in words.find_all(cue)]
-            if found.groupdict().get("keep"):
-                spans = [(found.start(), found.start("keep")), (found.end("keep"), found.end())]
-            if cue == "skip" and words.find("double_negative"):
-                order.cues.add("negated")
-            words = words.cut(spans)
+        found = words.find(cue)
+        if not found or not _may_apply(cue, order, words[slice(*found.span())], words):
+            continue
+        if any(item.says(found[0]) and (order.when or not item.live or cue != "drop") for item in titled):
+            continue
+        order.cues.add(cue)
+        if cue == "skip" and words.find("double_negative"):
+            order.cues.add("negated")
+        if found.groupdict().get("keep"):
+            words = words.cut([(found.start(), found.start("keep")), (found.end("keep"), found.end())])
+        else:
+            words = words.without(cue)
     order.words = words
     return order
 
 
-def _may_apply(cue: str, order: Order, words: Phrase) -> bool:
-    when = order.when
-    if cue == "longer" and (found := words.find(cue)) and words[slice(*found.span())].equals("needs_amount"):
-        return bool(when.minutes)
-    if cue == "shorter" and (found := words.find(cue)) and words[slice(*found.span())].equals("needs_amount"):
-        return bool(when.minutes or order.cues & _RESIZE.keys())
-    if cue == "restore":
-        return not when.minutes and not words.starts("shifts")
-    return True
+def _may_apply(cue: str, order: Order, said: Phrase, words: Phrase) -> bool:
+    if cue in ("longer", "shorter") and said.equals("needs_amount"):
+        return bool(order.when.minutes or order.cues & _RESIZE.keys())
+    if cue == "cap":
+        return bool(order.when.minutes)
+    return cue != "restore" or not (order.when.minutes or words.starts("shifts"))
 
 
 def _take_scope(clause: Phrase, scene: Scene) -> tuple[Found | None, Phrase]:
@@ -103,17 +116,22 @@ def _take_scope(clause: Phrase, scene: Scene) -> tuple[Found | None, Phrase]:
 
 def read_order(clause: Phrase, scene: Scene) -> bool:
     order = parse_order(clause, scene)
-    if order.cues & {"skip", "drop"} and _avoid(order, scene, named_only=True):
+    if "skip" in order.cues and _avoid(order, scene, named_only=True):
         return True
     nameless = is_nameless(order.words)
     if order.scope is None:
-        found = scene.find(order.words)
+        found = scene.find(order.words, loose="skip" in order.cues)
+        plain_edit = scene.revising and (order.cues - {"first", "last", "restore"} or clause.starts("shifts"))
+        if plain_edit and not found.items and not is_nameless(name := order.words.without("other_verb")):
+            # "Skip watering the plants": with a clear cue, the verb need not be the title's own.
+            found = scene.find(name)
     else:
         named = order.words.without("filler")
         found = resolve(order.words, order.scope.items, loose=True) if named else order.scope
     if nameless and order.scope is None:
         if not order or not _may_lean(order, clause, scene):
-            return False
+            # "Two hours, not ninety minutes": the second half only rules something out.
+            return bool(clause.marks and scene.focus and not order)
         if not found.sure:
             if scene.revising and scene.focus is None:
                 scene.puzzled("which", clause)
@@ -140,20 +158,18 @@ def _may_lean(order: Order, clause: Phrase, scene: Scene) -> bool:
 
 
 def _avoid(order: Order, scene: Scene, *, named_only: bool) -> bool:
-    """ "No exercise today" is a standing wish about a topic, not an edit of one card."""
+    """Saying "no exercise today" is a standing wish about a topic, not an edit of one card."""
     when, words = order.when, order.words
     other_day = when.date not in (None, scene.situation.date, scene.situation.today)
     if other_day or when.until or when.due or when.minutes or when.start or order.scope or order.priority:
         return False
-    if order.cues - {"skip", "drop"} or ("drop" in order.cues and not words.find("every")):
+    if order.cues != {"skip"}:
         return False
     wanted = topics_in(words)
     if not wanted or not all(map(topic_named, wanted)):
         wanted = topics_in(words.without("filler"))
     known = (topic_named(t) or (not named_only and any(i.is_about(t) for i in scene.items)) for t in wanted)
     if not wanted or not all(known) or (named_only and words.find("definite")):
-        return False
-    if named_only and len(scene.find(words).items) == 1 and not all(map(topic_named, topics_in(words))):
         return False
     if when.slot and not when.date:
         scene.wish(slots=dict.fromkeys(wanted, other_slot(when.slot)))
@@ -166,11 +182,11 @@ def _avoid(order: Order, scene: Scene, *, named_only: bool) -> bool:
 def _carry_out(order: Order, items: list[Item], clause: Phrase, scene: Scene) -> bool:
     cues, when = order.cues, order.when
     refused = "skip" in cues and bool(cues - {"skip", "drop", "later"} or order.priority) and not when.date
-    if "negated" in cues or refused or cues >= {"drop", "skip"} and clause.find("double_negative"):
+    if "negated" in cues or refused:
         return _leave(order, items, scene)
     if cues & {"drop", "skip"} and not (when.minutes and "skip" not in cues):
         return _put_aside(order, items, clause, scene)
-    if when.until and when.until == scene.situation.date:
+    if when.until == scene.situation.date and not when.date:
         scene.do("drop", items)
         return True
     if not order and scene.revising and not any(item.live for item in items) and not clause.find("wanting"):
@@ -193,7 +209,7 @@ def _carry_out(order: Order, items: list[Item], clause: Phrase, scene: Scene) ->
 
 
 def _leave(order: Order, items: list[Item], scene: Scene) -> bool:
-    """ "Don't drop the gym": nothing changes, unless the card is where it is not wanted."""
+    """After "don't drop the gym" nothing changes, unless the card is where it is not wanted."""
     for item in items:
         if item.card and order.when.slot == item.card.slot:
             scene.change([item], slot=other_slot(item.card.slot))
@@ -217,10 +233,9 @@ def _put_aside(order: Order, items: list[Item], clause: Phrase, scene: Scene) ->
         return False
     elif when.slot and not when.date and "drop" not in order.cues:
         scene.change([item for item in items if item.live], slot=other_slot(when.slot))
-    elif clause.find("contrast") and not (when.date or when.until):
+    elif clause.find("contrast") and scene.understood and not (when.date or when.until):
         # "Drop the report, not the gym."
         scene.kept += items
-        return scene.understood
     else:
         scene.do("drop", [item for item in items if item not in scene.kept or len(items) == 1])
     return True

@@ -141,5 +141,5 @@ class Phrase:
         ]
         return [part for start, end in zip(edges[::2], edges[1::2], strict=True) if (part := self[start:end])]
 
-    def _patterns(self, name: str) -> Iterator[re.Pattern[str]]:
+    def _patterns(self, name: str) -> tuple[re.Pattern[str], ...]:
         return grammar.patterns(name, self.plain)

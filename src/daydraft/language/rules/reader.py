@@ -1,6 +1,8 @@
 """Reads a brief, an instruction or an observation, clause by clause."""
 
-from daydraft.domain.reading import Reading, Situation
+import datetime as dt
+
+from daydraft.domain.reading import Edit, Reading, Situation
 from daydraft.language.rules.additions import read_addition
 from daydraft.language.rules.clauses import Clause, clauses
 from daydraft.language.rules.observations import read_happening
@@ -9,10 +11,10 @@ from daydraft.language.rules.phrase import Phrase
 from daydraft.language.rules.scene import Mode, Scene
 from daydraft.language.rules.swaps import read_keep_only, read_rename, read_reordering, read_replacement
 from daydraft.language.rules.targets import near
-from daydraft.language.rules.tasks import is_mood, take_apart
+from daydraft.language.rules.tasks import is_mood, is_task, take_apart
 from daydraft.language.rules.wishes import energy_of, read_emphasis, read_wish
 
-# The first that can account for a clause has it.
+# The first that can account for a clause has it. What none can may be a task.
 _STEPS = (
     read_rename,
     read_happening,
@@ -23,103 +25,124 @@ _STEPS = (
     read_replacement,
     read_reordering,
 )
+_MAX_CLAUSES = 100
 
 
 def read(text: str, situation: Situation, mode: Mode) -> Reading:
-    scene = Scene(situation, mode)
-    titles = [item.title for item in scene.items]
-    whole = Phrase.read(text, situation.today, titles, spared="card_number" if scene.revising else "")
-    parts = clauses(whole, scene)
-    moody = is_mood(whole)
-    energy, unread = None, []
-    conditional, dated = False, None
-    for at, part in enumerate(parts):
-        words = part.words.peel("bullet", "opener", "closer")
-        conditional = (conditional and part.joint != "stop") or _is_conditional(
-            words, parts[at + 1 : at + 2], scene
+    return _Reader(text, Scene(situation, mode)).read()
+
+
+class _Reader:
+    def __init__(self, text: str, scene: Scene) -> None:
+        self._scene = scene
+        titles = [item.title for item in scene.items]
+        self._whole = Phrase.read(
+            text, scene.situation.today, titles, "card_number" if scene.revising else ""
         )
-        count = len(scene.reading.edits)
-        if not words or words.equals("shrug"):
-            continue
-        if conditional or not _read_clause(words, part, parts[at + 1 : at + 2], scene, moody):
-            if not (felt := energy_of(words)) or near(words, scene.items):
-                unread.append(part.words)
-            energy = felt or energy
-            if not felt and not (len(found := near(words, scene.items)) == 1 and words.find("statement")):
-                scene.focus = [] if scene.focus or not is_mood(words) else scene.focus
-            elif not felt:
-                scene.focus = found
-        elif not scene.revising:
-            energy = (energy_of(words) if count == len(scene.reading.edits) else None) or energy
-        dated = _carry_date(part, dated, count, scene)
-    # "Drop the gym, I'm tired" gives a reason, and asks for nothing more.
-    if energy and not scene.reading.wishes.energy and not (scene.revising and scene.reading.edits):
-        scene.wish(energy=energy)
-    _report(unread, whole, scene, moody)
-    return scene.reading
+        self._moody = is_mood(self._whole)
+        self._unread: list[Phrase] = []
+        self._energy: str | None = None
+        self._day: dt.date | None = None
+        self._heading = False
+        self._adding = False
 
+    def read(self) -> Reading:
+        scene, reading = self._scene, self._scene.reading
+        parts, beyond = clauses(self._whole, scene, _MAX_CLAUSES)
+        conditional, made = False, list[Edit]()
+        for part, following in zip(parts, [*parts[1:], None], strict=False):
+            words = part.words.peel("bullet", "opener", "closer")
+            if not words or words.equals("shrug") or part.words.equals("shrug"):
+                continue
+            if words.equals("retract") and made:
+                scene.take_back(made)
+                continue
+            # The rules cannot tell whether a condition holds, so they leave the edits that hang on it.
+            conditional = (conditional and part.joint != "stop") or self._is_condition(words)
+            earlier = {id(edit): edit for edit in reading.edits}
+            understood = not conditional and self._clause(words, part, following)
+            made = [edit for edit in reading.edits if id(edit) not in earlier]
+            if not understood:
+                self._remark(part.words)
+            self._carry_day(part, made)
+        # "Drop the gym, I'm tired" gives a reason, and asks for nothing more.
+        if self._energy and not reading.wishes.energy and not (scene.revising and reading.edits):
+            scene.wish(energy=self._energy)
+        if beyond:
+            scene.puzzled("too_long", beyond)
+        self._report()
+        return reading
 
-def _read_clause(words: Phrase, part: Clause, following: list[Clause], scene: Scene, moody: bool) -> bool:
-    if words.find("more"):
-        return read_wish(words, scene)
-    if (
-        words.find("question")
-        and not take_apart(words, scene.situation).lead
-        and not words.find("starts_with_verb")
-    ):
-        return False
-    if part.asks and words == part.words and scene.revising and not words.marks:
-        return False
-    wanted = take_apart(words, scene.situation)
-    if wanted.asked and not wanted.words:
-        # "I have a flight at 5, remind me an hour before" is about the clause before.
-        return bool(scene.focus) or read_addition(
-            Phrase.literal(words.text).without("add"), scene, moody=moody
-        )
-    if wanted.lead in ("reminder", "reminder_after"):
-        return read_addition(words, scene, moody=moody)
-    if any(step(words, scene) for step in _STEPS):
-        return True
-    reminded = [take_apart(clause.words, scene.situation) for clause in following]
-    forced = any(one.lead == "reminder" and not one.words for one in reminded)
-    if not forced and energy_of(words) and not words.find("starts_with_verb") and not wanted.lead:
-        return False
-    return read_addition(words, scene, moody=moody, forced=forced)
+    def _is_condition(self, words: Phrase) -> bool:
+        return self._scene.revising and bool(words.find("condition")) and not words.find("optional")
 
+    def _clause(self, words: Phrase, part: Clause, following: Clause | None) -> bool:
+        scene = self._scene
+        adding, self._adding = self._adding, False
+        if words.find("more"):
+            return read_wish(words, scene)
+        wanted = take_apart(words, scene.situation)
+        if words.find("question") and not wanted.lead and not words.find("starts_with_verb"):
+            return False
+        if part.asks and scene.revising and not words.marks and words == part.words:
+            return False
+        if wanted.asked and not wanted.words:
+            # "I have a flight at 5, remind me an hour before" is about the clause before.
+            return bool(scene.focus)
+        if wanted.lead in ("reminder", "reminder_after"):
+            return read_addition(wanted, scene, moody=self._moody)
+        if any(step(words, scene) for step in _STEPS):
+            return True
+        after = following and take_apart(following.words, scene.situation)
+        if after and after.lead == "reminder" and not after.words:
+            wanted.lead = "reminder"
+        elif energy_of(words) and not wanted.words.find("starts_with_verb"):
+            return False
+        elif adding and part.joint in ("joint_and", "joint_comma") and not words.find("edit_like"):
+            wanted.lead = wanted.lead if is_task(wanted) is False else "add"
+        self._adding = wanted.lead == "add"
+        return read_addition(wanted, scene, moody=self._moody)
 
-def _is_conditional(words: Phrase, following: list[Clause], scene: Scene) -> bool:
-    """The rules cannot tell whether a condition holds, so they leave the edit that hangs on it."""
-    return scene.revising and bool(words.find("condition")) and not words.find("optional")
+    def _remark(self, words: Phrase) -> None:
+        """A clause that asks for nothing may still tell the user's energy, or name what "it" means next."""
+        scene = self._scene
+        energy, cards = energy_of(words), near(words, scene.items)
+        self._energy = energy or self._energy
+        if cards or not energy:
+            self._unread.append(words)
+        if len(cards) == 1 and (words.find("statement") or not words.find("edit_like")):
+            scene.focus = cards
+        elif scene.focus or not is_mood(words):
+            scene.focus = []
 
+    def _carry_day(self, part: Clause, made: list[Edit]) -> None:
+        """In "tomorrow the bank, then the post office" the day holds for both."""
+        if part.joint == "stop":
+            self._day = None
+        for edit in (edit for edit in made if edit.op == "add"):
+            if edit.date or edit.due or any(mark.date for mark in part.words.marks):
+                self._day = edit.date if part.words.peel("opener", "reminder").starts("a_day") else None
+                self._heading = bool(part.words.find("heading"))
+            elif self._day and (part.joint != "joint_comma" or edit.slot or edit.start or self._heading):
+                edit.date = self._day
 
-def _carry_date(part: Clause, dated: object, count: int, scene: Scene) -> object:
-    """In "tomorrow bank, then post office" the day holds for both."""
-    added = [edit for edit in scene.reading.edits[count:] if edit.op == "add"]
-    if part.joint == "stop":
-        dated = None
-    for edit in added:
-        if edit.date or edit.due or any(mark.date for mark in part.words.marks):
-            dated = edit.date if part.words.peel("opener", "reminder").starts("a_day") else None
-        elif dated and (part.joint != "joint_comma" or edit.slot or edit.start):
-            edit.date = dated  # type: ignore[assignment]
-    return dated
-
-
-def _report(unread: list[Phrase], whole: Phrase, scene: Scene, moody: bool) -> None:
-    """A remark beside something understood is a reason, and needs no warning; a failed edit does."""
-    did = scene.understood or bool(scene.reading.edits)
-    for words in unread:
-        cards = near(words, scene.items)
-        order = parse_order(words, scene)
-        remark = bool(words.find("statement")) and not words.find("edit_like") and not words.find("question")
-        if not scene.revising:
-            if not moody and not (did and remark and not order.when) and "skip" not in order.cues:
-                scene.puzzled("not_understood", words)
-        elif (is_mood(words) and not (cards and order)) or (did and remark and not (cards and order)):
-            continue
-        elif cards and not words.find("question"):
-            scene.puzzled("nearly", words, cards)
-        else:
-            scene.puzzled("no_card" if words.find("edit_like") and not cards else "not_understood", words)
-    if scene.revising and not (did or scene.reading.notices or (moody and not near(whole, scene.items))):
-        scene.puzzled("not_understood", whole[:])
+    def _report(self) -> None:
+        """A remark beside something understood is a reason, and needs no warning; a failed edit does."""
+        scene = self._scene
+        did = scene.understood or bool(scene.reading.edits)
+        for words in self._unread:
+            cards, order = near(words, scene.items), parse_order(words, scene)
+            edit_like, question = bool(words.find("edit_like")), bool(words.find("question"))
+            reason = did and bool(words.find("statement")) and not edit_like and not question
+            if not scene.revising:
+                if not (self._moody or (reason and not order.when) or "skip" in order.cues):
+                    scene.puzzled("not_understood", words)
+            elif (is_mood(words) or reason) and not (cards and (order or edit_like)):
+                continue
+            elif cards and not question:
+                scene.puzzled("nearly", words, cards)
+            else:
+                scene.puzzled("no_card" if edit_like and not cards else "not_understood", words)
+        only_mood = self._moody and not near(self._whole, scene.items)
+        if scene.revising and not (did or scene.reading.notices or only_mood):
+            scene.puzzled("not_understood", self._whole[:])

@@ -9,6 +9,7 @@ from daydraft.language.rules.phrase import Phrase
 from daydraft.language.rules.targets import Found, Item, resolve
 
 Mode = Literal["brief", "revision", "observation"]
+_PROMINENT = 15
 _MAX_NOTICES = 5
 _MAX_CHOICES = 5
 _MAX_QUOTE = 80
@@ -22,7 +23,10 @@ class Scene:
         cards = situation.cards if isinstance(situation, RevisionRequest) else []
         touched = situation.last_touched if isinstance(situation, RevisionRequest) else []
         self.items = [Item(c.id, c.title, c.tags, c.project, c.minutes, c) for c in cards]
-        self.items += [Item(s.ref, s.title, s.tags, s.project, s.minutes) for s in situation.subjects]
+        self.items += [
+            Item(s.ref, s.title, s.tags, s.project, s.minutes, prominent=rank < _PROMINENT)
+            for rank, s in enumerate(situation.subjects)
+        ]
         self.touched = [item for item in self.items if item.card and item.ref in touched]
         self.focus: list[Item] | None = None
         """What the last clause was about: None before any, and empty after one that was not understood."""
@@ -34,12 +38,15 @@ class Scene:
     def revising(self) -> bool:
         return self.mode != "brief"
 
-    def find(self, words: Phrase, among: list[Item] | None = None) -> Found:
+    def find(self, words: Phrase, *, loose: bool = False) -> Found:
         """As `resolve`, but "it", or no name at all, is what was last spoken of."""
         if is_nameless(words):
             items = self.touched if self.focus is None else self.focus
             return Found(items, len(items) == 1 or bool(items and (self.focus or words.find("them"))))
-        found = resolve(words, self.items if among is None else among, loose=self.revising)
+        found = resolve(words, self.items, loose=loose or self.revising)
+        # "Mum is out till five, so call her then": of several calls, it is the one just spoken of.
+        if not found.sure and self.focus and words.find("pronoun") and set(self.focus) <= set(found.items):
+            return Found(self.focus, True)
         if words.find("rest"):
             spoken_of = {edit.ref for edit in self.reading.edits} | {item.ref for item in self.kept}
             found.items = [item for item in found.items if item.ref not in spoken_of]
@@ -73,9 +80,14 @@ class Scene:
         for item in items:
             if item.ref:
                 self.reading.edits.append(Edit(op=op, ref=item.ref, **fields))
-            elif op == "drop":
-                self.reading.edits = [edit for edit in self.reading.edits if edit is not item.edit]
+            elif op == "drop" and item.edit:
+                self.take_back([item.edit])
         self.focus, self.understood = items, True
+
+    def take_back(self, edits: list[Edit]) -> None:
+        self.reading.edits = [edit for edit in self.reading.edits if all(edit is not gone for gone in edits)]
+        for item in self.items:
+            item.edit = None if item.edit in edits else item.edit
 
     def wish(self, **fields: Any) -> None:
         wishes = self.reading.wishes

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 
 from rapidfuzz.distance import OSA
 
@@ -25,6 +26,8 @@ class Item:
     project: str | None = None
     minutes: int | None = None
     card: Card | None = None
+    prominent: bool = False
+    """Likely to be on the user's mind, so that one word of its title may stand for it."""
     edit: Edit | None = None
     """The add or change that later clauses go on filling in."""
 
@@ -51,6 +54,12 @@ class Item:
         if verb := words.starts("verb"):
             words = words[verb.end() :] or words
         return frozenset(_tokens(words.without("filler").plain)) or self.tokens
+
+    def says(self, plain: str) -> bool:
+        return self.tokens.issuperset(_tokens(plain))
+
+    def is_said_in(self, plain: str) -> bool:
+        return self.essence.issubset(_tokens(plain))
 
     def is_about(self, topic: str) -> bool:
         return topics.is_about(topic, self.title, self.tags, self.project)
@@ -95,7 +104,10 @@ def near(words: Phrase, items: list[Item]) -> list[Item]:
 def topic_of(words: Phrase) -> str:
     """The words as a topic: "any kind of exercise" is "exercise"."""
     words = words.opened()
-    return words.plain if topics.topic_named(words.plain) else words.without("topic_filler").plain
+    topic = words.plain if topics.topic_named(words.plain) else words.without("topic_filler").plain
+    key = topics.topic_named(topic)
+    # It is shown to the user, where "writing" reads better than "write".
+    return key if key and topics.stem(key) == topics.stem(topic) and key.endswith("ing") else topic
 
 
 def _editable(items: list[Item]) -> list[Item]:
@@ -109,18 +121,17 @@ def _one(words: Phrase, items: list[Item], loose: bool) -> Found:
     core = words.without("filler")
     if loose and (counted := _by_number(words, core, items)) is not None:
         return Found(counted, bool(counted))
-    if not core:
-        if words.find("rest") or words.find("every"):
-            return Found(_editable(items), loose)
-        core = words.without("article")
+    if (words.find("rest") or words.find("every")) and not words.without("rest").without("filler"):
+        return Found(_editable(items), loose)
+    core = core or words.without("article")
     many = bool(words.find("every") or words.find("plural"))
     pools = [[item for item in items if item.live], [item for item in items if not item.live]]
-    for pool, strict in zip(pools, (not loose, True), strict=True):
+    for pool, strict in zip(pools, (not loose, not loose or bool(pools[0])), strict=True):
         if matches := _by_title(words, core.opened(), pool, strict):
             same = len({topics.identity(item.title) for item in matches}) == 1 and not matches[0].live
             return Found(matches[:1] if same else matches, same or len(matches) == 1 or (many and loose))
     topic = next((t for t in (topic_of(words), topic_of(core)) if topics.topic_named(t)), None)
-    pool = pools[0] if loose else items
+    pool = (pools[0] or items) if loose else items
     about = [item for item in pool if (topic and item.is_about(topic)) or core.plain in _labels(item)]
     if loose:
         return Found(about, len(about) == 1 or (bool(about) and (many or not words.find("definite"))))
@@ -163,9 +174,7 @@ def _tokens(plain: str) -> list[str]:
 def _by_title(words: Phrase, core: Phrase, items: list[Item], strict: bool) -> list[Item]:
     """The best of the items whose title accounts for every word. One word left over means another thing."""
     said = _tokens(core.plain)
-    spare = (
-        set() if strict and not words.find("skip") else set(said) - set(_tokens(core.without("loose").plain))
-    )
+    spare = set() if strict else set(said) - set(_tokens(core.without("loose").plain))
     synonyms = topics.synonyms(core.plain)
     definite = bool(words.find("definite"))
     all_said = set(_tokens(words.opened().plain))
@@ -184,7 +193,8 @@ def _by_title(words: Phrase, core: Phrase, items: list[Item], strict: bool) -> l
         named = all_said | {token for word, key in item.synonyms if key in shared for token in _tokens(word)}
         share = len(item.essence & named) / len(item.essence)
         size = sum(1 if token.isascii() else 0.5 for token in matched & item.essence)
-        if strict and not (share > 0.5 or (size >= 1 and definite) or (size >= 2 and share >= 0.4)):
+        evident = definite or (item.prominent and not Phrase.literal(item.plain).find("about_it"))
+        if strict and not (share > 0.5 or (size >= 1 and evident) or (size >= 2 and share >= 0.4)):
             continue
         # Fewer words unexplained wins; so does the title that was said in full.
         scored.append(((len(matched), share == 1 and (strict or item.tokens <= named), len(exact)), item))
@@ -195,7 +205,7 @@ def _by_title(words: Phrase, core: Phrase, items: list[Item], strict: bool) -> l
 def _holds_together(said: list[str], item: Item) -> bool:
     """Chinese characters count only if two of them are neighbours in the title too, or there are few."""
     han = [token for token in said if not token.isascii() and token in item.tokens]
-    pairs = (a + b for a, b in zip(han, han[1:], strict=False))
+    pairs = (a + b for a, b in pairwise(han))
     return (
         len(han) < 2
         or any(pair in item.plain or pair[::-1] in item.plain for pair in pairs)
@@ -204,12 +214,14 @@ def _holds_together(said: list[str], item: Item) -> bool:
 
 
 def _misspelt(token: str, item: Item) -> bool:
-    """One slip in a long word, but not in its first letter: "grocries", and never "bank" for "tank"."""
+    """A long word with one slip ("grocries") or cut short ("vocab"), but never "bank" for "tank"."""
     return (
         len(token) > 4
         and token.isalpha()
         and any(
-            other[0] == token[0] and len(other) > 4 and OSA.distance(token, other, score_cutoff=1) <= 1
+            other[0] == token[0]
+            and len(other) > 4
+            and (OSA.distance(token, other) <= 1 or other[:-3].startswith(token))
             for other in item.tokens
         )
     )

@@ -7,7 +7,7 @@ from typing import Any
 
 from dateutil.rrule import rrulestr
 
-from daydraft.domain.reading import Situation
+from daydraft.domain.reading import RevisionRequest, Situation
 from daydraft.domain.topics import is_activity
 from daydraft.domain.values import MAX_TEXT, Priority
 from daydraft.language.rules import grammar
@@ -28,6 +28,8 @@ class Wanted:
     lead: str | None = None
     priority: Priority | None = None
     tags: tuple[str, ...] = ()
+    anchor: str = ""
+    """Words such as "after dinner", which say more than the slot that they set."""
 
     @property
     def asked(self) -> bool:
@@ -36,7 +38,8 @@ class Wanted:
 
     @property
     def title(self) -> str:
-        return as_title(self.words.without("article") or self.words)
+        title = as_title(self.words.without("article") or self.words)
+        return f"{title} {self.anchor}"[:MAX_TEXT] if title and self.anchor else title
 
 
 def as_title(phrase: Phrase) -> str:
@@ -57,30 +60,34 @@ def take_priority(phrase: Phrase) -> tuple[Priority | None, Phrase]:
 
 
 def take_apart(phrase: Phrase, situation: Situation) -> Wanted:
-    when, words = take_when(phrase, situation)
-    wanted = Wanted(words, when)
+    when, words = take_when(phrase, situation, of_task=not phrase.find("postponed"))
+    anchors = [m.text for m in phrase.marks if m not in words.marks and Phrase.literal(m.text).find("anchor")]
+    wanted = Wanted(words, when, anchor=anchors[0] if anchors else "")
     if tags := list(_TAG.finditer(words.plain)):
         wanted.tags = tuple(words[slice(*tag.span(1))].text for tag in tags)
         words = words.cut(tag.span() for tag in tags)
     if words.find("optional"):
         wanted.priority, words = "low", words.without("optional")
     words = _without_priority(wanted, words)
-    leads = set()
+    leads: set[str] = set()
+    # "Add tests for the parser" is an instruction in a revision, and a whole title anywhere else.
+    instructs = isinstance(situation, RevisionRequest)
     for _ in range(3):
         for lead in _LEADS:
-            words = words.peel("opener", "closer")
-            if (found := words.find(lead)) and (lead != "add" or not leads - {"must", "intends"}):
+            words = words.peel("opener", "closer", *(["dangling"] if "reminder" in leads else []))
+            if lead == "add" and (
+                leads - {"must", "intends"} or (not instructs and words.find("adds_as_a_task"))
+            ):
+                continue
+            if found := words.find(lead):
                 leads.add(lead)
-                words = words.cut([found.span()])
+                words = words.without(lead) if lead == "reminder_after" else words.cut([found.span()])
     wanted.lead = next((lead for lead in _LEADS if lead in leads), None)
     words = _without_priority(wanted, words)
-    if found := words.find("get_done"):
-        wanted.lead = wanted.lead or "must"
-        words = words.group(found, "thing")
-    if (when.due or when.date or when.start or wanted.lead) and words.find("due_tail"):
-        words = words.without("due_tail") if when or not words.find("obligation") else words
-        wanted.lead = wanted.lead or ("must" if when.due else None)
-    wanted.words = words.peel("dangling")
+    if when and words.find("cut_short") and not wanted.asked:
+        # Without its date, "term starts on 3 September" is no sentence.
+        words = phrase.peel("opener", "closer")
+    wanted.words = (words.without("due_tail") if when else words).peel("dangling")
     return wanted
 
 
@@ -101,10 +108,12 @@ def is_mood(phrase: Phrase) -> bool:
 
 
 def is_task(wanted: Wanted) -> bool | None:
-    """None for a bare name such as "piano", which only its surroundings can settle."""
+    """None where only the surroundings can tell: a bare name ("piano"), or news of an event."""
     words, when = wanted.words.opened(), wanted.when
     if not words or wanted.asked:
         return bool(words)
+    if not words.without("filler") and not words.equals("verb"):
+        return False
     mood, remark = is_mood(words), bool(words.find("statement"))
     if words.find("starts_with_verb"):
         if wanted.lead == "must":
@@ -112,29 +121,37 @@ def is_task(wanted: Wanted) -> bool | None:
         return not (words.find("narrates") or (mood and (remark or wanted.lead == "intends")))
     timed = bool(when.start or when.due or when.minutes or when.repeat)
     event = bool(words.find("event"))
-    if wanted.lead == "has_event":
-        return (event or (is_activity(words.text) and bool(when))) and not mood and not words.find("narrates")
-    if wanted.lead in ("must", "needs_thing"):
-        return not mood and not words.find("state") and (not remark or bool(words.find("has_verb")))
+    doing = is_activity(words.text) or bool(words.find("has_verb"))
     if mood:
         return not remark and not wanted.lead and (timed or event) and not words.starts("feeling")
+    if wanted.lead == "has_event":
+        planned = event or bool(when.start) or (doing and bool(when))
+        return planned and not words.find("narrates") and (bool(when.start) or None)
+    if wanted.lead:
+        plausible = not remark if wanted.lead != "intends" else bool(when) and not remark
+        return not words.find("state") and (doing or plausible)
+    if words.find("negative") or words.find("condition"):
+        return False
     if words.find("obligation"):
-        return True
+        return bool(when) or doing or None
     if remark:
-        return event and bool(when.start or when.date) and not words.find("narrates") and not wanted.lead
-    if wanted.lead == "intends":
-        return not words.find("state") and (
-            is_activity(words.text) or bool(when) or bool(words.find("has_verb"))
-        )
-    return True if timed or event or is_activity(words.text) or words.find("has_verb") else None
+        return (event or timed) and not words.find("personal") and (bool(when.start and event) or None)
+    is_brief = len(words.plain.split()) <= 4 and len(words.plain) <= 30
+    return (
+        True
+        if timed or (is_brief and (words.starts("verb") or (doing and not words.find("narrates"))))
+        else None
+    )
 
 
 def fields_of(when: When, situation: Situation) -> dict[str, Any]:
     """The fields of an `Edit` that these times set."""
     date = when.date or when.until
     if when.repeat and not date:
-        first = rrulestr(when.repeat, dtstart=dt.datetime.combine(situation.date, dt.time()))[0].date()
-        date = first if first != situation.date else None
+        first = next(
+            iter(rrulestr(when.repeat, dtstart=dt.datetime.combine(situation.date, dt.time()))), None
+        )
+        date = first.date() if first and first.date() != situation.date else None
     fields = {
         "date": date,
         "slot": when.slot,

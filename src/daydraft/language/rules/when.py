@@ -52,13 +52,13 @@ class _Run:
     role: str = "at"
 
 
-def take_when(phrase: Phrase, situation: Situation) -> tuple[When, Phrase]:
+def take_when(phrase: Phrase, situation: Situation, *, of_task: bool = False) -> tuple[When, Phrase]:
     """The clause's times, and the clause without them. A time that is not used stays in the words."""
     when = When()
     runs = [_governed(run, phrase) for run in _runs(phrase)]
     if len(runs) > 1:
         for run in runs[:-1]:
-            if run.role == "from" and run.marks[0].kind == runs[-1].marks[0].kind:
+            if run.role == "from" and bool(run.marks[0].minutes) == bool(runs[-1].marks[0].minutes):
                 run.role = "aside"
     usable = [mark for run in runs if run.role not in ("owned", "aside", "not") for mark in run.marks]
     part = next(
@@ -70,6 +70,11 @@ def take_when(phrase: Phrase, situation: Situation) -> tuple[When, Phrase]:
         if run.role == "owned":
             if run.marks[0].minutes or not phrase[: run.start].without("article"):
                 _apply(when, run, part, day, situation)
+        elif of_task and run.role == "until":
+            # In "study until 5" it is when the task ends, which only a repeat has a field for.
+            if when.repeat and (last := run.marks[0].date):
+                when.repeat += f";UNTIL={last:%Y%m%d}"
+                used.append((run.start, run.end))
         elif run.role == "aside" or _apply(when, run, part, day, situation):
             used.append((run.start, run.end))
             if run.marks[0].minutes and Phrase.literal(phrase[run.start : run.end].plain).find("towards"):
@@ -135,11 +140,16 @@ def _governed(run: _Run, phrase: Phrase) -> _Run:
         if found := pattern.search(plain, max(run.start - _REACH, 0), run.start):
             if role != "owned":
                 before, run.start = role, found.start()
-            elif plain[run.end : run.end + 2].strip().isalnum() and not following.starts("filler"):
+            elif plain[run.end : run.end + 2].strip().isalnum() and not following.starts("unowned"):
                 before = role
             break
     run.role = after if after and after != "at" else before or "at"
-    if run.role == "for" and not run.marks[0].minutes and phrase[: run.start].find("arranges"):
+    if (
+        run.role == "for"
+        and not run.marks[0].minutes
+        and phrase[: run.start].find("arranges")
+        and not phrase.starts("reschedules")
+    ):
         run.role = "owned"
     for _ in range(4 * (run.role != "owned")):
         if found := _padding(plain, run.start):
@@ -194,8 +204,8 @@ def _length(when: When, minutes: int, role: str, situation: Situation) -> bool:
         )
         when.date, when.start = clock.date_of(moment, situation.settings), dt.time(moment.hour, moment.minute)
         return True
-    if when.minutes:
-        return False
+    if role == "not" or when.minutes:
+        return role == "not"
     when.minutes = minutes
     return True
 

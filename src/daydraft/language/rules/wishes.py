@@ -51,10 +51,20 @@ def read_wish(clause: Phrase, scene: Scene) -> bool:
 
 
 def read_emphasis(clause: Phrase, scene: Scene) -> bool:
-    """ "Focus on writing", "only admin today"."""
+    """Reads "focus on writing" and "only admin today"."""
     if any(mark.kind != "DATE" for mark in clause.marks):
         return False
     for name, wanted in emphasis(clause.without("any_time")).items():
+        named = [scene.find(Phrase.literal(topic), loose=True) for topic in wanted if not topic_named(topic)]
+        if (
+            name == "focus"
+            and len(named) == len(wanted)
+            and all(found.sure and len(found.items) == 1 for found in named)
+        ):
+            items = [found.items[0] for found in named]
+            scene.change(items)
+            scene.do("first", items[::-1])
+            return True
         known = [t for t in wanted if topic_named(t) or any(item.is_about(t) for item in scene.items)]
         if len(known) == len(wanted):
             scene.wish(**{name: wanted})
