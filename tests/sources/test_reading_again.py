@@ -137,3 +137,23 @@ def test_a_native_files_zone_holds_for_the_files_beside_it(desk):
     settings = desk.write("b.json", '{"settings": {"timezone": "Asia/Shanghai"}}')
     import_files(desk.store, desk.user, [tasks, settings], now=NOW)
     has(desk.task("Pay"), due="2026-03-24")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "renamed"),
+    [
+        ("Prepare slides for the workshop", "Prepare slides and demo for the workshop", True),
+        ("准备周会的汇报材料", "准备周会的汇报材料和演示", True),
+        ("Read the book chapter 4", "Read the book chapter 5", False),
+        ("Send the budget report", "Send the budget report 2", False),
+        ("Call the bank", "Call the bank due:2026-03-30 again", False),
+    ],
+)
+def test_a_line_with_a_few_words_added_keeps_its_progress(desk, old, new, renamed):
+    desk.read("todo.txt", f"{LIST}\n{old}")
+    desk.edit(old, minutes_done=20)
+    report = desk.read("todo.txt", f"{new}\n{LIST}")
+    assert report.added == (not renamed)
+    assert [task["status"] for task in desk.export()["tasks"] if task.get("minutes_done")] == [
+        "todo" if renamed else "archived"
+    ]

@@ -76,8 +76,8 @@ class Notice(BaseModel):
     """A warning."""
 
     code: str = Field(
-        description="over_capacity, deadline_at_risk, overdue, stale_overdue, model_unavailable, not_understood, "
-        "ambiguous, accepted_card_unchanged, after_hours, empty_store, source_unreadable and others."
+        description="over_capacity, deadline_at_risk, overdue, stale_overdue, model_unavailable, ambiguous, "
+        "not_understood, accepted_card_unchanged, after_hours, empty_store, source_unreadable and others."
     )
     message: str
     task_id: str | None = None

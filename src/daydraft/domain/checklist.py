@@ -14,7 +14,7 @@ from daydraft.domain.values import Instant
 class Checklist(BaseModel):
     plan: LivingPlan = Field(description="A step's id is its card's or task's; a meeting's starts with @.")
     minutes_to_do: int = 0
-    minutes_free: int = Field(0, description="Working time from now on that locked items leave free.")
+    minutes_free: int = Field(0, description="Working time from now on, within the day's limit.")
     minutes_spent: int = 0
     likely_finish: Instant | None = None
     closed: bool = False
@@ -61,11 +61,8 @@ def checklist_of(draft: Draft, now: dt.datetime) -> Checklist:
     under_way = sum(
         min(card.to_do, max(0, minutes_between(card.started, now))) for card in cards if card.started
     )
-    to_do = (
-        sum(card.to_do for card in cards)
-        - under_way
-        + sum(i.minutes for i in draft.locked if i.start is None)
-    )
+    locked = sum(item.minutes for item in draft.locked if item.start is None)
+    to_do = sum(card.to_do for card in cards) - under_way + locked
     free = draft.free_spans(now)
     ends = [
         draft.at(c.start) + dt.timedelta(minutes=c.to_do) for c in cards if c.start is not None and c.to_do
@@ -74,7 +71,7 @@ def checklist_of(draft: Draft, now: dt.datetime) -> Checklist:
         # Meetings pass with the clock; that alone is not a new version.
         plan=LivingPlan(version=draft.plan.version, steps=tuple(steps_of(draft, now))),
         minutes_to_do=to_do,
-        minutes_free=free_minutes(free),
+        minutes_free=min(free_minutes(free), draft.available(now) + locked),
         minutes_spent=draft.spent,
         likely_finish=max([_finish(to_do, free, now), *ends]) if to_do else None,
         closed=bool(draft.review),

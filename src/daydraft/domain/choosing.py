@@ -8,7 +8,7 @@ from daydraft.domain import hours, sizing
 from daydraft.domain.clock import date_of, minutes_between
 from daydraft.domain.deadlines import MARGIN, is_overdue, project
 from daydraft.domain.desk import Desk
-from daydraft.domain.draft import Draft, DraftCard
+from daydraft.domain.draft import MOST_CARDS, Draft, DraftCard
 from daydraft.domain.pooling import Candidate, prerequisites
 from daydraft.domain.ranking import Ranking
 from daydraft.domain.reading import Pick
@@ -201,6 +201,7 @@ class _Day:
         return (
             cards_counted(self.draft, [minutes]) <= cards_allowed(self.draft)
             and (candidate.source != "long_term" or goals < MOST_GOAL_CARDS)
+            and len(self.draft.cards) < MOST_CARDS // 2
             and (self.most is None or len(self.mine) < self.most)
         )
 

@@ -152,7 +152,7 @@ class Settings(BaseModel):
     workdays: tuple[Weekday, ...] = WEEKDAYS[:5]
     daily_minutes: int = Field(360, ge=0, le=DAY_MINUTES)
     off_day_minutes: int = Field(180, ge=0, le=DAY_MINUTES)
-    max_cards: int = Field(7, ge=1, le=50)
+    max_cards: int = Field(7, ge=0, le=MAX_TASKS)
     carry_over_days: int = Field(7, ge=0, le=3_650)
 
     @field_validator("timezone")
@@ -224,6 +224,12 @@ class Context(BaseModel):
     long_term_plans: list[LongTermPlan] = Field(default_factory=list, max_length=1_000)
     history: list[Outcome] = Field(default_factory=list)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _null_means_absent(cls, data: object) -> object:
+        """Hosts serialise rows, with null for whatever is unset."""
+        return _without_nulls(data, depth=5)
+
     @field_validator("version")
     @classmethod
     def _not_newer(cls, version: int) -> int:
@@ -237,6 +243,14 @@ class Context(BaseModel):
         _refuse_repeats("template", [template.id for template in self.templates])
         _refuse_repeats("plan", [plan.id for plan in self.long_term_plans])
         return self
+
+
+def _without_nulls(data: object, depth: int) -> object:
+    if depth and isinstance(data, dict):
+        return {key: _without_nulls(value, depth - 1) for key, value in data.items() if value is not None}
+    if depth and isinstance(data, list):
+        return [_without_nulls(item, depth - 1) for item in data]
+    return data
 
 
 def _refuse_repeats(kind: str, ids: list[str]) -> None:

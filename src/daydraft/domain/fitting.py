@@ -9,6 +9,7 @@ from daydraft.domain.clock import date_of, local, minutes_between
 from daydraft.domain.deadlines import Timeline, is_overdue
 from daydraft.domain.desk import Desk
 from daydraft.domain.pooling import Candidate
+from daydraft.domain.repeats import frequency
 
 TIRED_SHARE = 0.6
 
@@ -54,8 +55,7 @@ def trim(desk: Desk, budget: int, *, spare_needed: bool = False) -> None:
             excess = draft.planned() - budget
             if excess <= 0:
                 break
-            owed = card.key in desk.candidates and desk.candidates[card.key].owed
-            floor = 0 if firm else card.minutes if owed and card.routine else card.needed
+            floor = 0 if firm else card.minutes if _cannot_wait(card, desk) else card.needed
             whole = card.minutes_left or card.minutes
             wanted = card.minutes - excess
             minutes = (
@@ -70,6 +70,13 @@ def trim(desk: Desk, budget: int, *, spare_needed: bool = False) -> None:
     for card in sorted((c for c in reversed(draft.cards) if c.is_planners), key=lambda c: c.needed > 0):
         if cards_counted(draft) > cards_allowed(draft):
             desk.remove(card)
+
+
+def _cannot_wait(card: DraftCard, desk: Desk) -> bool:
+    """An obligation, or a short chore whose day comes but once a week."""
+    owed = card.key in desk.candidates and desk.candidates[card.key].owed
+    rare = bool(card.repeat) and frequency(card.repeat or "")[0] != "DAILY" and "," not in (card.repeat or "")
+    return card.routine and (owed or (rare and card.minutes <= sizing.DEFAULT_MINUTES))
 
 
 def lighten(desk: Desk) -> None:

@@ -64,7 +64,8 @@ def start(desk: Desk, card: DraftCard) -> None:
         if other.progress == "doing":
             _log(desk, other, _elapsed(desk, other) or 0)
     task = deciding.task_of(desk, card)
-    deciding.write(desk, card, task.model_copy(update={"status": "in_progress", "blocked": None}))
+    if task.is_open:
+        deciding.write(desk, card, task.model_copy(update={"status": "in_progress", "blocked": None}))
     card.progress, card.note, card.started = "doing", "", desk.now
 
 

@@ -27,7 +27,13 @@ def reason_for(card: DraftCard, ranking: Ranking) -> str:
         ]
     share = []
     if card.minutes_left:
-        share = [desk.say("fact.slice", part=desk.span(card.minutes), whole=desk.span(card.minutes_left))]
+        share = [
+            desk.say(
+                "fact.slice_guessed" if card.guessed else "fact.slice",
+                part=desk.span(card.minutes),
+                whole=desk.span(card.minutes_left),
+            )
+        ]
     if candidate is None:
         repeats = [_repeats(card.repeat, desk)] if card.repeat else []
         return sentence([*lead, *([due_fact(card.due, desk)] if card.due else []), *repeats, *share], desk)

@@ -13,6 +13,7 @@ MAX_TASKS = 100_000
 MAX_BYTES = 50 * 1024 * 1024
 MAX_MINUTES = 1_000_000
 DAY_MINUTES = 24 * 60
+_LAST_YEAR = 8_996
 
 Language = Literal["en", "zh"]
 Priority = Literal["high", "medium", "low"]
@@ -31,9 +32,10 @@ def _moment(value: object) -> dt.date:
             raise ValueError(f"{text[:40]!r} is not an ISO date (2026-03-23 or 2026-03-23T17:00)") from None
     if not isinstance(value, dt.date):
         raise ValueError("expected an ISO date (2026-03-23 or 2026-03-23T17:00)")
-    if not 1600 <= value.year <= 9000:
+    if value.year < 1600:
         raise ValueError(f"the year {value.year} is out of range")
-    return value
+    # Other programs write 9999-12-31 for "never". Arithmetic needs some room beyond a date.
+    return value if value.year <= _LAST_YEAR else value.replace(year=_LAST_YEAR)
 
 
 def _date(value: object) -> dt.date:
@@ -58,8 +60,10 @@ def _clock(value: object) -> dt.time:
 def _rrule(value: str) -> str:
     if re.search(r"FREQ=(SECONDLY|MINUTELY|HOURLY)", value, re.IGNORECASE):
         raise ValueError("a repeat can be daily at most")
-    if re.search(r"INTERVAL=(0+|-\d+)\b", value, re.IGNORECASE):
-        raise ValueError("a repeat's INTERVAL must be at least 1")
+    if re.search(r"INTERVAL=(?!0*[1-9][0-9]{0,4}(;|\s|$))", value, re.IGNORECASE):
+        raise ValueError("a repeat's INTERVAL must be a whole number, at least 1")
+    if re.search(r"DTSTART\S*:(0|1[0-5])", value, re.IGNORECASE):
+        raise ValueError("a repeat's DTSTART is out of range")
     try:
         if "FREQ=" not in value.upper():
             raise ValueError("it has no FREQ")

@@ -24,7 +24,9 @@ def after_context(state: State) -> Literal["pool_candidates", "decide", "observe
     return "decide"
 
 
-def after_pool(state: State) -> Literal["rank", "revise"]:
+def after_pool(state: State) -> Literal["rank", "revise", "emit_cards"]:
+    if state.get("proposal"):
+        return "emit_cards"
     return "rank" if _action(state) == "plan" else "revise"
 
 

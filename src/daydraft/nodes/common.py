@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from functools import wraps
 
+from pydantic import ValidationError
+
 from daydraft.domain import changes
 from daydraft.domain.context import Context
 from daydraft.domain.desk import Desk
 from daydraft.domain.draft import Draft
-from daydraft.domain.errors import DaydraftError
+from daydraft.domain.errors import DaydraftError, from_validation
 from daydraft.domain.pooling import Candidate
 from daydraft.domain.snapshot import Snapshot
 from daydraft.domain.values import Json, compact
@@ -67,7 +69,9 @@ def errors_as_data(node: Callable[[State], Json]) -> Callable[[State], Json]:
     def guarded(state: State) -> Json:
         try:
             return node(state)
-        except DaydraftError as error:
+        except (DaydraftError, ValidationError) as raised:
+            # A value at the very edge of its range can leave it in a change of time zone.
+            error = from_validation(raised) if isinstance(raised, ValidationError) else raised
             return {"proposal": compact(Proposal(error=TurnError(code=error.code, message=error.message)))}
 
     return guarded

@@ -5,12 +5,13 @@ from daydraft.domain.desk import Desk
 from daydraft.domain.reading import RevisionRequest
 from daydraft.domain.values import Json, compact
 from daydraft.language.model import Rejected, revision_prompt
-from daydraft.nodes.common import desk_of, request_of
+from daydraft.nodes.common import desk_of, errors_as_data, request_of
 from daydraft.nodes.services import services
 from daydraft.state.channels import State
 from daydraft.state.work import Request
 
 
+@errors_as_data
 def revise(state: State) -> Json:
     request, model = request_of(state), services().model
     if model is None or not request.turn.text.strip():

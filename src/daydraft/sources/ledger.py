@@ -9,6 +9,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from daydraft.domain.context import Event, Task
+from daydraft.domain.topics import identity
 from daydraft.domain.values import Date, Id, Json
 from daydraft.sources import places
 from daydraft.sources.found import Item
@@ -16,6 +17,7 @@ from daydraft.sources.report import Format
 from daydraft.store import Records
 
 KIND = "origin"
+_MOST_COMPARISONS = 10_000
 _UNIQUE = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?=[a-z]{0,19}\d)[0-9a-z]{18}", re.I)
 
 
@@ -111,6 +113,14 @@ class Ledger:
                 pair(pool, mark)
         pair(self.held[self.place], lambda o: o.uid)
         pair(self.origins, lambda o: o.format == "ics" and len(o.uid) >= 8 and (o.uid, o.name))
+        new = [place for place, origin in enumerate(matched) if origin is None]
+        missing = [origin for origin in self.held[self.place] if id(origin) not in used and not origin.gone]
+        if len(new) * len(missing) <= _MOST_COMPARISONS:
+            pairs = [(place, old) for place in new for old in missing if _is_reworded(old, arrivals[place])]
+            claims = Counter(key for place, old in pairs for key in (place, old.key))
+            for place, old in pairs:
+                if claims[place] == claims[old.key] == 1:
+                    matched[place] = old
         return matched
 
     def may_close(self, origin: Origin) -> bool:
@@ -175,6 +185,16 @@ def _fingerprint(origin: Origin) -> Hashable:
 
 def _values(origin: Origin, *without: str) -> str:
     return repr([pair for pair in origin.seen.items() if pair[0] not in ("depends_on", "parent", *without)])
+
+
+def _is_reworded(old: Origin, new: Origin) -> bool:
+    """Words were only added or only removed, and all else stands. "Chapter 5" is not "Chapter 4" reworded."""
+    if old.kind != "task" or new.kind != "task" or is_unique(old) or old.scope != new.scope:
+        return False
+    shorter, longer = sorted((set(identity(side.name).split()) for side in (old, new)), key=len)
+    alike = shorter <= longer and len(shorter) >= max(3, 0.6 * len(longer))
+    no_new_number = not any(letter.isdigit() for word in longer - shorter for letter in word)
+    return alike and no_new_number and _values(old, "title") == _values(new, "title")
 
 
 def _by_title(*details: Callable[[Origin], Hashable]) -> Callable[[Origin], Hashable]:
