@@ -8,6 +8,7 @@ from daydraft.domain.choosing import cards_allowed, cards_counted
 from daydraft.domain.clock import date_of, local, minutes_between
 from daydraft.domain.deadlines import Timeline, is_overdue
 from daydraft.domain.desk import Desk
+from daydraft.domain.draft import DraftCard
 from daydraft.domain.pooling import Candidate
 from daydraft.domain.repeats import frequency
 

@@ -134,7 +134,7 @@ def _beaten_by_the_clock(desk: Desk, projection: Projection) -> list[Notice]:
     """Cards that fit the day, but not the time before their deadline."""
     draft, notices, total = desk.draft, [], 0
     free = draft.free_spans(desk.now)
-    cards = [card for card in draft.cards if card.to_do and draft.uses_capacity(card)]
+    cards = [card for card in draft.cards if card.to_do and draft.uses_capacity(card) and not draft.review]
     timed = [(due, card) for card in cards if (due := clock_deadline(card, desk))]
     for due, card in sorted(timed, key=lambda pair: pair[0]):
         total += card.to_do
