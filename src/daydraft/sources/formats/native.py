@@ -56,7 +56,7 @@ def _count_unknown(data: object, parsed: object, path: str, unknown: Counter[str
         for given, model in zip(data, parsed, strict=True):
             _count_unknown(given, model, path, unknown)
     elif isinstance(data, dict) and isinstance(parsed, BaseModel):
-        known = parsed.model_fields_set
+        known = parsed.model_fields_set | type(parsed).model_fields.keys()
         for key, value in data.items():
             if key not in known:
                 unknown[f"{path}{key}"] += 1
