@@ -27,15 +27,18 @@ _COMPARE = {"=": operator.eq, "<": operator.lt, ">": operator.gt, "<=": operator
 
 def load(paths: Iterable[Path]) -> Iterator[Json]:
     for path in paths:
-        action = ""
+        action, day = "", "day"
         for line in path.read_text(encoding="utf-8").splitlines():
-            if line.startswith("["):
+            if line.startswith("[day "):
+                day = line[5:-1]
+            elif line.startswith("["):
                 action = line.strip("[]")
             elif line and not line.startswith("#"):
                 text, _, expected = line.rpartition(" | ")
                 batch, language = path.stem.split(".")
                 yield {
                     "batch": batch,
+                    "day": day,
                     "language": language,
                     "action": action,
                     "text": text,
@@ -45,8 +48,7 @@ def load(paths: Iterable[Path]) -> Iterator[Json]:
 
 def play(planner: Planner, case: Json) -> Json:
     """The draft without the case's words, and the draft after them."""
-    days = (FOLDER / f"{name}.{case['language']}.json" for name in (case["batch"], "day"))
-    context = json.loads(next(day for day in days if day.exists()).read_text(encoding="utf-8"))
+    context = json.loads((FOLDER / f"{case['day']}.{case['language']}.json").read_text(encoding="utf-8"))
 
     def turn(**fields: object) -> Json:
         result = planner.turn({"now": NOW, "language": case["language"], **fields})
@@ -103,7 +105,8 @@ class Judgement:
         elif name.startswith("-"):
             task = self._task(name[1:])
             self._allowed[task].add("gone")
-            self._expect(all(card["task_id"] != task for card in self._live), name)
+            today = (card for card in self._live if card["date"] == NOW[:10])
+            self._expect(all(card["task_id"] != task for card in today), name)
         elif name != "=":
             self._check_card(name, conditions)
 
@@ -121,7 +124,8 @@ class Judgement:
             for condition in conditions:
                 key, sign, wanted = re.split(r"([=<>])", condition, maxsplit=1)
                 got = place if key == "place" else card[key]
-                allowed.update([key, "slot"] if key in ("start", "date") else [key])
+                # The planner finds a card another slot when its old one no longer suits.
+                allowed.update([key, "slot"] if key in ("start", "date", "minutes") else [key])
                 if isinstance(got, int):
                     holds = _COMPARE[sign](got, int(wanted))
                 else:

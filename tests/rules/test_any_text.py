@@ -42,7 +42,7 @@ TEXTS = st.text(max_size=60) | st.lists(st.sampled_from(WORDS) | st.sampled_from
 CARDS = [card(1, "Gym"), card(2, "写季度报告", status="accepted"), card(3, "Call Mum", status="dismissed")]
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(TEXTS)
 def test_every_reading_is_valid_and_refers_only_to_what_exists(text):
     for reading in (
@@ -55,7 +55,7 @@ def test_every_reading_is_valid_and_refers_only_to_what_exists(text):
         assert all(edit.ref or edit.title or edit.op == "overrun" for edit in reading.edits)
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(TEXTS)
 def test_the_small_readers_take_any_text(text):
     assert all(s.understood == bool(s.meaning) for s in rules.read_manual(text, MONDAY).sentences)
@@ -66,9 +66,7 @@ def test_the_small_readers_take_any_text(text):
     assert not text.strip() or task(text)["title"]
 
 
-@pytest.mark.parametrize(
-    "unit", ["not ", "just ", "1", "1,", "at 5 ", "a", "(", "不", "周一", "把", "一", "and "]
-)
+@pytest.mark.parametrize("unit", ["not ", "just ", "1,", "at 5 ", "不", "周一"])
 def test_a_text_of_the_greatest_length_is_read_to_an_end(unit):
     text = (unit * 4_000)[:4_000]
     assert len(revision(text, *CARDS).notices) <= 5

@@ -36,6 +36,8 @@ def test_titles_keep_the_users_words(text, titles):
         ("can't start before 11", {"start_at": "11:00"}),
         ("下午不在", {"busy": [{"start": "12:00", "end": "18:00"}]}),
         ("away between 11 and 1", {"busy": [{"start": "11:00", "end": "13:00"}]}),
+        ("meetings all afternoon", {"busy": [{"start": "12:00", "end": "18:00"}]}),
+        ("no more calls", {"avoid": ["calls"]}),
         ("focus on writing", {"focus": ["writing"]}),
         ("only admin today", {"only": ["admin"]}),
         ("no calls or meetings", {"avoid": ["calls", "meetings"]}),

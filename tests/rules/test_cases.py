@@ -10,7 +10,10 @@ from daydraft.planner import Planner
 from evals import datasets, harness, language
 
 # Said in a way that the rules do not read. They must still change nothing wrongly.
-NOT_UNDERSTOOD = {"the dog isn't urgent but the rent is"}
+NOT_UNDERSTOOD = {
+    "the dog isn't urgent but the rent is",
+    "Two hours on the thesis is too much, one is enough",
+}
 
 
 @pytest.mark.parametrize("path", sorted(language.FOLDER.glob("*.txt")), ids=lambda path: path.stem)
@@ -35,7 +38,7 @@ def test_the_language_cases_hold(path, tmp_path):
     ],
 )
 def test_the_judge_tells_wrong_from_missed(text, expected, verdict, tmp_path):
-    case = {"batch": "core", "language": "en", "action": "revise", "text": text, "expected": expected}
+    case = {"day": "day", "language": "en", "action": "revise", "text": text, "expected": expected}
     with Planner(tmp_path / "cases.db") as planner:
         assert language.Judgement(case, **language.play(planner, case)).verdict == verdict
 

@@ -41,7 +41,7 @@ def add_wanted(wanted: Wanted, scene: Scene) -> None:
 def _is_failed_edit(wanted: Wanted, scene: Scene) -> bool:
     """Words that are about the draft must not become a card just because they could not be read."""
     words = wanted.words.opened()
-    if words.find("edit_like") or not words.without("filler"):
+    if words.find("edit_like") or not words.without("filler").plain[1:]:
         return True
     own_verb = words.find("starts_with_verb") and not words.starts("filler")
     if cards := near(words, scene.items):

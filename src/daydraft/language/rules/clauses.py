@@ -140,7 +140,8 @@ def _continues(last: Clause, part: Clause, is_name: bool, scene: Scene) -> bool:
             return bool(listed and not doing and not words.starts("order_verb"))
     if is_name and scene.mode == "observation" and part.joint == "joint_and" and not words.find("past"):
         return True
-    return _same_task(before, part, scene)
+    is_edit = bool(led.cues) and not is_nameless(led.words) and scene.find(led.words).sure
+    return (not is_edit or part.joint == "joint_and") and _same_task(before, part, scene)
 
 
 def _same_task(before: Phrase, part: Clause, scene: Scene) -> bool:

@@ -94,16 +94,11 @@ def _blocked(clause: Phrase, scene: Scene) -> bool:
     cause = clause.find("blocker")
     head = clause[: cause.start()] if cause else clause
     stuck = bool(head.find("blocked"))
-    if (
-        last
-        and last.op == "block"
-        and not last.reason
-        and not stuck
-        and not (cause and head.without("filler"))
-    ):
-        if cause or not any(clause.find(cue) for cue in ("drop", "done", "started", "add", "edit_like")):
-            last.reason = clause.text
-            return True
+    other_news = any(clause.find(cue) for cue in ("drop", "done", "started", "add", "edit_like"))
+    explains = not head.without("filler") if cause else not other_news
+    if last and last.op == "block" and not last.reason and not stuck and explains:
+        last.reason = clause.text
+        return True
     if not stuck and not (cause and clause[cause.start() :].starts("waiting")):
         return False
     reason = clause[cause.start() :].text if cause else ""

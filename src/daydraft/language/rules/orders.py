@@ -54,7 +54,7 @@ class Order:
 
 
 def parse_order(clause: Phrase, scene: Scene) -> Order:
-    scope, words = _take_scope(clause, scene)
+    scope, words = _take_scope(clause.without("the_draft"), scene)
     bare = words.find("bare_length")
     if bare:
         words = words.cut([bare.span("minutes" if bare["minutes"] else "minutes2")])

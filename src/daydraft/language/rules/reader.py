@@ -84,6 +84,8 @@ class _Reader:
         wanted = take_apart(words, scene.situation)
         if words.find("question") and not wanted.lead and not words.find("starts_with_verb"):
             return False
+        if scene.revising and words.find("unsure"):
+            return False
         if part.asks and scene.revising and not words.marks and words == part.words:
             return False
         if wanted.asked and not wanted.words:
@@ -137,12 +139,13 @@ class _Reader:
             if not scene.revising:
                 if not (self._moody or (reason and not order.when) or "skip" in order.cues):
                     scene.puzzled("not_understood", words)
-            elif (is_mood(words) or reason) and not (cards and (order or edit_like)):
+            elif (is_mood(words) or reason) and not (cards and (order or edit_like or not did)):
                 continue
             elif cards and not question:
                 scene.puzzled("nearly", words, cards)
             else:
-                scene.puzzled("no_card" if edit_like and not cards else "not_understood", words)
+                unknown = edit_like and not cards and not scene.find(order.words).items
+                scene.puzzled("no_card" if unknown else "not_understood", words)
         only_mood = self._moody and not near(self._whole, scene.items)
         if scene.revising and not (did or scene.reading.notices or only_mood):
             scene.puzzled("not_understood", self._whole[:])

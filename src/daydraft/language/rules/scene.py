@@ -31,6 +31,7 @@ class Scene:
         self.focus: list[Item] | None = None
         """What the last clause was about: None before any, and empty after one that was not understood."""
         self.kept: list[Item] = []
+        self._resolved: dict[tuple[Phrase, bool], Found] = {}
         self.understood = False
         """Something was understood that leaves no trace in the reading, such as "keep the gym"."""
 
@@ -43,13 +44,16 @@ class Scene:
         if is_nameless(words):
             items = self.touched if self.focus is None else self.focus
             return Found(items, len(items) == 1 or bool(items and (self.focus or words.find("them"))))
-        found = resolve(words, self.items, loose=loose or self.revising)
+        key = (words, loose or self.revising)
+        if key not in self._resolved:
+            self._resolved[key] = resolve(words, self.items, loose=key[1])
+        found = self._resolved[key]
         # "Mum is out till five, so call her then": of several calls, it is the one just spoken of.
         if not found.sure and self.focus and words.find("pronoun") and set(self.focus) <= set(found.items):
             return Found(self.focus, True)
         if words.find("rest"):
             spoken_of = {edit.ref for edit in self.reading.edits} | {item.ref for item in self.kept}
-            found.items = [item for item in found.items if item.ref not in spoken_of]
+            return Found([item for item in found.items if item.ref not in spoken_of], found.sure)
         return found
 
     def add(self, title: str, **fields: Any) -> None:

@@ -185,7 +185,11 @@ def _by_title(words: Phrase, core: Phrase, items: list[Item], strict: bool) -> l
         akin = {token for word, key in synonyms if key in keys for token in _tokens(word)}
         akin |= {token for token in said if token not in exact and _misspelt(token, item)}
         matched = exact | akin
-        if not matched or set(said) - matched - spare or not (matched - spare or len(said) == len(matched)):
+        if (
+            not matched
+            or set(said) - matched - spare
+            or not (matched - spare or matched == set(said) or matched <= item.tokens and len(matched) > 1)
+        ):
             continue
         if not akin and not _holds_together(said, item):
             continue
