@@ -89,3 +89,25 @@ def test_cards_that_fit_the_day_but_not_the_hours_before_their_deadline_warn(day
 def test_what_is_newly_overdue_and_finds_no_room_is_named(day):
     day.has({"id": "Bid", "due": MONDAY, "minutes": 360}, {"id": "Expenses", "due": "2026-03-20"}).plan()
     assert day.warnings("overdue")[0].task_ids == ("Expenses",)
+
+
+def test_weekly_work_keeps_its_deadline_but_an_evening_habit_has_none(day):
+    weekly = {"repeat": "FREQ=WEEKLY"}
+    report = {"id": "Report", "due": "2026-03-24", "minutes": 500, **weekly}
+    gym = {"id": "Gym", "due": f"{MONDAY}T18:00", **weekly}
+    day.has(report, gym, {"id": "Timesheet", "due": f"{MONDAY}T11:00", **weekly}).plan()
+    assert day.card("Timesheet").reason == "Due today at 11:00; repeats weekly"
+    assert (day.card("Gym").due, day.card("Gym").slot) == (None, "evening")
+    assert day.card("Report").minutes >= 140
+
+
+def test_a_slice_ends_at_its_clock_deadline_and_the_shortfall_is_true(day):
+    day.has({"id": "Bid", "minutes": 600, "due": f"{MONDAY}T11:00"}).plan()
+    assert day.card("Bid").minutes == 120
+    assert "8 h short" in day.warnings("deadline_at_risk")[0].message
+
+
+def test_a_long_term_plan_that_cannot_make_its_date_says_so(day):
+    steps = [{"id": f"s{n}", "title": f"Part {n}", "minutes": 300} for n in range(4)]
+    day.has(long_term_plans=[{"id": "p", "title": "Course", "due": "2026-03-24", "steps": steps}]).plan()
+    assert "“Course” (due tomorrow) has 8 h more work" in day.warnings("deadline_at_risk")[0].message

@@ -173,3 +173,19 @@ def test_a_hosts_context_stands_in_for_the_store(day):
     assert [card.title for card in day.refresh().cards] == ["Theirs"]
     assert day.context() == before
     assert day.planner.current_session(dt.date(2026, 3, 23)) is None
+
+
+def test_a_dismissal_outlives_a_hosts_new_context(day):
+    day.plan(context={"tasks": [{"id": "a", "title": "Swim"}]})
+    session = day.do("dismiss", "1", planner_session_id=day.result.planner_session_id).planner_session_id
+    template = {"id": "m", "title": "m", "auto_apply": True, "items": [{"title": "swim"}]}
+    day.plan(planner_session_id=session, context={"templates": [template]})
+    assert day.titles == []
+
+
+def test_naming_a_meeting_makes_no_card_for_it(day):
+    day.has(
+        events=[{"title": "Sprint planning", "start": f"{MONDAY}T10:00", "end": f"{MONDAY}T11:00"}]
+    ).plan()
+    day.do("add", card={"title": "sprint planning"})
+    assert (sorted(day.titles), len(day.warnings("already_locked"))) == (["Gym", "Report"], 1)

@@ -31,8 +31,8 @@ def between(before: Draft | None, desk: Desk) -> list[Change]:
         for key in draft.excluded
         if key not in before.excluded and key in desk.candidates
     ]
-    if draft.review and draft.review != before.review:
-        notes.append(desk.say("change.closed"))
+    if draft.review != before.review:
+        notes.append(desk.say("change.closed" if draft.review else "change.reopened_day"))
     return changes + [Change(card_id=None, kind="day", message=note) for note in notes]
 
 

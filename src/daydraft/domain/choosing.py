@@ -169,6 +169,11 @@ class _Day:
             span = hours.slot_span(draft.date, slot, draft.settings)
             in_slot = hours.free_minutes(draft.free_spans(self.desk.now), span)
             room = min(room, in_slot) if in_slot >= sizing.WORTH_STARTING else room
+        due = candidate.deadline
+        if isinstance(due, dt.datetime) and due_today_pressure(due, 0, self.desk):
+            # Minutes after the deadline do not help to meet it.
+            before = hours.free_minutes(draft.free_spans(self.desk.now), (self.desk.now, due))
+            room = min(room, before) if before >= sizing.WORTH_STARTING and candidate.minutes > 60 else room
         minutes = sizing.sitting(candidate.minutes, wanted, room, must=must)
         if candidate.routine and minutes < candidate.minutes and not must:
             minutes = candidate.minutes if outside or candidate.minutes <= room else 0

@@ -152,7 +152,7 @@ class Settings(BaseModel):
     workdays: tuple[Weekday, ...] = WEEKDAYS[:5]
     daily_minutes: int = Field(360, ge=0, le=DAY_MINUTES)
     off_day_minutes: int = Field(180, ge=0, le=DAY_MINUTES)
-    max_cards: int = Field(7, ge=0, le=MAX_TASKS)
+    max_cards: int = Field(7, ge=1, le=MAX_TASKS)
     carry_over_days: int = Field(7, ge=0, le=3_650)
 
     @field_validator("timezone")

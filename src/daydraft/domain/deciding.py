@@ -8,6 +8,7 @@ from daydraft.domain.desk import Desk
 from daydraft.domain.draft import Draft, DraftCard, Trail
 from daydraft.domain.errors import DaydraftError
 from daydraft.domain.keys import digest, title_key
+from daydraft.domain.standing import ABANDONED_AFTER
 from daydraft.domain.values import Json
 
 _WORK_DONE = ("minutes_done", "worked_on")
@@ -39,11 +40,8 @@ def snooze(desk: Desk, card: DraftCard, until: dt.date) -> None:
     task = task_of(desk, card)
     # An intention moves along with it, or it would have left the carry-over window on its return.
     replan = (task.planned_for or card.task_id is None) and not task.repeat
-    write(
-        desk,
-        card,
-        task.model_copy(update={"not_before": until, **({"planned_for": until} if replan else {})}),
-    )
+    moved = {"planned_for": until, "postponed": task.postponed + 1} if replan else {}
+    write(desk, card, task.model_copy(update={"not_before": until, **moved}))
     card.status, card.note = "dismissed", desk.say("note.snoozed", day=desk.when(until))
     desk.record(card, "put_off")
 
@@ -135,5 +133,6 @@ def _planned(desk: Desk, card: DraftCard, task: Task) -> Task:
     earlier = task.planned_for
     untouched = earlier and earlier < card.date and (task.worked_on is None or task.worked_on < earlier)
     if untouched and not (task.repeat or card.routine):
-        fields["postponed"] = task.postponed + 1
+        # Saying yes to it again is never what marks it as given up.
+        fields["postponed"] = min(task.postponed + 1, ABANDONED_AFTER - 1)
     return task.model_copy(update=fields)

@@ -11,6 +11,7 @@ from daydraft.domain.keys import template_key, title_key
 from daydraft.domain.pooling import WEIGHT, Candidate, twin
 from daydraft.domain.ranking import Ranking
 from daydraft.domain.reading import Edit
+from daydraft.domain.topics import identity
 from daydraft.domain.values import DAY_MINUTES
 
 _MOST_EXCLUDED = 100
@@ -60,9 +61,14 @@ def add(desk: Desk, edit: Edit) -> DraftCard | None:
     if card is None and candidate is None:
         if edit.ref or not edit.title:
             return None
-        card, candidate = desk.card_titled(edit.title), twin(edit.title, list(desk.candidates.values()))
+        title = edit.title
+        card, candidate = desk.card_titled(title), twin(title, list(desk.candidates.values()))
         card = card or (desk.card_for(candidate.key) if candidate else None)
         edit = edit.model_copy(update={"title": None}) if card or candidate else edit
+        meetings = [event.title for event in desk.snapshot.events if identity(event.title) == identity(title)]
+        if card is None and candidate is None and meetings and edit.date in (None, desk.draft.date):
+            desk.warn("already_locked", "warn.locked", title=meetings[0])
+            return None
     if card is None and candidate and candidate.hold in ("fixed", "in_progress"):
         desk.warn("already_locked", "warn.locked", title=candidate.title)
         return None

@@ -15,7 +15,7 @@ from daydraft.domain.signals import points
 from daydraft.domain.sizing import WORTH_STARTING
 
 MOST_LEFT_OUT = 50
-_CODES = {"later_step": "blocked", "off_route": "not_chosen", "paused": "not_yet", "done": "duplicate"}
+_CODES = {"later_step": "not_chosen", "off_route": "not_chosen", "paused": "not_yet", "done": "not_yet"}
 
 
 def left_out(ranking: Ranking, projection: Projection) -> list[LeftOut]:

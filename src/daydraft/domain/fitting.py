@@ -10,7 +10,7 @@ from daydraft.domain.deadlines import Timeline, is_overdue
 from daydraft.domain.desk import Desk
 from daydraft.domain.draft import DraftCard
 from daydraft.domain.pooling import Candidate
-from daydraft.domain.repeats import frequency
+from daydraft.domain.repeats import is_frequent
 
 TIRED_SHARE = 0.6
 
@@ -36,7 +36,9 @@ def lock(desk: Desk) -> None:
     for candidate in sorted(under_way, key=lambda c: not _due_today(c, desk)):
         days = 1 + Timeline(desk, 0).workdays_until(candidate.deadline) if candidate.deadline else None
         share = max(sizing.USUAL_SLICE, sizing.round_up(candidate.minutes / days) if days else 0)
-        minutes = max(0, min(candidate.minutes, share, free - claimed))
+        minutes = max(
+            0, min(candidate.minutes, share, free - claimed, hours.daily_limit(draft.date, desk.settings))
+        )
         draft.locked.append(Locked(task_id=candidate.task_id, title=candidate.title, minutes=minutes))
         free -= minutes
 
@@ -76,7 +78,7 @@ def trim(desk: Desk, budget: int, *, spare_needed: bool = False) -> None:
 def _cannot_wait(card: DraftCard, desk: Desk) -> bool:
     """An obligation, or a short chore whose day comes but once a week."""
     owed = card.key in desk.candidates and desk.candidates[card.key].owed
-    rare = bool(card.repeat) and frequency(card.repeat or "")[0] != "DAILY" and "," not in (card.repeat or "")
+    rare = card.repeat is not None and not is_frequent(card.repeat)
     return card.routine and (owed or (rare and card.minutes <= sizing.DEFAULT_MINUTES))
 
 

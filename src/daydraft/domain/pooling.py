@@ -10,7 +10,7 @@ from daydraft.domain import repeats
 from daydraft.domain.cards import Source
 from daydraft.domain.clock import date_of, local
 from daydraft.domain.context import Task, Template
-from daydraft.domain.hours import slot_at
+from daydraft.domain.hours import slot_at, working_hours
 from daydraft.domain.keys import is_stored, title_key
 from daydraft.domain.learning import traits_of
 from daydraft.domain.narrowing import fixed_span
@@ -102,7 +102,8 @@ def _from_task(key: str, stored: Task, goal: Goal | None, snapshot: Snapshot, cl
     pace = snapshot.learned.pace_for(traits)
     minutes, guessed = minutes_left(task, pace)
     due = local(task.due, settings) if isinstance(task.due, dt.datetime) else task.due
-    habit = bool(task.repeat) and not repeats.is_obligation(task)
+    owed = bool(task.repeat) and repeats.is_obligation(task)
+    habit = not owed and _is_mere_habit(task, place, snapshot)
     candidate = Candidate(
         key=key,
         task_id=task.id,
@@ -122,7 +123,7 @@ def _from_task(key: str, stored: Task, goal: Goal | None, snapshot: Snapshot, cl
         slot=task.slot,
         repeat=task.repeat,
         routine=place == "routine",
-        owed=bool(task.repeat) and not habit,
+        owed=owed,
         series=task.series,
         postponed=task.postponed,
         blocked=task.blocked,
@@ -141,6 +142,22 @@ def _from_task(key: str, stored: Task, goal: Goal | None, snapshot: Snapshot, cl
         candidate.source = "long_term"
         candidate.hold = _step_hold(task, goal, place == "not_yet")
     return candidate
+
+
+def _is_mere_habit(task: Task, place: str, snapshot: Snapshot) -> bool:
+    """Other tools date every repeat with `due`. Only weekly work that falls due in working time means it."""
+    if not task.repeat:
+        return False
+    if (
+        repeats.is_frequent(task.repeat)
+        or task.repeat_from == "completion"
+        or place not in ("routine", "deadline")
+    ):
+        return True
+    if not isinstance(task.due, dt.datetime):
+        return False
+    first, last = working_hours(date_of(task.due, snapshot.settings), snapshot.settings)
+    return not first < local(task.due, snapshot.settings) < last
 
 
 def _step_hold(step: Task, goal: Goal, not_yet: bool) -> Hold | None:

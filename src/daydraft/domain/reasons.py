@@ -20,11 +20,11 @@ def reason_for(card: DraftCard, ranking: Ranking) -> str:
     desk = ranking.desk
     candidate = desk.candidates.get(card.key)
     lead = [card.worded.rstrip(".。")] if card.worded else []
+    if card.date != desk.draft.date:
+        due = [due_fact(card.due, desk)] if card.due else []
+        return sentence([desk.say("fact.asked_for_day", day=desk.when(card.date)), *due], desk)
     if card.source == "brief" and not lead:
-        elsewhere = card.date != desk.draft.date
-        lead = [
-            desk.say("fact.asked_for_day", day=desk.when(card.date)) if elsewhere else desk.say("fact.asked")
-        ]
+        lead = [desk.say("fact.asked")]
     share = []
     if card.minutes_left:
         share = [

@@ -32,6 +32,12 @@ def is_obligation(task: Task) -> bool:
     return {"DAILY": 1, "WEEKLY": 7}.get(freq, 28) * interval >= 28
 
 
+def is_frequent(repeat: str) -> bool:
+    """Whether it comes round more than once a week."""
+    freq, interval = frequency(repeat)
+    return (freq == "DAILY" and interval < 7) or bool(re.search(r"BYDAY=\w+,", repeat.upper()))
+
+
 def occurrence(task: Task, day: dt.date, settings: Settings) -> dt.date | None:
     """The open occurrence as seen from `day`: a missed obligation, today's, or the next. None if it ended."""
     own = own_date(task, settings)

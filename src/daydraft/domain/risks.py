@@ -6,7 +6,7 @@ from daydraft.domain import hours
 from daydraft.domain.cards import DayLoad, Notice
 from daydraft.domain.choosing import Pressure
 from daydraft.domain.clock import date_of
-from daydraft.domain.deadlines import Projection, is_overdue, project
+from daydraft.domain.deadlines import Projection, Timeline, is_overdue, project
 from daydraft.domain.desk import Desk
 from daydraft.domain.draft import Draft
 from daydraft.domain.messages import duration, say
@@ -263,6 +263,12 @@ def _stuck(desk: Desk) -> list[Notice]:
         elif goal.active and goal.missing:
             message = desk.say("warn.unreachable", goal=goal.title, missing=goal.missing)
             notices.append(Notice(code="goal_unreachable", message=message))
+        elif goal.active and goal.due and goal.due >= desk.draft.date:
+            short = goal.minutes_left - Timeline(desk, desk.draft.available(desk.now)).position(goal.due)
+            if short > 0:
+                due = due_fact(goal.due, desk)
+                message = desk.say("warn.goal_at_risk", goal=goal.title, due=due, short=desk.span(short))
+                notices.append(Notice(code="deadline_at_risk", message=message))
     waiting = [c for c in desk.candidates.values() if c.waits and not c.plan_id]
     circle = [c for c in waiting if any(first is c for first in prerequisites(c, desk.candidates))]
     if circle:

@@ -89,6 +89,12 @@ def _repeating(task: Task, day: dt.date, settings: Settings) -> Standing:
         return (
             Standing("deadline", current) if (when - day).days <= lead else Standing("not_yet", current, when)
         )
+    if (
+        task.due
+        and not repeats.is_frequent(task.repeat or "")
+        and 0 < (when - day).days <= (task.minutes or 0) // 180
+    ):
+        return Standing("deadline", current)
     if when > day:
         return Standing("not_yet", current, when)
     return Standing("routine", current, when if when < day else None)

@@ -6,7 +6,7 @@ from functools import wraps
 from pydantic import ValidationError
 
 from daydraft.domain import changes
-from daydraft.domain.context import Context
+from daydraft.domain.context import Context, Outcome
 from daydraft.domain.desk import Desk
 from daydraft.domain.draft import Draft
 from daydraft.domain.errors import DaydraftError, from_validation
@@ -30,7 +30,13 @@ def draft_of(state: State) -> Draft | None:
 def inline_context_of(state: State) -> Context:
     """An empty context is a context too."""
     given = state.get("given_context")
-    return Context.model_validate(state["inline_context"] if given is None else given)
+    kept = state.get("inline_context") or {}
+    context = Context.model_validate(kept if given is None else given)
+    if given is not None:
+        # A host that sends its data afresh need not send back what was decided in this draft.
+        decided = map(Outcome.model_validate, kept.get("history", []))
+        context.history = list({(o.date, o.key): o for o in (*context.history, *decided)}.values())
+    return context
 
 
 def desk_of(state: State, request: Request) -> Desk:

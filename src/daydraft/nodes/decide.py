@@ -21,6 +21,8 @@ def decide(state: State) -> Json:
     desk, turn = desk_of(state, request), request.turn
     if turn.action == "undo":
         return _undo(state, desk)
+    if turn.card and turn.card.date and turn.card.date < desk.draft.date:
+        raise DaydraftError("invalid_input", desk.say("error.past_date", day=desk.when(desk.draft.date)))
     if turn.action == "add":
         _add(desk, turn)
     for card in find_cards(desk.draft, turn.card_ids, "accepted" if turn.action == "reopen" else "editable"):
