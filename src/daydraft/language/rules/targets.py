@@ -188,7 +188,7 @@ def _by_title(words: Phrase, core: Phrase, items: list[Item], strict: bool) -> l
         if (
             not matched
             or set(said) - matched - spare
-            or not (matched - spare or matched == set(said) or matched <= item.tokens and len(matched) > 1)
+            or not (matched - spare or matched == set(said) or (matched <= item.tokens and len(matched) > 1))
         ):
             continue
         if not akin and not _holds_together(said, item):
