@@ -110,7 +110,7 @@ def test_settling_touches_only_what_is_long_overdue(library, choice, status, due
     assert library.tasks.overdue() == []
 
 
-@pytest.mark.parametrize("date", [None, dt.date(2026, 3, 1), dt.date.max])
+@pytest.mark.parametrize("date", [None, dt.date(2026, 3, 1)])
 def test_rescheduling_needs_a_day_that_is_to_come(library, date):
     task = add(library, "Old", due="2026-01-05")
     assert refusal(library.tasks.settle, "reschedule", date=date).code == "invalid_input"

@@ -68,7 +68,7 @@ def test_finished_tasks_with_past_dates_stay_finished(desk):
 
 def test_waiting_until_someday_is_no_fault(desk):
     desk.read("tasks.json", json.dumps([entry(1, "Sail", wait="99991230T000000Z")]))
-    has(desk.task("Sail"), not_before="9000-01-01")
+    has(desk.task("Sail"), not_before="8800-01-01")
 
 
 def test_a_routine_is_one_task_at_its_earliest_open_instance(desk):

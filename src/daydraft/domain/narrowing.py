@@ -5,6 +5,7 @@ import heapq
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from functools import cache
 from typing import TypeVar
 
 from daydraft.domain import repeats
@@ -107,17 +108,17 @@ def _namer(text: str) -> Callable[[Task], float]:
         "|".join(re.escape(word[: max(3, len(word) - 1)]) for word in sorted(said)) or "(?!)"
     )
 
+    @cache
+    def labelled(tags: tuple[str, ...], project: str | None) -> bool:
+        return bool(words(" ".join((*tags, project or ""))) & said)
+
     def named(task: Task) -> float:
         title = task.title.casefold()
         if whole == task.id.casefold() or title == whole:
             return 9.0
         # Splitting every title into words costs more than the rest of a turn, so look for letters first.
-        labels = " ".join((title, *task.tags, task.project or "")).casefold()
-        if title not in whole and not letters.search(labels):
-            return 0.0
-        own = words(title)
-        shared = len(own & said) / max(1, len(own))
-        return (title in whole) + (shared or 0.1 * bool(words(labels) & said))
+        shared = len(own & said) / len(own) if letters.search(title) and (own := words(title)) else 0
+        return (title in whole) + (shared or 0.1 * labelled(task.tags, task.project))
 
     return named if whole else lambda task: 0.0
 
@@ -133,7 +134,8 @@ def _best_of_each_place(
         ahead = _days_until(task.due, day, settings) if task.due else HORIZON_DAYS
         # What is overdue must not push what can still be met out of the snapshot.
         urgency = min(ahead, HORIZON_DAYS) if ahead >= 0 else 1 + _RANK[task.priority] * 2
-        return urgency, task.id in waits, _RANK[task.priority], abs(((entry.date or day) - day).days)
+        away = abs((entry.date - day).days) if entry.date else 0
+        return urgency, task.id in waits, _RANK[task.priority], away
 
     places: dict[Place, list[Standing]] = defaultdict(list)
     for entry in standings:

@@ -1,6 +1,6 @@
 """The candidates in order, with who may be picked unasked."""
 
-from functools import cache
+from functools import cache, cached_property
 from typing import get_args
 
 from daydraft.domain import hours
@@ -23,9 +23,15 @@ class Ranking:
         self.desk = desk
         self.scene = Scene(desk)
         self.wishes = self.scene.wishes
-        self.score = {key: sum(points(c, self.scene).values()) for key, c in desk.candidates.items()}
-        self.order = sorted(desk.candidates.values(), key=lambda candidate: -self.score[candidate.key])
-        self._unwanted = {c.key: why for c in self.order if (why := self._against(c))}
+        self._unwanted = {key: why for key, c in desk.candidates.items() if (why := self._against(c))}
+
+    @cached_property
+    def score(self) -> dict[str, float]:
+        return {key: sum(points(c, self.scene).values()) for key, c in self.desk.candidates.items()}
+
+    @cached_property
+    def order(self) -> list[Candidate]:
+        return sorted(self.desk.candidates.values(), key=lambda candidate: -self.score[candidate.key])
 
     def unwanted(self, candidate: Candidate) -> str | None:
         """The wish or preference that keeps it out today, in the user's language."""

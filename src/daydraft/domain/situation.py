@@ -11,8 +11,11 @@ from daydraft.domain.reading import BriefRequest, RevisionRequest, Situation, Su
 from daydraft.domain.reasons import facts, sentence
 
 
-def for_brief(desk: Desk, brief: str) -> BriefRequest:
-    """The planner's earlier picks compete again, so they are among the subjects."""
+def for_brief(desk: Desk, brief: str, *, choosing: bool) -> BriefRequest:
+    """The planner's earlier picks compete again, so they are among the subjects.
+
+    Only a reader that is `choosing` the cards as well needs their facts, which take time to word.
+    """
     draft = desk.draft.model_copy(
         update={"cards": [c for c in desk.draft.cards if not c.is_planners], "brief": brief}
     )
@@ -20,6 +23,8 @@ def for_brief(desk: Desk, brief: str) -> BriefRequest:
     fresh.candidates = desk.candidates
     fitting.lock(fresh)
     ranking = Ranking(fresh)
+    if not choosing:
+        return BriefRequest(**dict(_situation(ranking, ranking.order, {}, with_facts=False)), eligible=[])
     carded = {card.key for card in draft.cards}
     eligible = [
         c.key
@@ -46,7 +51,9 @@ def for_revision(desk: Desk, instruction: str, summary: list[str]) -> RevisionRe
     )
 
 
-def _situation(ranking: Ranking, candidates: list[Candidate], needs: dict[str, int]) -> Situation:
+def _situation(
+    ranking: Ranking, candidates: list[Candidate], needs: dict[str, int], *, with_facts: bool = True
+) -> Situation:
     desk, draft = ranking.desk, ranking.desk.draft
     subjects = [
         Subject(
@@ -58,7 +65,7 @@ def _situation(ranking: Ranking, candidates: list[Candidate], needs: dict[str, i
             priority=c.priority,
             minutes=None if c.guessed else c.minutes,
             needed=needs.get(c.key, 0),
-            facts=sentence(facts(c, ranking), desk),
+            facts=sentence(facts(c, ranking), desk) if with_facts else "",
         )
         for c in sorted(candidates, key=lambda candidate: candidate.hold is not None)
         if c.hold != "duplicate"

@@ -13,8 +13,11 @@ _LATIN = re.compile(r"[^\W_\u3400-\u9fff]+")
 _HAN = re.compile(r"[\u3400-\u9fff]+")
 # "C++" and "C#" are not "C", and "1.5" is not "15".
 _PIECE = re.compile(r"[^\W_\u3400-\u9fff]+[+#]*|[\u3400-\u9fff]")
+_TITLES = 2_048
+"""A turn asks about each title of its snapshot many times."""
 
 
+@lru_cache(maxsize=_TITLES)
 def words(text: str) -> frozenset[str]:
     """The content words of a text, stemmed: what two texts must share to be related."""
     text = text.casefold()
@@ -26,6 +29,7 @@ def words(text: str) -> frozenset[str]:
     return frozenset(found)
 
 
+@lru_cache(maxsize=_TITLES)
 def identity(title: str) -> str:
     """A title with case, punctuation and time words set aside. Equal identities are the same thing."""
     text = (title if title.isascii() else unicodedata.normalize("NFKC", title)).casefold()
@@ -38,6 +42,7 @@ def is_about(topic: str, title: str, tags: Iterable[str] = (), project: str | No
     return _test_for(topic.casefold().strip())(" ; ".join([title, *tags, project or ""]).casefold())
 
 
+@lru_cache(maxsize=_TITLES)
 def usual_minutes(title: str) -> int | None:
     """How long this kind of task tends to take, if its title tells."""
     text = title.casefold()
@@ -64,7 +69,9 @@ def synonyms(text: str) -> list[tuple[str, str]]:
     """Each stem or Chinese word of the text that has other names, with the key that they share."""
     text = text.casefold()
     stems = set(map(stem, _LATIN.findall(text)))
-    return [(word, key) for word, key in _same().items() if word in (stems if word.isascii() else text)]
+    same = _same()
+    found = stems & same.keys() | {word for word in ([] if text.isascii() else _same_han()) if word in text}
+    return [(word, same[word]) for word in sorted(found)]
 
 
 @lru_cache(maxsize=50_000)
@@ -158,3 +165,8 @@ def _common_han() -> re.Pattern[str]:
 def _same() -> dict[str, str]:
     groups = [group for lexicon in _lexicons() for group in lexicon["same"].items()]
     return {stem(word): key for key, names in groups for word in names.split()}
+
+
+@cache
+def _same_han() -> list[str]:
+    return [word for word in _same() if not word.isascii()]

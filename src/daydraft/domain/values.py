@@ -13,7 +13,8 @@ MAX_TASKS = 100_000
 MAX_BYTES = 50 * 1024 * 1024
 MAX_MINUTES = 1_000_000
 DAY_MINUTES = 24 * 60
-_LAST_YEAR = 8_996
+FIRST_YEAR, LAST_YEAR = 1_600, 8_800
+"""Other programs write 9999-12-31 for "never". Arithmetic needs some room beyond a date."""
 
 Language = Literal["en", "zh"]
 Priority = Literal["high", "medium", "low"]
@@ -32,10 +33,9 @@ def _moment(value: object) -> dt.date:
             raise ValueError(f"{text[:40]!r} is not an ISO date (2026-03-23 or 2026-03-23T17:00)") from None
     if not isinstance(value, dt.date):
         raise ValueError("expected an ISO date (2026-03-23 or 2026-03-23T17:00)")
-    if value.year < 1600:
+    if value.year < FIRST_YEAR:
         raise ValueError(f"the year {value.year} is out of range")
-    # Other programs write 9999-12-31 for "never". Arithmetic needs some room beyond a date.
-    return value if value.year <= _LAST_YEAR else value.replace(year=_LAST_YEAR)
+    return value if value.year <= LAST_YEAR else value.replace(year=LAST_YEAR)
 
 
 def _date(value: object) -> dt.date:

@@ -18,7 +18,7 @@ def rank(state: State) -> Json:
     is_new = brief != desk.draft.brief
     model = services().model
     reading, answers = None, []
-    asked = situation.for_brief(desk, brief) if model or is_new else None
+    asked = situation.for_brief(desk, brief, choosing=bool(model)) if model or is_new else None
     if model and asked:
         answer = model.ask(planning_prompt(asked))
         checked = check_plan(answer, asked)

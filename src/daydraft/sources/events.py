@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from daydraft.domain.clock import at
 from daydraft.domain.context import Event, Settings
 from daydraft.domain.errors import DaydraftError
+from daydraft.domain.values import FIRST_YEAR, LAST_YEAR
 from daydraft.sources.recurrence import MAX_A_DAY, Rule, stamp
 from daydraft.sources.zones import zone_of
 
@@ -83,7 +84,9 @@ def _read(
                 listed[name] += [stamp(value) for value in line.rpartition(":")[2].split(",")]
             else:
                 text = text or line
-        if not all(1600 <= moment.year <= 9000 for moments in listed.values() for moment in moments):
+        if not all(
+            FIRST_YEAR <= moment.year <= LAST_YEAR for moments in listed.values() for moment in moments
+        ):
             raise ValueError("a year is out of range")
         rule = Rule.parse(text)
     except ValueError as error:

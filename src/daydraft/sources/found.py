@@ -12,12 +12,12 @@ from pydantic import BaseModel, ValidationError
 from daydraft.domain.clock import date_of
 from daydraft.domain.context import Context, Event, Settings, Task
 from daydraft.domain.errors import DaydraftError, ErrorCode, from_validation
-from daydraft.domain.values import MAX_TASKS, MAX_TEXT, Json, Language
+from daydraft.domain.values import FIRST_YEAR, LAST_YEAR, MAX_TASKS, MAX_TEXT, Json, Language
 from daydraft.sources.places import printable
 from daydraft.sources.report import MAX_LISTED, Format, ImportOptions, Progress, Remark, say
 
 M = TypeVar("M", bound=BaseModel)
-SOMEDAY = dt.date(9000, 1, 1)
+SOMEDAY = dt.date(LAST_YEAR, 1, 1)
 COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 
 
@@ -77,7 +77,7 @@ class Found:
         """An instant on the user's clock; without an offset it is in `zone`, or the user's. A date stays."""
         if moment.year >= SOMEDAY.year:
             return SOMEDAY
-        if not isinstance(moment, dt.datetime) or moment.year < 1600:
+        if not isinstance(moment, dt.datetime) or moment.year < FIRST_YEAR:
             return moment
         return (moment if moment.tzinfo else moment.replace(tzinfo=zone or self.zone)).astimezone(self.zone)
 

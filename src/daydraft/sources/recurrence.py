@@ -12,6 +12,8 @@ from typing import Self
 
 from dateutil.rrule import rrulestr
 
+from daydraft.domain.values import FIRST_YEAR, LAST_YEAR
+
 MAX_A_DAY = 48
 HORIZON = dt.timedelta(days=40 * 366)
 """The calendar has shown every combination of date and weekday within this time."""
@@ -90,9 +92,9 @@ class Rule:
 
     def until(self, zone: dt.tzinfo) -> dt.datetime:
         """The last possible start on the zone's clock. A date counts in whole, whatever the start's type."""
-        if "UNTIL" not in self.parts or self.parts["UNTIL"] > "9000":
+        if "UNTIL" not in self.parts or self.parts["UNTIL"] > str(LAST_YEAR):
             return dt.datetime.max
-        end = stamp(max(self.parts["UNTIL"], "16000101"))
+        end = stamp(max(self.parts["UNTIL"], f"{FIRST_YEAR}0101"))
         if not isinstance(end, dt.datetime):
             return dt.datetime.combine(end, dt.time.max)
         return end.astimezone(zone).replace(tzinfo=None) if end.tzinfo else end

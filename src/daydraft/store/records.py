@@ -6,10 +6,11 @@ import time
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from itertools import count
+from types import GenericAlias
 from typing import Any, TypeVar
 
 import sqlalchemy as sa
-from pydantic import BaseModel
+from pydantic import BaseModel, TypeAdapter
 
 from daydraft.domain.context import (
     Context,
@@ -177,13 +178,19 @@ class Records:
         return self.connection.execute(statement, {"user": self.user, **values})
 
     def _read(self, model: type[M], query: sa.Executable, **values: object) -> list[M]:
-        rows = self._run(query, **values).scalars().all()
+        batches = self._run(query, **values).scalars().partitions(_BATCH)
         with decoding(f"a stored {model.__name__}"):
-            return [model.model_validate_json(row) for row in rows]
+            return [one for rows in batches for one in _list_of(model).validate_json(f"[{','.join(rows)}]")]
 
     def _upsert(self, table: sa.Table, rows: list[dict[str, Any]]) -> None:
         if rows:
             self.connection.execute(_upsert_into(table), [{"user_id": self.user, **row} for row in rows])
+
+
+@cache
+def _list_of(model: type[M]) -> TypeAdapter[list[M]]:
+    """Parsing many rows as one array is faster, and they share their repeated strings."""
+    return TypeAdapter(GenericAlias(list, model))
 
 
 @cache

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from dateutil.relativedelta import relativedelta
 
+from daydraft.domain.values import FIRST_YEAR, LAST_YEAR
 from daydraft.language.rules import grammar
 from daydraft.language.rules.grammar import value
 from daydraft.language.rules.numbers import as_digits
@@ -171,7 +172,7 @@ def _calendar_day(found: Groups, today: dt.date) -> dt.date:
             month, day = day, month
         if "year" in found:
             year = int(found["year"]) + 2000 * (len(found["year"]) == 2)
-            return dt.date(year if 1600 <= year <= 9000 else 0, month, day)
+            return dt.date(year if FIRST_YEAR <= year <= LAST_YEAR else 0, month, day)
         choices = [dt.date(today.year + more, month, 1) + relativedelta(day=day) for more in range(5)]
     # A date just gone is a missed one, not next year's.
     earliest = today - dt.timedelta(days=14 * ("month" in found))

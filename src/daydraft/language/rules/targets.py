@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from rapidfuzz.distance import OSA
@@ -47,13 +47,9 @@ class Item:
     def synonyms(self) -> list[tuple[str, str]]:
         return topics.synonyms(self.plain)
 
-    @cached_property
+    @property
     def essence(self) -> frozenset[str]:
-        """The title's tokens, less its verb and small words."""
-        words = Phrase.literal(self.plain)
-        if verb := words.starts("verb"):
-            words = words[verb.end() :] or words
-        return frozenset(_tokens(words.without("filler").plain)) or self.tokens
+        return _essence(self.plain) or self.tokens
 
     def says(self, plain: str) -> bool:
         return self.tokens.issuperset(_tokens(plain))
@@ -169,6 +165,15 @@ def _by_number(words: Phrase, core: Phrase, items: list[Item]) -> list[Item] | N
 
 def _tokens(plain: str) -> list[str]:
     return [topics.stem(token) for token in _TOKEN.findall(re.sub(r"'s\b", "", plain))]
+
+
+@lru_cache(maxsize=1_024)
+def _essence(plain: str) -> frozenset[str]:
+    """A title's tokens, less its verb and small words."""
+    words = Phrase.literal(plain)
+    if verb := words.starts("verb"):
+        words = words[verb.end() :] or words
+    return frozenset(_tokens(words.without("filler").plain))
 
 
 def _by_title(words: Phrase, core: Phrase, items: list[Item], strict: bool) -> list[Item]:

@@ -3,7 +3,7 @@
 import datetime as dt
 
 from daydraft.domain.context import Event
-from daydraft.domain.values import MAX_TEXT
+from daydraft.domain.values import LAST_YEAR, MAX_TEXT
 from daydraft.sources.formats.ics_parts import Part, Times
 from daydraft.sources.found import Found, Item
 from daydraft.sources.recurrence import HORIZON, MAX_A_DAY, Rule
@@ -105,7 +105,9 @@ class _Series:
         begins = self._wall_time(span[0])
         shift = begins - reach[0]
         if reach[1] != dt.datetime.max or (shift and "UNTIL" in rule.parts):
-            last = min(reach[1] - dt.timedelta(seconds=1), rule.until(self.clock), dt.datetime(9000, 1, 1))
+            last = min(
+                reach[1] - dt.timedelta(seconds=1), rule.until(self.clock), dt.datetime(LAST_YEAR, 1, 1)
+            )
             rule = rule.changed(UNTIL=f"{last + shift:%Y%m%dT%H%M%S}")
         if days := (begins.date() - reach[0].date()).days:
             rule = _moved(rule, days)

@@ -13,6 +13,7 @@ from icalendar.parser import Contentline
 from icalendar.prop import vDuration
 from icalendar.timezone.windows_to_olson import WINDOWS_TO_OLSON
 
+from daydraft.domain.values import FIRST_YEAR, LAST_YEAR
 from daydraft.sources.found import Found
 from daydraft.sources.recurrence import HORIZON, stamp
 from daydraft.sources.zones import zone_of
@@ -126,11 +127,7 @@ class Times:
             moment = stamp(text)
         except ValueError:
             raise self.found.fault(line, f"{text[:40]!r} is not a time such as 20260323T100000") from None
-        moment = (
-            moment.replace(year=min(max(moment.year, 1600), 8800))
-            if not 1600 <= moment.year <= 8800
-            else moment
-        )
+        moment = moment.replace(year=min(max(moment.year, FIRST_YEAR), LAST_YEAR))
         if isinstance(moment, dt.datetime) and not moment.tzinfo and zone:
             return moment.replace(tzinfo=zone_of(zone))
         return moment

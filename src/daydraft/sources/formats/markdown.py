@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import PurePath
 from typing import Any
 
+from daydraft.domain.values import FIRST_YEAR
 from daydraft.sources.dates import Dates, clock_in
 from daydraft.sources.durations import minutes_of
 from daydraft.sources.found import Found, day_of
@@ -125,7 +126,7 @@ def _fields(
             moment = None
             with suppress(ValueError, OverflowError):
                 moment = dates.parse(number, keys[key])
-            if moment and moment.year >= 1600:
+            if moment and moment.year >= FIRST_YEAR:
                 fields[name] = found.deadline(moment) if name == "due" else day_of(found.local(moment))
             else:
                 found.warn(number, "date", title, value=keys[key])

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from typing import Any
 
+from daydraft.domain.values import FIRST_YEAR, LAST_YEAR
 from daydraft.sources.dates import Dates
 from daydraft.sources.durations import minutes_of
 from daydraft.sources.found import Found, day_of
@@ -114,7 +115,7 @@ def _routine(uuid: str, group: list[Entry], routine_of: dict[str, str], found: F
 
 
 def _after(rule: Rule, due: dt.date | None, found: Found) -> dt.date | None:
-    if due is None or not 1600 < due.year < 8000:
+    if due is None or not FIRST_YEAR < due.year < LAST_YEAR:
         return None
     wall = due.replace(tzinfo=None) if isinstance(due, dt.datetime) else dt.datetime.combine(due, dt.time())
     last = min(wall + dt.timedelta(days=8 * 366), rule.until(found.zone))

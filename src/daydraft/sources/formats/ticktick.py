@@ -4,6 +4,7 @@ import datetime as dt
 import re
 from typing import Any
 
+from daydraft.domain.values import FIRST_YEAR, LAST_YEAR
 from daydraft.sources.dates import Dates
 from daydraft.sources.durations import number
 from daydraft.sources.found import Found, day_of
@@ -61,7 +62,7 @@ def read(table: Table, found: Found) -> None:
 
 def _moment(line: int, row: dict[str, str], key: str, dates: Dates, found: Found) -> dt.date | None:
     moment = dates.read(line, row[key], row["title"])
-    if not isinstance(moment, dt.datetime) or not 1600 < moment.year < 9000:
+    if not isinstance(moment, dt.datetime) or not FIRST_YEAR < moment.year < LAST_YEAR:
         return moment and found.local(moment)
     moment = moment if moment.tzinfo else moment.replace(tzinfo=dt.UTC)
     there = moment.astimezone(zone_of(row["timezone"]) or found.zone)
