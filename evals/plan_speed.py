@@ -92,13 +92,14 @@ def measure(count: int, folder: Path, rounds: int) -> tuple[float, float]:
                 raise SystemExit("The plan has no cards.")
 
         peer = taskwarrior(folder, tasks) if count == COMPARED_AT and shutil.which("task") else None
-        plan()
-        times = [(seconds(plan), seconds(peer) if peer else 0) for _ in range(rounds)]
-        ours, theirs = (median(side) for side in zip(*times, strict=True))
+        planner.turn({**BRIEF, "context": {}})
+        # The first turn parses every task and keeps them, so it is the one that shows the memory.
         tracemalloc.start()
         plan()
         peak = tracemalloc.get_traced_memory()[1] / 1e6
         tracemalloc.stop()
+        times = [(seconds(plan), seconds(peer) if peer else 0) for _ in range(rounds)]
+        ours, theirs = (median(side) for side in zip(*times, strict=True))
     compared = f"; task next {theirs:.2f} s, ratio {ours / theirs:.2f}" if peer else ""
     print(f"{count:>7,} tasks: plan {ours:.2f} s, peak {peak:.0f} MB{compared}")
     return ours, peak
@@ -107,7 +108,7 @@ def measure(count: int, folder: Path, rounds: int) -> tuple[float, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sizes", type=int, nargs="+", default=[COMPARED_AT, 100_000])
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=15)
     options = parser.parse_args()
     figures = []
     for count in options.sizes:

@@ -39,3 +39,19 @@ def test_a_reader_sees_one_moment_while_others_write(database):
         with store.writing("a") as records:
             records.put_tasks([Task(id="t1", title="Late")])
         assert reader.tasks() == []
+
+
+def test_a_long_list_read_again_shows_every_change_and_only_its_own_user(database):
+    store = Store()
+    for user in "ab":
+        with store.writing(user) as records:
+            records.put_tasks(Task(id=f"t{n}", title=f"{user} {n}") for n in range(1_200))
+            records.context(open_only=True)
+    with store.writing("b") as records:
+        records.put_tasks([Task(id="t0", title="Renamed"), Task(id="t1", title="b 1", status="completed")])
+        records.delete_tasks(["t2"])
+    for user, first in (("b", ["Renamed", "b 3"]), ("a", ["a 0", "a 1"])):
+        with store.reading(user) as records:
+            tasks = records.context(open_only=True).tasks
+            assert tasks == records.tasks(open_only=True)
+            assert [task.title for task in tasks[:2]] == first

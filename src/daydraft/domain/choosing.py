@@ -157,7 +157,9 @@ class _Day:
         draft, card = self.draft, self.mine.get(candidate.key)
         slot = self.ranking.slot_of(candidate)
         outside = hours.is_outside(draft.date, slot, candidate.start, draft.settings)
-        is_past = hours.slot_span(draft.date, slot or "anytime", draft.settings)[1] <= self.desk.now
+        is_past = (
+            outside and hours.slot_span(draft.date, slot or "anytime", draft.settings)[1] <= self.desk.now
+        )
         if outside and (must or (is_past and candidate.start is None)):
             slot, outside = None, False
         had = card.minutes if card else 0

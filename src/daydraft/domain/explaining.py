@@ -27,14 +27,19 @@ def left_out(ranking: Ranking, projection: Projection) -> list[LeftOut]:
         if c.key not in shown and c.hold not in ("fixed", "in_progress", "on_request")
     ]
     rest.sort(key=lambda candidate: candidate.hold is not None)
-    verdicts = ((c, *verdict(c, ranking, projection)) for c in rest[:MOST_LEFT_OUT])
+    room = _room(desk)
+    verdicts = ((c, *verdict(c, ranking, projection, room)) for c in rest[:MOST_LEFT_OUT])
     return [
         LeftOut(task_id=c.task_id, ref=c.key, title=c.title, code=code, reason=why)
         for c, code, why in verdicts
     ]
 
 
-def verdict(candidate: Candidate, ranking: Ranking, projection: Projection) -> tuple[str, str]:
+def _room(desk: Desk) -> int:
+    return max(0, desk.draft.available(desk.now) - desk.draft.planned())
+
+
+def verdict(candidate: Candidate, ranking: Ranking, projection: Projection, room: int) -> tuple[str, str]:
     """The code and the reason for a candidate that has no card."""
     desk, draft = ranking.desk, ranking.desk.draft
     goal = ranking.scene.goal_of(candidate)
@@ -68,14 +73,13 @@ def verdict(candidate: Candidate, ranking: Ranking, projection: Projection) -> t
         if candidate.date and candidate.date > draft.date:
             return "not_yet", desk.say("out.planned_later", when=desk.when(candidate.date))
         return "preference", desk.say("out.only", topic=ranking.wishes.only[0])
-    code, why = _why_no_card(candidate, desk)
+    code, why = _why_no_card(candidate, desk, room)
     safe = candidate.key in projection.kept and candidate.deadline
     return code, sentence([why, *([desk.say("out.still_fits", when=desk.when(safe))] if safe else [])], desk)
 
 
-def _why_no_card(candidate: Candidate, desk: Desk) -> tuple[str, str]:
+def _why_no_card(candidate: Candidate, desk: Desk, room: int) -> tuple[str, str]:
     draft = desk.draft
-    room = max(0, draft.available(desk.now) - draft.planned())
     if desk.now >= working_hours(draft.date, draft.settings)[1]:
         return "no_room", desk.say("out.day_over")
     if room < min(candidate.minutes, WORTH_STARTING):
@@ -108,7 +112,7 @@ def explain(desk: Desk, wanted: str) -> Explanation:
         if card.needed:
             answer.facts.append(desk.say("why.needed", time=desk.span(card.needed)))
     elif candidate:
-        code, reason = verdict(candidate, ranking, as_drafted(desk))
+        code, reason = verdict(candidate, ranking, as_drafted(desk), _room(desk))
         code = "locked" if candidate.hold in ("fixed", "in_progress") else code
         answer = Explanation(task_id=candidate.task_id, title=candidate.title, code=code, reason=reason)
         answer.would_change = _ways_in(candidate, code, desk)

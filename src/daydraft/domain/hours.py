@@ -48,10 +48,12 @@ def slot_at(moment: dt.datetime, day: dt.date, settings: Settings) -> Slot:
 
 def is_outside(day: dt.date, slot: Slot | None, start: dt.time | None, settings: Settings) -> bool:
     """Whether something placed there lies outside working hours, and so uses none of the capacity."""
-    first, last = working_hours(day, settings)
     if start is not None:
+        first, last = working_hours(day, settings)
         return not first <= at(day, start, settings) < last
-    return slot is not None and free_minutes([(first, last)], slot_span(day, slot, settings)) == 0
+    if slot is None or slot == "anytime":
+        return False
+    return free_minutes([working_hours(day, settings)], slot_span(day, slot, settings)) == 0
 
 
 def without(span: Span, busy: Iterable[Span]) -> list[Span]:

@@ -114,7 +114,7 @@ def _namer(text: str) -> Callable[[Task], float]:
 
     def named(task: Task) -> float:
         title = task.title.casefold()
-        if whole == task.id.casefold() or title == whole:
+        if title == whole or (len(task.id) == len(whole) and task.id.casefold() == whole):
             return 9.0
         # Splitting every title into words costs more than the rest of a turn, so look for letters first.
         shared = len(own & said) / len(own) if letters.search(title) and (own := words(title)) else 0
@@ -131,11 +131,11 @@ def _best_of_each_place(
 ) -> set[str]:
     def order(entry: Standing) -> tuple[object, ...]:
         task = entry.task
-        ahead = _days_until(task.due, day, settings) if task.due else HORIZON_DAYS
-        # What is overdue must not push what can still be met out of the snapshot.
-        urgency = min(ahead, HORIZON_DAYS) if ahead >= 0 else 1 + _RANK[task.priority] * 2
-        away = abs((entry.date - day).days) if entry.date else 0
-        return urgency, task.id in waits, _RANK[task.priority], away
+        urgency, rank = HORIZON_DAYS, _RANK[task.priority]
+        if task.due and (ahead := _days_until(task.due, day, settings)) < HORIZON_DAYS:
+            # What is overdue must not push what can still be met out of the snapshot.
+            urgency = ahead if ahead >= 0 else 1 + rank * 2
+        return urgency, task.id in waits, rank, abs((entry.date - day).days) if entry.date else 0
 
     places: dict[Place, list[Standing]] = defaultdict(list)
     for entry in standings:

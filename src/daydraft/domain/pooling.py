@@ -97,7 +97,8 @@ def twin(title: str, candidates: list[Candidate]) -> Candidate | None:
 
 def _from_task(key: str, stored: Task, goal: Goal | None, snapshot: Snapshot, closed: set[str]) -> Candidate:
     day, settings = snapshot.date, snapshot.settings
-    place, task, date = standing(stored, day, settings)
+    entry = standing(stored, day, settings)
+    place, task, date = entry.place, entry.task, entry.date
     traits = traits_of(task.title, task.tags, task.project)
     pace = snapshot.learned.pace_for(traits)
     minutes, guessed = minutes_left(task, pace)

@@ -1,7 +1,8 @@
 """Where one stored task stands on a day, before anything competes."""
 
 import datetime as dt
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Literal
 
 from daydraft.domain import repeats
 from daydraft.domain.clock import date_of
@@ -27,7 +28,8 @@ Place = Literal[
 ]
 
 
-class Standing(NamedTuple):
+@dataclass(slots=True)
+class Standing:
     place: Place
     task: Task
     """For a repeating task, its open occurrence."""
@@ -56,7 +58,7 @@ def standing(task: Task, day: dt.date, settings: Settings) -> Standing:
         return Standing("today", task)
     if planned and planned > day:
         return Standing("deadline" if task.due else "not_yet", task, planned)
-    last = max(filter(None, (planned, task.worked_on, planned and task.not_before)), default=None)
+    last = max(planned, task.worked_on or planned, task.not_before or planned) if planned else task.worked_on
     if task.due:
         return Standing("stale_overdue" if is_stale(task, day, settings) else "deadline", task, last)
     if task.if_missed == "skip" and last:

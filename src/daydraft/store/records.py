@@ -6,11 +6,10 @@ import time
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from itertools import count
-from types import GenericAlias
 from typing import Any, TypeVar
 
 import sqlalchemy as sa
-from pydantic import BaseModel, TypeAdapter
+from pydantic import BaseModel
 
 from daydraft.domain.context import (
     Context,
@@ -26,6 +25,7 @@ from daydraft.domain.context import (
 from daydraft.domain.errors import DaydraftError
 from daydraft.domain.values import MAX_TASKS, Json, compact
 from daydraft.domain.writes import Writes, write_into
+from daydraft.store.bulk import ParsedTasks
 from daydraft.store.faults import decoding
 from daydraft.store.tables import documents, outcomes, tasks
 
@@ -35,6 +35,7 @@ P = TypeVar("P", Settings, Preferences, Manual)
 
 _PROFILE_IDS: dict[type, str] = {Settings: "settings", Preferences: "preferences", Manual: "manual"}
 _BATCH = 500
+_PARSED = ParsedTasks()
 
 # Building a statement takes longer than running it, so those of every turn are built once.
 _MY_TASKS = sa.select(tasks.c.data).where(tasks.c.user_id == sa.bindparam("user"))
@@ -60,12 +61,12 @@ class Records:
         self.user = user
 
     def context(self, *, open_only: bool = False) -> Context:
-        """Everything, or with `open_only` what planning reads: no closed tasks and no history."""
+        """Everything, or with `open_only` no closed tasks and no history. Those tasks are shared."""
         return Context.model_construct(
             settings=self.profile(Settings),
             user_preferences=self.profile(Preferences),
             private_manual=self.profile(Manual),
-            tasks=self.tasks(open_only=open_only),
+            tasks=self._shared_open_tasks() if open_only else self.tasks(),
             events=self.models("event", Event),
             templates=self.models("template", Template),
             long_term_plans=self.models("plan", LongTermPlan),
@@ -178,19 +179,18 @@ class Records:
         return self.connection.execute(statement, {"user": self.user, **values})
 
     def _read(self, model: type[M], query: sa.Executable, **values: object) -> list[M]:
-        batches = self._run(query, **values).scalars().partitions(_BATCH)
+        rows = self._run(query, **values).scalars().all()
         with decoding(f"a stored {model.__name__}"):
-            return [one for rows in batches for one in _list_of(model).validate_json(f"[{','.join(rows)}]")]
+            return [model.model_validate_json(row) for row in rows]
+
+    def _shared_open_tasks(self) -> list[Task]:
+        rows = self._run(_OPEN_TASKS).scalars().all()
+        with decoding("a stored Task"):
+            return _PARSED.of(rows)
 
     def _upsert(self, table: sa.Table, rows: list[dict[str, Any]]) -> None:
         if rows:
             self.connection.execute(_upsert_into(table), [{"user_id": self.user, **row} for row in rows])
-
-
-@cache
-def _list_of(model: type[M]) -> TypeAdapter[list[M]]:
-    """Parsing many rows as one array is faster, and they share their repeated strings."""
-    return TypeAdapter(GenericAlias(list, model))
 
 
 @cache

@@ -28,7 +28,8 @@ def add_wanted(wanted: Wanted, scene: Scene) -> None:
         fields["priority"] = wanted.priority
     if wanted.tags:
         fields["tags"] = wanted.tags
-    same = [item for item in scene.items if topics.identity(item.title) == topics.identity(wanted.title)]
+    identity = topics.identity(wanted.title)
+    same = [item for item in scene.items if topics.identity(item.title) == identity]
     found = resolve(wanted.words, scene.items, loose=False)
     if same or found.sure:
         scene.change(same[:1] or found.items, **fields)

@@ -111,7 +111,8 @@ def _editable(items: list[Item]) -> list[Item]:
 
 
 def _one(words: Phrase, items: list[Item], loose: bool) -> Found:
-    if named := [item for item in items if item.plain == words.opened().plain.strip('"')]:
+    title = words.opened().plain.strip('"')
+    if named := [item for item in items if item.plain == title]:
         live = [item for item in named if item.live]
         return Found(live or named[:1], len(live) < 2)
     core = words.without("filler")
