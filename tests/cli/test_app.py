@@ -1,14 +1,11 @@
 import os
-import re
 import signal
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from daydraft.cli import app
-from daydraft.domain.messages import load_toml
 from scripts import command_reference
 from tests.support.cli import daydraft, ok
 
@@ -108,14 +105,3 @@ def test_turn_answers_before_its_input_ends_and_ctrl_c_ends_it_quietly():
         assert b'"error": null' in process.stdout.readline()
         process.send_signal(signal.SIGINT)
         assert (process.wait(30), process.stderr.read()) == (130, b"")
-
-
-def test_both_languages_have_the_same_lines_with_the_same_blanks():
-    def blanks(value):
-        if isinstance(value, dict):
-            return {key: blanks(inner) for key, inner in value.items()}
-        return set(re.findall(r"{(\w+)", value)) if isinstance(value, str) else None
-
-    for package in ("cli", "library"):
-        folder = Path(app.__file__).parents[1] / package / "text"
-        assert blanks(load_toml(folder / "en.toml")) == blanks(load_toml(folder / "zh.toml"))

@@ -43,9 +43,9 @@ SECTIONS: dict[str, dict[str, tuple[str, str]]] = {
         "overdue": ("overdue:app", "Keep, drop or reschedule long-overdue tasks."),
         "template": ("templates:app", "Keep items that belong together on some days."),
         "goal": ("goals:app", "Keep long-term plans and see their progress."),
-        "import": ("transfer:import_", "Read tasks and calendars from files."),
-        "export": ("transfer:export", "Print all your data as JSON."),
-        "link": ("transfer:link", "Follow a file or calendar as it changes."),
+        "import": ("importing:import_", "Read tasks and calendars from files."),
+        "export": ("exporting:export", "Print all your data as JSON."),
+        "link": ("importing:link", "Follow a file or calendar as it changes."),
     },
     "Make it yours": {
         "config": ("config:config", "Show or change settings and preferences."),

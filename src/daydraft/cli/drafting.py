@@ -52,7 +52,7 @@ def plan(
 
 
 def _import(turns: Turns, files: list[Path], brief: str) -> None:
-    from daydraft.cli.transfer import summary
+    from daydraft.cli.views.imports import summary
     from daydraft.sources.importing import import_files
 
     library = turns.library

@@ -12,7 +12,7 @@ import typer
 from daydraft.cli.common import open_library, out, words
 from daydraft.cli.lookahead import Goals, States, Weighted, given_facts
 from daydraft.cli.options import options
-from daydraft.cli.run_view import Watcher, print_end, print_run, print_runs
+from daydraft.cli.views.run import Watcher, print_end, print_run, print_runs
 from daydraft.domain.context import LongTermPlan
 from daydraft.domain.errors import DaydraftError
 from daydraft.domain.values import MAX_MANUAL, Json

@@ -7,11 +7,10 @@ from typing import Annotated
 
 import typer
 
-from daydraft.cli import trace_view
-from daydraft.cli.common import err, open_library, out, plain, print_json, report, words
+from daydraft.cli.common import err, open_library, out, plain, print_json, report, say, words
 from daydraft.cli.options import options
-from daydraft.cli.run_view import print_run
-from daydraft.cli.trace_view import say
+from daydraft.cli.views import trace as view
+from daydraft.cli.views.run import print_run
 from daydraft.domain.errors import DaydraftError
 from daydraft.domain.values import Json
 from daydraft.graph import cases, records, redaction
@@ -58,18 +57,18 @@ def trace(
             if error.code != "not_found" or not (source or "").startswith("run-"):
                 raise
             if export or case or turn is not None:
-                raise DaydraftError("invalid_input", say(language, "error.run_options")) from None
+                raise DaydraftError("invalid_input", say(language, "trace.error.run_options")) from None
             print_run(store, user, find_run(store, user, words([source or ""])))
             return
     whole = {"turns": [records.dump(record) for record in chosen.values()]}
     for path, content in ((export, whole), (case, cases.case_of([*chosen.values()][-1]))):
         if path:
             _write(path, content)
-            err().print(plain(say(language, "wrote", path=path)), soft_wrap=True)
+            err().print(plain(say(language, "trace.wrote", path=path)), soft_wrap=True)
     if options().json:
         print_json(whole)
     elif not (export or case):
-        report(whole, *trace_view.turns(chosen, language))
+        report(whole, *view.turns(chosen, language))
 
 
 def replay(
@@ -91,19 +90,19 @@ def replay(
     with open_library() as library:
         language = library.language()
         if model and rules:
-            raise DaydraftError("invalid_input", say(language, "error.model_or_rules"))
+            raise DaydraftError("invalid_input", say(language, "trace.error.model_or_rules"))
         chosen = _turns(library, source, turn, langsmith)
     replays = []
     again = run_again(chosen.values(), connect(model) if model else "rules" if rules else "recorded")
     for (number, record), replayed in zip(chosen.items(), again, strict=True):
         replays.append(replayed)
         if not options().json:
-            report(None, *trace_view.replayed(number, record, replayed.differences, language))
+            report(None, *view.replayed(number, record, replayed.differences, language))
     same = sum(not replayed.differences for replayed in replays)
     if options().json:
         print_json({"identical": same == len(replays), "turns": replays})
     else:
-        out().print(plain(say(language, "replay.summary", same=same, count=len(replays)), "bold"))
+        out().print(plain(say(language, "trace.replay.summary", same=same, count=len(replays)), "bold"))
     if check and same < len(replays):
         raise typer.Exit(1)
 
@@ -116,7 +115,7 @@ def _turns(library: Library, source: str | None, turn: int | None, langsmith: bo
     number = turn + len(numbered) + 1 if turn < 0 else turn
     if number not in numbered:
         raise DaydraftError(
-            "invalid_input", say(library.language(), "error.no_turn", turn=turn, count=len(numbered))
+            "invalid_input", say(library.language(), "trace.error.no_turn", turn=turn, count=len(numbered))
         )
     return {number: numbered[number]}
 
@@ -127,16 +126,18 @@ def _find(library: Library, source: str | None, langsmith: bool) -> list[Record]
         from daydraft.graph import fetching, tracing
 
         if not source or not tracing.has_destination():
-            raise DaydraftError("invalid_input", say(language, "error.no_key" if source else "error.no_id"))
+            raise DaydraftError(
+                "invalid_input", say(language, "trace.error.no_key" if source else "trace.error.no_id")
+            )
         return fetching.from_langsmith(words([source]), library.user)
     if source and os.path.isfile(source):  # noqa: PTH113 (Path.is_file raises on an overlong name)
         return records.from_file(Path(source))
     name = words([source]) if source else next((draft["id"] for draft in _drafts(library)), None)
     if name is None:
-        raise DaydraftError("not_found", say(language, "error.nothing"))
+        raise DaydraftError("not_found", say(language, "trace.error.nothing"))
     if found := records.from_store(library.store, library.user, name):
         return found
-    raise DaydraftError("not_found", say(language, "error.unknown", name=name[:255]))
+    raise DaydraftError("not_found", say(language, "trace.error.unknown", name=name[:255]))
 
 
 def _drafts(library: Library) -> list[Json]:
@@ -147,7 +148,7 @@ def _drafts(library: Library) -> list[Json]:
 
 def _list(library: Library) -> None:
     drafts, runs = _drafts(library), list_runs(library.store, library.user)
-    report({"drafts": drafts, "runs": runs}, *trace_view.listing(drafts, runs, library.language()))
+    report({"drafts": drafts, "runs": runs}, *view.listing(drafts, runs, library.language()))
 
 
 def _write(path: Path, content: Json) -> None:

@@ -2,16 +2,14 @@
 
 import json
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from rich.console import RenderableType
 
-from daydraft.cli.common import clean, plain
+from daydraft.cli.common import clean, plain, say
 from daydraft.cli.views.layout import Row, padded
 from daydraft.cli.views.phrases import dotted
 from daydraft.domain.clock import local
-from daydraft.domain.messages import Catalog
 from daydraft.domain.values import Json, Language
 from daydraft.graph.differences import Difference
 from daydraft.graph.records import Record, Step
@@ -20,7 +18,6 @@ from daydraft.runner.history import RunRecord
 
 Lines = Iterator[RenderableType]
 
-say = Catalog(Path(__file__).parent / "tracing_text")
 
 _NODE_WIDTH = 17
 _LONGEST_VALUE = 300
@@ -29,20 +26,20 @@ _LONGEST_VALUE = 300
 def listing(drafts: list[Json], runs: list[RunRecord], language: Language) -> Lines:
     for draft in drafts:
         yield Row(
-            f"{draft['date']}  ", plain(draft["id"]), plain(say(language, "list.turns", **draft), "dim")
+            f"{draft['date']}  ", plain(draft["id"]), plain(say(language, "trace.list.turns", **draft), "dim")
         )
     for run in runs:
         yield Row(
             f"{run.started:%Y-%m-%d}  ", plain(f"{run.id}  {run.goal[:60]}"), plain(run.exit or "", "dim")
         )
     if not (drafts or runs):
-        yield plain(say(language, "error.nothing"))
+        yield plain(say(language, "trace.error.nothing"))
 
 
 def turns(numbered: dict[int, Record], language: Language) -> Lines:
     first = next(iter(numbered.values()))
     yield Row(
-        "", plain(say(language, "draft", id=first.request.session_id, date=first.snapshot.date), "bold")
+        "", plain(say(language, "trace.draft", id=first.request.session_id, date=first.snapshot.date), "bold")
     )
     for number, record in numbered.items():
         yield ""
@@ -55,7 +52,9 @@ def turns(numbered: dict[int, Record], language: Language) -> Lines:
 
 
 def replayed(number: int, record: Record, differences: list[Difference], language: Language) -> Lines:
-    yield _heading(number, record, say(language, "replay.differs" if differences else "replay.same"))
+    yield _heading(
+        number, record, say(language, "trace.replay.differs" if differences else "trace.replay.same")
+    )
     for difference in differences:
         yield Row("   ", plain(difference.path))
         if difference.recorded is not None:
@@ -79,39 +78,45 @@ def _node(name: str, lines: list[str], tail: str) -> Lines:
 def _account(step: Step, record: Record, answer: Answer | None, language: Language) -> list[str]:
     request, snapshot = record.request, record.snapshot
     if answer:
-        spent = say(language, "node.asked", model=record.model or "?", **dict(answer.usage))
+        spent = say(language, "trace.node.asked", model=record.model or "?", **dict(answer.usage))
         return [spent, answer.failure or _value(answer.data)]
     match step.node:
         case "read_turn":
             now = local(request.now, snapshot.settings).isoformat(timespec="seconds")
-            traced = step.trace_id and say(language, "node.traced", id=step.trace_id)
-            return [now, say(language, "node.request", id=request.request_id), traced or ""]
+            traced = step.trace_id and say(language, "trace.node.traced", id=step.trace_id)
+            return [now, say(language, "trace.node.request", id=request.request_id), traced or ""]
         case "collect_context":
             counts = {
                 name: len(getattr(snapshot, name)) for name in ("tasks", "events", "templates", "goals")
             }
-            key = "node.inline" if request.inline else "node.store" if snapshot.whole else "node.partial"
+            key = (
+                "trace.node.inline"
+                if request.inline
+                else "trace.node.store"
+                if snapshot.whole
+                else "trace.node.partial"
+            )
             return [say(language, key, **counts)]
         case "pool_candidates":
-            held = step.held and say(language, "node.held", counts=_counts(step.held))
-            return [_counts(step.offered) or say(language, "node.no_candidates"), held or ""]
+            held = step.held and say(language, "trace.node.held", counts=_counts(step.held))
+            return [_counts(step.offered) or say(language, "trace.node.no_candidates"), held or ""]
         case "check_revision" if step.problems:
-            return [say(language, "node.sent_back"), *step.problems]
+            return [say(language, "trace.node.sent_back"), *step.problems]
         case "check_revision" | "rank":
-            return [say(language, f"node.by_{record.result.engine}")]
+            return [say(language, f"trace.node.by_{record.result.engine}")]
         case "revise":
-            return [say(language, "node.no_model")]
+            return [say(language, "trace.node.no_model")]
     return [request.turn.action]
 
 
 def _outcome(record: Record, language: Language) -> list[str]:
     result = record.result
     writes = [
-        say(language, "node.write", op=write.op, id=write.task_id, fields=_value(write.fields))
+        say(language, "trace.node.write", op=write.op, id=write.task_id, fields=_value(write.fields))
         for write in result.task_writes
     ]
     return [
-        say(language, "node.revision", revision=result.revision, **dict(result.capacity)),
+        say(language, "trace.node.revision", revision=result.revision, **dict(result.capacity)),
         *(change.message or f"{change.kind} {change.title}" for change in result.changes),
         *writes,
         *(f"! {notice.code}: {notice.message}" for notice in (*result.warnings, result.error) if notice),

@@ -1,0 +1,120 @@
+"""`import` and `link`."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from daydraft.cli.common import open_library, plain, report
+from daydraft.cli.views import imports as view
+from daydraft.domain.errors import DaydraftError
+from daydraft.domain.values import MAX_BYTES, Language
+from daydraft.sources import links
+from daydraft.sources.report import (
+    DateOrder,
+    Format,
+    ImportOptions,
+    Unit,
+    say,
+)
+
+FormatOption = Annotated[Format | None, typer.Option("--format", help="Default: recognised by content.")]
+Encoding = Annotated[str | None, typer.Option(metavar="NAME", help="The text encoding, if it is misjudged.")]
+Order = Annotated[DateOrder | None, typer.Option(help="How to read a date such as 03/04/2026.")]
+EstimateUnit = Annotated[Unit | None, typer.Option(help="What a sheet's bare estimates count.")]
+Columns = Annotated[
+    list[str] | None, typer.Option("--column", metavar="FIELD=HEADER", help="Which column holds a field.")
+]
+
+
+def import_(
+    files: Annotated[
+        list[str], typer.Argument(metavar="FILE...", help="Files or folders; - is standard input.")
+    ],
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Report what would change, and stop.")] = False,
+    format_: FormatOption = None,
+    encoding: Encoding = None,
+    date_order: Order = None,
+    estimate_unit: EstimateUnit = None,
+    column: Columns = None,
+) -> None:
+    """Read tasks and calendars from files: all of them, or nothing.
+
+    Daydraft's JSON, Taskwarrior, todo.txt, Markdown and Obsidian, Todoist, TickTick, iCalendar, CSV and xlsx.
+    """
+    from daydraft.sources.importing import import_sources, source_at, upload
+
+    with open_library() as library, view.progress() as progress:
+        language = library.language()
+        chosen = _options(format_, encoding, date_order, estimate_unit, column, language)
+        sources = [
+            upload("stdin", sys.stdin.buffer.read(MAX_BYTES + 1)) if name == "-" else source_at(name)
+            for name in files
+        ]
+        result = import_sources(
+            library.store,
+            library.user,
+            sources,
+            now=library.now,
+            dry_run=dry_run,
+            options=chosen,
+            progress=progress,
+        )
+    report(result, view.summary(result, language))
+
+
+def link(
+    words: Annotated[
+        list[str] | None, typer.Argument(metavar="[add|list|remove] [SOURCE]...", show_default=False)
+    ] = None,
+    format_: FormatOption = None,
+    encoding: Encoding = None,
+    date_order: Order = None,
+    estimate_unit: EstimateUnit = None,
+    column: Columns = None,
+) -> None:
+    """Follow a file, a folder or a calendar's address: `plan` reads it again when it changes.
+
+    Alone, it lists the links. `link remove` takes a link's number, path or address.
+    """
+    verb, *targets = words or ["list"]
+    if verb not in ("add", "list", "remove"):
+        verb, targets = "add", [verb, *targets]
+    if (verb == "list") == bool(targets):
+        raise DaydraftError("invalid_input", "Use `link SOURCE...`, `link list` or `link remove SOURCE...`.")
+    with open_library() as library:
+        store, user, language = library.store, library.user, library.language()
+        if verb == "list":
+            found = links.listed(store, user, language)
+            lines = [line for one in found for line in view.link(one, language)]
+            report(found, *(lines or [say(language, "view.no_links")]))
+        elif verb == "remove":
+            names = links.remove(store, user, targets, language)
+            report({"removed": names}, *(plain(say(language, "view.unlinked", name=name)) for name in names))
+        else:
+            chosen = _options(format_, encoding, date_order, estimate_unit, column, language)
+            with view.progress() as progress:
+                result = links.add(store, user, targets, now=library.now, options=chosen, progress=progress)
+            report(result, view.summary(result, language), plain(say(language, "view.linked"), "green"))
+
+
+def _options(
+    format_: Format | None,
+    encoding: str | None,
+    order: DateOrder | None,
+    unit: Unit | None,
+    columns: list[str] | None,
+    language: Language,
+) -> ImportOptions:
+    pairs = [column.partition("=") for column in columns or ()]
+    if not all(field and header for field, _, header in pairs):
+        raise DaydraftError("invalid_input", "--column takes FIELD=HEADER, such as title=Aufgabe.")
+    named = {field.strip().lower(): header for field, _, header in pairs}
+    return ImportOptions(
+        format=format_,
+        encoding=encoding,
+        date_order=order,
+        estimate_unit=unit,
+        columns=named,
+        language=language,
+    )

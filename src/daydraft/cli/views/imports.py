@@ -1,0 +1,99 @@
+"""What an import read and changed, its progress, and links."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from rich.console import Group, RenderableType
+from rich.padding import Padding
+from rich.text import Text
+
+from daydraft.cli.common import err, plain
+from daydraft.domain.values import Language
+from daydraft.sources import links
+from daydraft.sources.report import (
+    ImportReport,
+    Progress,
+    Touched,
+    say,
+)
+
+_SHOWN = 10
+
+
+def summary(result: ImportReport, language: Language) -> RenderableType:
+    lines: list[RenderableType] = []
+    for file in result.files:
+        values = {
+            "name": Path(file.name).name or file.name,
+            "format": say(language, f"formats.{file.format}"),
+        }
+        lines.append(plain(say(language, "view.file", **values, tasks=file.tasks, events=file.events)))
+    lines.append(plain(say(language, "view.counts", **dict(result)), "bold"))
+    for change in ("added", "updated", "closed") if result.dry_run else ("updated", "closed"):
+        touched = [_touched(one) for one in result.changes if one.change == change]
+        lines += _section(say(language, f"view.{change}"), touched, getattr(result, change), language)
+    skips = [
+        f"{one.place(language)}: {f'“{one.title}” ' if one.title else ''}{one.message}"
+        for one in result.skips
+    ]
+    lines += _section(say(language, "view.skipped"), skips, result.skipped, language)
+    doubts = [f"{one.place(language)}: {one.message}" for one in result.warnings]
+    lines += _section(say(language, "view.warnings"), doubts, len(doubts), language, "yellow")
+    lines += _finished(result.finished_here, language)
+    return Group(*lines, *([Text(say(language, "view.dry_run"), "yellow")] if result.dry_run else []))
+
+
+def link(one: links.Link, language: Language) -> list[RenderableType]:
+    values = {"number": one.number, "name": one.name, "date": one.read_on}
+    line = say(language, "view.link", format=say(language, f"formats.{one.format}"), **values)
+    return [plain(line), *_finished(one.finished_here, language)]
+
+
+@contextmanager
+def progress() -> Iterator[Progress]:
+    """A bar on a terminal, a line for each quarter elsewhere. Only large sources report at all."""
+    from rich.progress import BarColumn, TaskProgressColumn, TextColumn
+    from rich.progress import Progress as Bars
+
+    console = err()
+    columns = (TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn())
+    bars = Bars(*columns, console=console, transient=True)
+    task, quarters = bars.add_task("", total=1), set()
+
+    def show(name: str, share: float) -> None:
+        label = plain(Path(name).name).plain
+        if console.is_terminal:
+            bars.start()
+            bars.update(task, description=label[:30], completed=share)
+        elif (quarter := (name, int(share * 4))) not in quarters:
+            quarters.add(quarter)
+            console.print(f"{label}: {share:.0%}")
+
+    try:
+        yield show
+    finally:
+        if console.is_terminal:
+            bars.stop()
+
+
+def _finished(tasks: list[Touched], language: Language) -> list[RenderableType]:
+    return _section(say(language, "view.finished_here"), list(map(_touched, tasks)), len(tasks), language)
+
+
+def _touched(one: Touched) -> str:
+    fields = f" ({', '.join(one.fields)})" if one.fields and one.change == "updated" else ""
+    return f"{one.id} {one.title}{fields}" if one.kind == "task" else f"{one.title}{fields}"
+
+
+def _section(
+    heading: str, lines: Sequence[str], total: int, language: Language, style: str = ""
+) -> list[RenderableType]:
+    shown = list(lines[:_SHOWN])
+    if total > len(shown):
+        shown.append(say(language, "view.more", count=total - len(shown)))
+    return (
+        [Text(heading, "bold"), *(Padding(plain(line, style), (0, 0, 0, 2), expand=False) for line in shown)]
+        if lines
+        else []
+    )
