@@ -235,3 +235,10 @@ def test_a_message_holds_none_of_the_users_words(database):
         with pytest.raises(DaydraftError) as raised, store.writing("a") as records:
             records.put_tasks([Task(id="t1", title="See the oncologist")])
     assert (raised.value.code, "oncologist" in raised.value.message) == ("store_unavailable", False)
+
+
+@pytest.mark.parametrize(("table", "command"), [("tasks", "learned"), ("turns", "trace")])
+def test_a_command_that_meets_a_damaged_value_names_the_store(day, table, command):
+    spoil(day, f"UPDATE {table} SET data = substr(data, 2)")
+    ran = daydraft(command, "--db", day, "--json")
+    assert (ran.code, ran.json["error"]["code"]) == (1, "store_unavailable")

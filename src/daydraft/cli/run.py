@@ -13,14 +13,13 @@ from daydraft.cli.common import open_library, out, words
 from daydraft.cli.lookahead import Goals, States, Weighted, given_facts
 from daydraft.cli.options import options
 from daydraft.cli.views.run import Watcher, print_end, print_run, print_runs
-from daydraft.domain.context import LongTermPlan
 from daydraft.domain.errors import DaydraftError
 from daydraft.domain.values import MAX_MANUAL, Json
 from daydraft.language.model import connect
-from daydraft.runner.history import find_run, list_runs
+from daydraft.runner.history import find_resumable, list_runs
 from daydraft.runner.host import Host
 from daydraft.runner.request import EXAMPLE, Allowance, Job, RunRequest
-from daydraft.runner.rounds import PAUSES, SUCCESSES
+from daydraft.runner.rounds import SUCCESSES
 from daydraft.runner.words import say
 from daydraft.sources.skills import load_problem
 
@@ -100,10 +99,7 @@ def run(
         ask = watcher.ask if sys.stdin and sys.stdin.isatty() else None
         host = Host(Path("/"), journals_of(store), connect(name) if name else None, ask, tuple(env or ()))
         if resume:
-            earlier = find_run(store, user, resume)
-            if earlier.exit not in PAUSES:
-                raise DaydraftError("conflict", f"{earlier.id} has ended ({earlier.exit}); start a new run.")
-            host = replace(host, run_id=earlier.id)
+            host = replace(host, run_id=find_resumable(store, user, resume).id)
         with traced():
             record = execute(store, user, request, host, library.now, watcher)
         if options().json:
@@ -141,18 +137,13 @@ def _work(target: Path | str, facts: Json) -> Json:
 def _card_goal(name: str) -> str:
     """The card's title, and its task's notes."""
     from daydraft.cli.turns import open_turns
+    from daydraft.domain.finding import card_number
 
     with open_turns(None, None, follow=True) as turns:
         result = turns.send("show")
         if result.error:
             raise DaydraftError(result.error.code, result.error.message)
-        card = next((card for card in result.cards if card.id in (name, f"c{name}")), None)
+        card = next((card for card in result.cards if card.id == card_number(name)), None)
         if card is None:
             raise DaydraftError("card_not_found", f"The draft has no card {name!r}.")
-        with turns.library.store.reading(turns.library.user) as records:
-            if card.plan_id:
-                plans = (plan for plan in records.models("plan", LongTermPlan) if plan.id == card.plan_id)
-                tasks = [step for plan in plans for step in plan.steps if step.id == card.task_id]
-            else:
-                tasks = list(records.tasks_by_id([card.task_id or ""]).values())
-    return "\n\n".join([card.title, *(task.notes for task in tasks)])[:MAX_MANUAL].strip()
+        return f"{card.title}\n\n{turns.library.notes_for(card)}"[:MAX_MANUAL].strip()

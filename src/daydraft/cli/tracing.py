@@ -18,7 +18,6 @@ from daydraft.graph.records import Record
 from daydraft.language.model import connect
 from daydraft.library import Library
 from daydraft.runner.history import find_run, list_runs
-from daydraft.store.journal import Journal
 
 Source = Annotated[
     str | None,
@@ -132,22 +131,17 @@ def _find(library: Library, source: str | None, langsmith: bool) -> list[Record]
         return fetching.from_langsmith(words([source]), library.user)
     if source and os.path.isfile(source):  # noqa: PTH113 (Path.is_file raises on an overlong name)
         return records.from_file(Path(source))
-    name = words([source]) if source else next((draft["id"] for draft in _drafts(library)), None)
+    store, user = library.store, library.user
+    name = words([source]) if source else next((draft["id"] for draft in records.drafts(store, user)), None)
     if name is None:
         raise DaydraftError("not_found", say(language, "trace.error.nothing"))
-    if found := records.from_store(library.store, library.user, name):
+    if found := records.from_store(store, user, name):
         return found
     raise DaydraftError("not_found", say(language, "trace.error.unknown", name=name[:255]))
 
 
-def _drafts(library: Library) -> list[Json]:
-    with library.store.reading(library.user) as stored:
-        found = Journal(stored).recorded_drafts()
-    return [{"id": session, "date": date, "turns": count} for session, date, count in found]
-
-
 def _list(library: Library) -> None:
-    drafts, runs = _drafts(library), list_runs(library.store, library.user)
+    drafts, runs = records.drafts(library.store, library.user), list_runs(library.store, library.user)
     report({"drafts": drafts, "runs": runs}, *view.listing(drafts, runs, library.language()))
 
 

@@ -71,6 +71,13 @@ def dump(record: Record) -> Json:
     return {"format": FORMAT, **lean, "result": record.result.model_dump(mode="json")}
 
 
+def drafts(store: Store, user: str) -> list[Json]:
+    """Those of the user's that have recorded turns, the one changed last first."""
+    with store.reading(user) as records:
+        found = Journal(records).recorded_drafts()
+    return [{"id": session, "date": date, "turns": count} for session, date, count in found]
+
+
 def from_store(store: Store, user: str, name: str) -> list[Record]:
     """One of the user's own drafts by its id, or one turn by its request's. Empty if there is neither."""
     with store.reading(user) as records:

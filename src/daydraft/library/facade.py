@@ -1,5 +1,6 @@
 """The library's one entrance."""
 
+from daydraft.domain.cards import Card
 from daydraft.domain.context import Settings
 from daydraft.domain.values import Json, Language
 from daydraft.library import sample
@@ -44,6 +45,12 @@ class Library(Scope):
         """Whether today is drafted. A draft shows changes made here only once it is planned again."""
         with self.store.reading(self.user) as records:
             return Journal(records).current_session(self.today) is not None
+
+    def notes_for(self, card: Card) -> str:
+        """Those of the task or step that the card stands for."""
+        with self.store.reading(self.user) as records:
+            task = records.task(card.task_id, card.plan_id) if card.task_id else None
+        return task.notes if task else ""
 
     def load_sample(self, language: Language) -> None:
         """Fill an empty library with a made-up week around today; `conflict` if it is not empty."""

@@ -7,16 +7,14 @@ from itertools import count
 from pathlib import Path
 from typing import Protocol, TypeVar
 
-import sqlalchemy as sa
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from daydraft.domain import clock
-from daydraft.domain.context import Manual, Settings, Task
+from daydraft.domain.context import Manual, Settings
 from daydraft.domain.errors import DaydraftError, ErrorCode, from_validation
 from daydraft.domain.messages import Catalog, language_of
 from daydraft.domain.values import Id, Json, Language, compact
 from daydraft.store import Records, Store
-from daydraft.store.tables import tasks
 
 say = Catalog(Path(__file__).parent / "text")
 
@@ -71,10 +69,8 @@ class Scope:
 
     @cached_property
     def _written_language(self) -> Language:
-        latest = sa.select(tasks.c.data).where(tasks.c.user_id == self.user).order_by(tasks.c.position.desc())
         with self.store.reading(self.user) as records:
-            rows = records.connection.scalars(latest.limit(_TITLES_TO_TELL_BY))
-            titles = " ".join(Task.model_validate_json(row).title for row in rows)
+            titles = " ".join(task.title for task in records.newest_tasks(_TITLES_TO_TELL_BY))
             return language_of(titles or records.profile(Manual).model_text) or self._default_language
 
     def error(self, code: ErrorCode, key: str, /, **values: object) -> DaydraftError:

@@ -143,7 +143,7 @@ class Tasks:
         return list({task.id: task for task in (self._find(records, ref) for ref in refs)}.values())
 
     def _find(self, records: Records, ref: str) -> Task:
-        if task := records.tasks_by_id([ref]).get(ref):
+        if task := records.task(ref):
             return task
         tasks = records.tasks()
         return self._scope.pick("task", ref, [task for task in tasks if task.is_open], tasks)

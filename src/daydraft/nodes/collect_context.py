@@ -3,7 +3,7 @@
 import datetime as dt
 
 from daydraft.domain.clock import date_of
-from daydraft.domain.context import Context, LongTermPlan, Settings
+from daydraft.domain.context import Context, Settings
 from daydraft.domain.deciding import new_task_ids
 from daydraft.domain.draft import Draft, DraftCard
 from daydraft.domain.finding import card_number
@@ -100,10 +100,10 @@ def _is_plain_accept(request: Request, draft: Draft) -> bool:
 
 def _only(refs: set[Ref], records: Records, draft: Draft) -> Snapshot:
     tasks = records.tasks_by_id(sorted(id_ for id_, plan in refs if plan is None))
-    stored = (records.document("plan", plan) for plan in sorted({plan for _, plan in refs if plan}))
+    stored = (records.plan(plan) for plan in sorted({plan for _, plan in refs if plan}))
     goals = [
         Goal(id=plan.id, title=plan.title, steps=[step for step in plan.steps if (step.id, plan.id) in refs])
-        for plan in map(LongTermPlan.model_validate, filter(None, stored))
+        for plan in filter(None, stored)
     ]
     return Snapshot(
         date=draft.date,

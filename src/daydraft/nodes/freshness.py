@@ -1,6 +1,6 @@
 """Studio can run a turn's last node again days later, with writes worked out from tasks as they once were."""
 
-from daydraft.domain.context import LongTermPlan, Task
+from daydraft.domain.context import Task
 from daydraft.domain.errors import DaydraftError
 from daydraft.domain.snapshot import Snapshot
 from daydraft.domain.writes import TaskWrite
@@ -14,19 +14,11 @@ def check_fresh(records: Records, snapshot: Snapshot, writes: list[TaskWrite]) -
         for write in writes:
             if (write.task_id, write.plan_id) == (task_id, plan_id):
                 left = write.applied_to(left)
-        stored = _stored(records, task_id, plan_id)
+        stored = records.task(task_id, plan_id)
         if not (_same(stored, seen) or _same(stored, left)):
             raise DaydraftError(
                 "conflict", f"The task {task_id} has changed since this turn read it. Send the turn again."
             )
-
-
-def _stored(records: Records, task_id: str, plan_id: str | None) -> Task | None:
-    if plan_id is None:
-        return records.tasks_by_id([task_id]).get(task_id)
-    plan = records.document("plan", plan_id)
-    steps = LongTermPlan.model_validate(plan).steps if plan else []
-    return next((step for step in steps if step.id == task_id), None)
 
 
 def _same(stored: Task | None, known: Task | None) -> bool:

@@ -9,7 +9,7 @@ from daydraft.domain.errors import DaydraftError
 from daydraft.domain.living import LivingPlan
 from daydraft.domain.values import Language
 from daydraft.runner.progress import Run
-from daydraft.runner.rounds import Exit, Round
+from daydraft.runner.rounds import PAUSES, Exit, Round
 from daydraft.runner.words import listed, say
 from daydraft.store import Store
 
@@ -46,6 +46,13 @@ def find_run(store: Store, user: str, name: str) -> RunRecord:
         cause = "Several runs begin with" if found else "There is no run"
         raise DaydraftError("not_found", f"{cause} {name!r}. `daydraft run --list` shows them.")
     return found[0]
+
+
+def find_resumable(store: Store, user: str, name: str) -> RunRecord:
+    run = find_run(store, user, name)
+    if run.exit not in PAUSES:
+        raise DaydraftError("conflict", f"{run.id} has ended ({run.exit}); start a new run.")
+    return run
 
 
 def load_rounds(store: Store, user: str, run_id: str) -> list[Round]:

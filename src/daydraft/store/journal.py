@@ -109,7 +109,9 @@ class Journal:
 
     def records(self, thread_id: str) -> list[Json]:
         query = sa.select(turns.c.data).where(_MY_TURNS, turns.c.thread_id == thread_id).order_by(turns.c.id)
-        return [json.loads(data) for data in self.connection.scalars(query, {"user": self.user})]
+        rows = self.connection.scalars(query, {"user": self.user}).all()
+        with decoding("the record of a turn"):
+            return [json.loads(data) for data in rows]
 
     def thread_of_request(self, request_id: str) -> str | None:
         query = sa.select(turns.c.thread_id).where(_MY_TURNS, turns.c.request_id == request_id)

@@ -80,6 +80,16 @@ class Records:
         found = {t.id: t for batch in _batches(ids) for t in self._read(Task, _NAMED_TASKS, ids=batch)}
         return dict(sorted(found.items()))
 
+    def task(self, task_id: str, plan_id: str | None = None) -> Task | None:
+        """A task, or a step of this plan."""
+        if plan_id is None:
+            return self.tasks_by_id([task_id]).get(task_id)
+        plan = self.plan(plan_id)
+        return next((step for step in plan.steps if step.id == task_id), None) if plan else None
+
+    def newest_tasks(self, most: int) -> list[Task]:
+        return self._read(Task, _MY_TASKS.order_by(tasks.c.position.desc()).limit(most))
+
     def put_tasks(self, changed: Iterable[Task]) -> None:
         rows = [
             {"id": task.id, "position": place, "open": task.is_open, "data": _text(task)}
@@ -109,6 +119,11 @@ class Records:
             last += missing
         self.put_documents("counter", {"task": {"last": last}})
         return fresh
+
+    def plan(self, plan_id: str) -> LongTermPlan | None:
+        data = self.document("plan", plan_id)
+        with decoding("a stored LongTermPlan"):
+            return LongTermPlan.model_validate(data) if data else None
 
     def profile(self, kind: type[P]) -> P:
         with decoding("the profile"):
@@ -157,13 +172,12 @@ class Records:
     def apply(self, writes: Writes) -> None:
         for write in writes.tasks:
             if write.plan_id is None:
-                after = write.applied_to(self.tasks_by_id([write.task_id]).get(write.task_id))
+                after = write.applied_to(self.task(write.task_id))
                 if after:
                     self.put_tasks([after])
                 else:
                     self.delete_tasks([write.task_id])
-            elif data := self.document("plan", write.plan_id):
-                plan = LongTermPlan.model_validate(data)
+            elif plan := self.plan(write.plan_id):
                 write_into(plan.steps, write)
                 self.put_documents("plan", {plan.id: plan})
         if any(write.op == "create" for write in writes.tasks):
