@@ -81,6 +81,12 @@ def test_dropping_a_card_adds_no_other_and_numbers_are_never_reused(day):
     assert day.card("Walk").id == "c3"
 
 
+def test_a_snooze_without_a_day_lasts_till_the_day_after_the_drafts(day):
+    day.plan(date="2026-03-24")
+    day.do("snooze", "Report", date="2026-03-24")
+    assert str(day.task("Report").not_before) == "2026-03-25"
+
+
 def test_snoozing_hides_a_task_until_the_day(day):
     day.plan()
     day.do("snooze", "Report", until="2026-04-02")

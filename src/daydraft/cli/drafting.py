@@ -1,6 +1,5 @@
 """Drafting the day, and deciding on its cards."""
 
-import datetime as dt
 import re
 import sys
 from pathlib import Path
@@ -103,11 +102,8 @@ def snooze(
     if not until:
         cards, until = _split_off_day(cards)
     with open_turns(session, date, follow=True) as turns:
-        if until:
-            day = flags.date(until, turns.voice)
-        else:
-            day = (turns.send("show").date or turns.voice.today) + dt.timedelta(days=1)
-        turns.finish(turns.send_cards("snooze", cards, until=day.isoformat()), "changes")
+        day = flags.date(until, turns.voice) if until else None
+        turns.finish(turns.send_cards("snooze", cards, until=day), "changes")
 
 
 def _split_off_day(arguments: list[str]) -> tuple[list[str], str]:

@@ -31,7 +31,8 @@ def dismiss(desk: Desk, card: DraftCard) -> None:
         desk.record(card, "dismissed")
 
 
-def snooze(desk: Desk, card: DraftCard, until: dt.date) -> None:
+def snooze(desk: Desk, card: DraftCard, until: dt.date | None) -> None:
+    until = until or desk.draft.date + dt.timedelta(days=1)
     if until <= desk.draft.date:
         raise DaydraftError("invalid_input", desk.say("error.snooze_date", day=desk.when(desk.draft.date)))
     if card.status == "accepted":

@@ -32,7 +32,7 @@ def decide(state: State) -> Json:
             deciding.dismiss(desk, card)
         elif turn.action == "reopen":
             deciding.reopen(desk, card)
-        elif turn.action == "snooze" and turn.until:
+        elif turn.action == "snooze":
             deciding.snooze(desk, card, turn.until)
         elif turn.action == "edit" and turn.card:
             editing.apply(desk, Edit(op="change", ref=card.id, **dict(turn.card)))

@@ -45,7 +45,7 @@ _REQUIRED: dict[Action, tuple[str, ...]] = {
     "dismiss": ("card_ids",),
     "reopen": ("card_ids",),
     "edit": ("card_ids", "card"),
-    "snooze": ("card_ids", "until"),
+    "snooze": ("card_ids",),
     "why": ("task_id",),
     "block": ("reason",),
 }
@@ -86,7 +86,7 @@ class Turn(BaseModel):
     )
     task_id: Id | None = Field(None, description="why, add: a task's id or title, or a card's id or number.")
     card: CardFields | None = Field(None, description="edit, add: the fields to set.")
-    until: Date | None = Field(None, description="snooze: the day the task comes back.")
+    until: Date | None = Field(None, description="snooze: the day the task comes back. Default: the next.")
     minutes_spent: Minutes | None = Field(None, description="done: how long it took.")
     partly: bool = Field(False, description="done: some was done, and the task stays open.")
     finished: bool = Field(False, description="done: the whole task is finished, not just today's slice.")
