@@ -23,11 +23,11 @@ from daydraft.domain.clock import date_of
 from daydraft.domain.context import Settings
 from daydraft.domain.errors import DaydraftError, from_validation
 from daydraft.domain.living import LivingPlan
-from daydraft.domain.messages import language_of
 from daydraft.domain.values import Json
 from daydraft.graph.planner import graph
 from daydraft.graph.tracing import traced
 from daydraft.language.model import ModelClient, connect
+from daydraft.library.scope import Scope
 from daydraft.nodes.read_turn import READ_ONLY
 from daydraft.nodes.services import Services
 from daydraft.sources import links
@@ -177,7 +177,7 @@ class Planner:
     def _refresh_links(self, turn: Turn, user: str) -> list[Notice]:
         if turn.action != "plan" or turn.context is not None:
             return []
-        language = turn.language or language_of(turn.text) or "en"
+        language = turn.language or Scope(self.store, user).language(turn.text)
         return links.refresh(self.store, user, now=turn.now or self.now(), language=language)
 
     def _refusal(self, turn: object, error: DaydraftError) -> Result:

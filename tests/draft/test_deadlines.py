@@ -111,3 +111,30 @@ def test_a_long_term_plan_that_cannot_make_its_date_says_so(day):
     steps = [{"id": f"s{n}", "title": f"Part {n}", "minutes": 300} for n in range(4)]
     day.has(long_term_plans=[{"id": "p", "title": "Course", "due": "2026-03-24", "steps": steps}]).plan()
     assert "“Course” (due tomorrow) has 8 h more work" in day.warnings("deadline_at_risk")[0].message
+
+
+def test_an_overfull_day_is_never_told_to_put_off_what_is_due_on_it(day):
+    day.has({"id": "Report", "due": MONDAY, "minutes": 300}).plan()
+    day.do("add", card={"title": "Shop", "minutes": 90})
+    assert day.warnings("over_capacity")[0].card_ids == (day.card("Shop").id,)
+    day.now = f"{MONDAY}T14:00"
+    day.do("show")
+    (warning,) = day.warnings("over_capacity")
+    assert warning.card_ids == ()
+    assert warning.message.endswith("needs more time than is left: 1 “Report”.")
+
+
+def test_why_offers_to_drop_only_a_card_that_would_free_enough(day):
+    mail = {"id": "Mail", "planned_for": MONDAY, "minutes": 15}
+    day.has(mail, {"id": "Audit", "minutes": 180}, settings={"daily_minutes": 30}).plan()
+    answer = day.do("why", task_id="Audit").explanation
+    assert (day.titles, answer.code) == (["Mail"], "no_room")
+    assert not any("Mail" in way for way in answer.would_change)
+
+
+def test_a_quick_overdue_task_comes_before_a_plan_that_stands_still(day):
+    steps = [{"id": "s1", "title": "Pick a school", "minutes": 30}]
+    plan = {"id": "p1", "title": "Licence", "due": "2026-06-30", "created_on": "2026-03-01", "steps": steps}
+    claim = {"id": "Claim", "due": "2026-03-20", "minutes": 20}
+    day.has(claim, long_term_plans=[plan], settings={"daily_minutes": 30}).plan()
+    assert day.titles == ["Claim"]

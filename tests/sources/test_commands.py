@@ -80,3 +80,24 @@ def test_a_timed_card_is_an_event_with_an_alarm_on_the_users_clock(desk):
     assert "BEGIN:VTIMEZONE" in texts[0]
     assert [alarm["TRIGGER"].dt for alarm in event.walk("VALARM")] == [dt.timedelta(minutes=-10)]
     assert event["UID"] == again["UID"]
+
+
+def test_yesterdays_plan_exports_as_other_commands_name_the_day():
+    ok("plan", "buy stamps")
+    morning_after = (NOW + dt.timedelta(days=1)).isoformat()
+    assert (
+        "Buy stamps" in ok("export", "--format", "todotxt", "--date", "yesterday", "--now", morning_after).out
+    )
+
+
+def test_a_link_that_cannot_be_read_is_reported_in_the_users_language(desk):
+    path = desk.write("todo.txt", "扫地\n")
+    ok("link", path)
+    ok("plan")
+    path.unlink()
+    (warning,) = ok("plan", "--json").json["warnings"]
+    assert warning["message"].startswith("现在读不了")
+
+
+def test_an_import_before_a_plan_reports_in_the_language_of_the_brief(desk):
+    assert "已隐藏" in ok("plan", "去银行", "--from", desk.write("todo.txt", "扫地\n秘密 h:1\n")).err

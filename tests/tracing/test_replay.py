@@ -120,6 +120,13 @@ def test_a_live_model_is_compared_with_the_recorded_one(endpoint, line):
     assert shown.endswith("Identical: 0 of 1.\n")
 
 
+def test_the_flag_asks_a_live_model_even_if_the_environment_names_the_same(endpoint):
+    short_day()
+    asked = len(endpoint.requests)
+    ok("--model", os.environ["DAYDRAFT_MODEL"], "replay", "--turn", "1")
+    assert len(endpoint.requests) == asked + 1
+
+
 def test_the_rules_are_compared_with_the_recorded_model(endpoint):
     short_day()
     ran = daydraft("replay", "--rules", "--check", "--json")

@@ -144,5 +144,5 @@ def open_planner() -> Iterator["Planner"]:
     from daydraft.planner import Planner
 
     given = options()
-    with Planner(db=given.db, user=given.user, model=given.model or "", now=fixed_now()) as planner:
+    with Planner(db=given.db, user=given.user, model=given.model_name, now=fixed_now()) as planner:
         yield planner

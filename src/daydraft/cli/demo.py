@@ -59,7 +59,7 @@ def _throw_away_store() -> Iterator[None]:
     """The user's own model is kept out of it too, so the demo costs nothing."""
     with tempfile.TemporaryDirectory(prefix="daydraft-demo-") as folder:
         token = current.set(
-            Options(db=str(Path(folder) / "demo.db"), user="local", now=f"{_MONDAY}T08:00", model=None)
+            Options(db=str(Path(folder) / "demo.db"), user="local", now=f"{_MONDAY}T08:00", model="")
         )
         try:
             yield

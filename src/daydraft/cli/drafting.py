@@ -53,9 +53,11 @@ def plan(
 def _import(turns: Turns, files: list[Path], brief: str) -> None:
     from daydraft.cli.views.imports import summary
     from daydraft.sources.importing import import_files
+    from daydraft.sources.report import ImportOptions
 
     library = turns.library
-    imported = import_files(library.store, library.user, files, now=library.now)
+    chosen = ImportOptions(language=library.language(brief))
+    imported = import_files(library.store, library.user, files, now=library.now, options=chosen)
     # A file may bring settings, the time zone among them.
     turns.reload()
     err().print(summary(imported, turns.library.language(brief)))

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from daydraft.cli import flags
 from daydraft.cli.common import open_library, open_planner, print_json
 from daydraft.cli.options import options
 from daydraft.domain.errors import DaydraftError
@@ -31,11 +32,7 @@ def export(
             # Indented, a very large export would be past the size that can be imported.
             print_json(exported, indent=2 if len(exported["tasks"]) < _INDENTED else None)
             return
-        from daydraft.language.rules import read_date
-
-        settings, day = library.settings(), read_date(date, library.today) if date else None
-    if date and not day:
-        raise DaydraftError("invalid_input", f"--date: {date!r} is not a day such as tomorrow or 2026-03-23.")
+        settings, day = library.settings(), flags.date(date, flags.voice_of(library)) if date else None
     from daydraft.sources.day_export import export_day
 
     with open_planner() as planner:

@@ -17,8 +17,14 @@ class Options:
     db: str | None = field(default_factory=lambda: _variable("DB"))
     user: str = field(default_factory=lambda: _variable("USER") or "local")
     now: str | None = field(default_factory=lambda: _variable("NOW"))
-    model: str | None = field(default_factory=lambda: _variable("MODEL"))
+    model: str | None = None
+    """The flag alone, since `replay` must tell it from the variable."""
     json: bool = False
+
+    @property
+    def model_name(self) -> str:
+        """Empty for no model."""
+        return (_variable("MODEL") or "") if self.model is None else self.model
 
 
 current: ContextVar[Options] = ContextVar("options")

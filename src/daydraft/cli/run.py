@@ -95,7 +95,7 @@ def run(
         from daydraft.graph.tracing import traced
         from daydraft.runner.session import execute, journals_of
 
-        watcher, name = Watcher(), options().model
+        watcher, name = Watcher(), options().model_name
         ask = watcher.ask if sys.stdin and sys.stdin.isatty() else None
         host = Host(Path("/"), journals_of(store), connect(name) if name else None, ask, tuple(env or ()))
         if resume:

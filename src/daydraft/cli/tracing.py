@@ -84,8 +84,7 @@ def replay(
     from daydraft.graph.replay import replay as run_again
 
     # DAYDRAFT_MODEL must not turn a replay into paid calls; only the flag does, wherever it stands.
-    if options().model != (os.environ.get("DAYDRAFT_MODEL") or None):
-        model = model or options().model
+    model = model or options().model
     with open_library() as library:
         language = library.language()
         if model and rules:

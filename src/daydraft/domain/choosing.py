@@ -43,6 +43,7 @@ def choose(
     day.offer(own)
     day.meet(day.projection.needs())
     day.offer((c for c in order if focus(c, day.ranking.scene)), sizing.LONGEST_SLICE)
+    day.offer((c for c in order if c.due and day.is_cheap_or_grave_arrears(c) and not picks), most=1)
     day.offer((c for c in order if is_neglected(c, day.ranking.scene)), 60, most=1)
     day.offer(c for c in order if day.is_cheap_or_grave_arrears(c) and not picks)
     day.meet(day.projection.needs(MARGIN), firm=False)

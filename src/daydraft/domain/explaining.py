@@ -137,10 +137,12 @@ def _ways_in(candidate: Candidate, code: str, desk: Desk) -> list[str]:
     if code in ("blocked", "preference", "stale_overdue", "outside_window", "abandoned"):
         ways.insert(0, desk.say(f"would.{code}"))
     if code in ("no_room", "not_chosen"):
+        draft = desk.draft
+        missing = min(candidate.minutes, WORTH_STARTING) - (draft.available(desk.now) - draft.planned())
         own = [
             card
-            for card in desk.draft.cards
-            if card.is_planners and not card.needed and desk.draft.uses_capacity(card)
+            for card in draft.cards
+            if card.is_planners and not card.needed and draft.uses_capacity(card) and card.to_do >= missing
         ]
         if own and code == "no_room":
             ways.append(desk.say("would.displace", number=own[-1].id[1:], title=own[-1].title))

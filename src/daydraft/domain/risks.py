@@ -8,7 +8,7 @@ from daydraft.domain.choosing import Pressure
 from daydraft.domain.clock import date_of
 from daydraft.domain.deadlines import Projection, Timeline, is_overdue, project
 from daydraft.domain.desk import Desk
-from daydraft.domain.draft import Draft
+from daydraft.domain.draft import Draft, DraftCard
 from daydraft.domain.messages import duration, say
 from daydraft.domain.pooling import Candidate, prerequisites
 from daydraft.domain.ranking import Ranking
@@ -45,6 +45,12 @@ def over_capacity(draft: Draft, now: dt.datetime) -> list[Notice]:
     if excess <= 0 or draft.review or (is_over and not undecided):
         return []
     cards = [card for card in reversed(draft.cards) if card.to_do and draft.uses_capacity(card)]
+    due = [card for card in cards if card.due and date_of(card.due, draft.settings) == draft.date]
+    if sum(card.to_do for card in due) > draft.available(now):
+        # Putting a card off past its deadline is no way to make the day fit.
+        message = _over_by(excess, "warn.due_over_capacity", due[::-1], draft)
+        return [Notice(code="over_capacity", message=message)]
+    cards = [card for card in cards if card not in due]
     awaited = {key for card in cards for key in card.after}
     cards.sort(
         key=lambda card: (
@@ -64,12 +70,16 @@ def over_capacity(draft: Draft, now: dt.datetime) -> list[Notice]:
         if freed - card.to_do >= excess:
             put_off.remove(card)
             freed -= card.to_do
+    message = _over_by(excess, "warn.over_capacity", put_off, draft)
+    return [Notice(code="over_capacity", message=message, card_ids=tuple(card.id for card in put_off))]
+
+
+def _over_by(excess: int, line: str, cards: list[DraftCard], draft: Draft) -> str:
     language = draft.language
     names = say(language, "warn.comma").join(
-        say(language, "warn.card", number=c.id[1:], title=c.title) for c in put_off
+        say(language, "warn.card", number=c.id[1:], title=c.title) for c in cards
     )
-    message = say(language, "warn.over_capacity", time=duration(language, excess), cards=names)
-    return [Notice(code="over_capacity", message=message, card_ids=tuple(card.id for card in put_off))]
+    return say(language, line, time=duration(language, excess), cards=names)
 
 
 def outlook(desk: Desk, projection: Projection) -> list[DayLoad]:
