@@ -2,14 +2,13 @@
 
 import datetime as dt
 from collections.abc import Iterable, Sequence
-from enum import IntEnum
 
 from daydraft.domain import hours, sizing
-from daydraft.domain.clock import date_of, minutes_between
+from daydraft.domain.candidates import Candidate, prerequisites
 from daydraft.domain.deadlines import MARGIN, is_overdue, project
 from daydraft.domain.desk import Desk
 from daydraft.domain.draft import MOST_CARDS, Draft, DraftCard
-from daydraft.domain.pooling import Candidate, prerequisites
+from daydraft.domain.ordering import Pressure, due_today_pressure, put_in_order
 from daydraft.domain.ranking import Ranking
 from daydraft.domain.reading import Pick
 from daydraft.domain.signals import focus, is_neglected
@@ -17,16 +16,6 @@ from daydraft.domain.signals import focus, is_neglected
 MOST_GOAL_CARDS = 2
 NEAR_WORKDAYS = 5
 """A deadline further off than this yields to the user's own plan for today."""
-
-
-class Pressure(IntEnum):
-    """Bands of the order in which cards are shown."""
-
-    DUE_TODAY = 1_000
-    ASKED = 2_000
-    NEEDED = 3_000
-    RANKED = 4_000
-    ANOTHER_DAY = 6_000
 
 
 def choose(
@@ -230,31 +219,3 @@ class _Day:
                 ):
                     card.slot = pick.slot
         put_in_order(self.draft)
-
-
-def due_today_pressure(due: dt.date | None, weight: int, desk: Desk) -> float | None:
-    """Clock times first, the soonest at the top."""
-    if due is None or is_overdue(due, desk) or date_of(due, desk.settings) != desk.draft.date:
-        return None
-    if isinstance(due, dt.datetime):
-        return Pressure.DUE_TODAY + minutes_between(desk.draft.at(desk.settings.day_start), due) / 10
-    return Pressure.DUE_TODAY + 500 - weight
-
-
-def put_in_order(draft: Draft) -> None:
-    """Most pressing first, and a prerequisite before what it unlocks."""
-    by_key = {card.key: card for card in draft.cards}
-    ordered: list[DraftCard] = []
-    seen: set[str] = set()
-
-    def visit(card: DraftCard) -> None:
-        if card.id not in seen:
-            seen.add(card.id)
-            for key in card.after:
-                if key in by_key:
-                    visit(by_key[key])
-            ordered.append(card)
-
-    for card in sorted(draft.cards, key=lambda c: c.pressure + (c.date != draft.date) * Pressure.ANOTHER_DAY):
-        visit(card)
-    draft.cards = ordered

@@ -11,9 +11,9 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 
 from daydraft.domain import hours
+from daydraft.domain.candidates import WEIGHT, Candidate, prerequisites
 from daydraft.domain.clock import date_of
 from daydraft.domain.desk import Desk
-from daydraft.domain.pooling import WEIGHT, Candidate, prerequisites
 from daydraft.domain.snapshot import HORIZON_DAYS
 
 MARGIN = 0.5

@@ -3,6 +3,7 @@
 import datetime as dt
 from functools import cached_property
 
+from daydraft.domain.candidates import Candidate
 from daydraft.domain.cards import Notice
 from daydraft.domain.clock import date_of, local
 from daydraft.domain.context import Outcome, Task
@@ -11,7 +12,7 @@ from daydraft.domain.errors import DaydraftError
 from daydraft.domain.keys import task_key
 from daydraft.domain.learning import traits_of
 from daydraft.domain.messages import day_name, duration, say
-from daydraft.domain.pooling import Candidate, pool
+from daydraft.domain.pooling import pool
 from daydraft.domain.snapshot import Snapshot
 from daydraft.domain.topics import identity
 from daydraft.domain.values import Json

@@ -3,12 +3,14 @@
 from collections.abc import Callable
 
 from daydraft.domain import deciding, editing, fitting, observing, risks, slots
-from daydraft.domain.choosing import cards_allowed, choose, offer, put_in_order
+from daydraft.domain.choosing import cards_allowed, choose, offer
 from daydraft.domain.desk import Desk
 from daydraft.domain.explaining import left_out
+from daydraft.domain.ordering import put_in_order
 from daydraft.domain.ranking import Ranking
 from daydraft.domain.reading import Edit, Reading, Wishes
 from daydraft.domain.reasons import reason_for
+from daydraft.domain.warning import warnings
 from daydraft.domain.wishes import merged, topic_of
 
 _OBSERVATIONS = ("start", "done", "block", "overrun")
@@ -110,7 +112,7 @@ def settle(desk: Desk) -> None:
 def review(desk: Desk, ranking: Ranking) -> None:
     projection = risks.as_drafted(desk)
     desk.draft.left_out = left_out(ranking, projection)
-    desk.draft.warnings = risks.warnings(ranking, projection)
+    desk.draft.warnings = warnings(ranking, projection)
     desk.draft.outlook = risks.outlook(desk, projection)
 
 

@@ -3,12 +3,13 @@
 import datetime as dt
 
 from daydraft.domain import deciding, hours, sizing
-from daydraft.domain.choosing import Pressure, due_today_pressure
+from daydraft.domain.candidates import WEIGHT, Candidate
 from daydraft.domain.clock import date_of, local
 from daydraft.domain.desk import Desk
 from daydraft.domain.draft import DraftCard
 from daydraft.domain.keys import template_key, title_key
-from daydraft.domain.pooling import WEIGHT, Candidate, twin
+from daydraft.domain.ordering import Pressure, due_today_pressure
+from daydraft.domain.pooling import twin
 from daydraft.domain.ranking import Ranking
 from daydraft.domain.reading import Edit
 from daydraft.domain.topics import identity

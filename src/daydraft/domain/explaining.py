@@ -1,5 +1,6 @@
 """Why a task is, or is not, on a card."""
 
+from daydraft.domain.candidates import Candidate
 from daydraft.domain.cards import Explanation, LeftOut
 from daydraft.domain.choosing import MOST_GOAL_CARDS, cards_allowed, cards_counted
 from daydraft.domain.deadlines import Projection
@@ -7,7 +8,6 @@ from daydraft.domain.desk import Desk
 from daydraft.domain.errors import DaydraftError
 from daydraft.domain.finding import find_candidate, find_card
 from daydraft.domain.hours import working_hours
-from daydraft.domain.pooling import Candidate
 from daydraft.domain.ranking import Ranking
 from daydraft.domain.reasons import facts, sentence
 from daydraft.domain.risks import as_drafted

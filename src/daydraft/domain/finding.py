@@ -5,12 +5,12 @@ import unicodedata
 from collections.abc import Sequence
 from typing import TypeVar
 
+from daydraft.domain.candidates import Candidate
 from daydraft.domain.cards import CardStatus
 from daydraft.domain.desk import Desk
 from daydraft.domain.draft import Draft, DraftCard
 from daydraft.domain.errors import DaydraftError
 from daydraft.domain.messages import say
-from daydraft.domain.pooling import Candidate
 from daydraft.domain.topics import words
 from daydraft.domain.values import Language
 

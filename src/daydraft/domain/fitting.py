@@ -3,13 +3,13 @@
 import datetime as dt
 
 from daydraft.domain import hours, sizing
+from daydraft.domain.candidates import Candidate
 from daydraft.domain.cards import Locked
 from daydraft.domain.choosing import cards_allowed, cards_counted
 from daydraft.domain.clock import date_of, local, minutes_between
 from daydraft.domain.deadlines import Timeline, is_overdue
 from daydraft.domain.desk import Desk
 from daydraft.domain.draft import DraftCard
-from daydraft.domain.pooling import Candidate
 from daydraft.domain.repeats import is_frequent
 
 TIRED_SHARE = 0.6

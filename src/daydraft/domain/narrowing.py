@@ -9,14 +9,14 @@ from functools import cache
 from typing import TypeVar
 
 from daydraft.domain import repeats
-from daydraft.domain.clock import date_of, local
+from daydraft.domain.agenda import add_calendar
+from daydraft.domain.clock import date_of
 from daydraft.domain.context import Context, Event, LongTermPlan, Outcome, Settings, Task
 from daydraft.domain.goals import best_route
-from daydraft.domain.hours import Span, daily_limit, free_minutes, is_workday, without, working_hours
 from daydraft.domain.keys import task_key
 from daydraft.domain.learning import OUTCOMES_READ, learn, traits_of
-from daydraft.domain.sizing import DEFAULT_MINUTES, minutes_left
-from daydraft.domain.snapshot import HORIZON_DAYS, Goal, Snapshot, Workday
+from daydraft.domain.sizing import minutes_left
+from daydraft.domain.snapshot import HORIZON_DAYS, Goal, Snapshot
 from daydraft.domain.standing import Place, Standing, standing
 from daydraft.domain.topics import words
 
@@ -35,7 +35,7 @@ QUOTAS: dict[Place, int] = {
     "abandoned": 10,
     "outside_window": 10,
 }
-_NAMED, _PREREQUISITES, _GOALS, _STEPS, _TEMPLATES, _EVENTS = 30, 100, 20, 12, 30, 100
+_NAMED, _PREREQUISITES, _GOALS, _STEPS, _TEMPLATES = 30, 100, 20, 12, 30
 _RANK = {"high": 0, "medium": 1, "low": 2}
 
 
@@ -78,7 +78,7 @@ def narrow(context: Context, day: dt.date, events: list[Event], text: str, wante
         ),
     )
     _add_goals(snapshot, context.long_term_plans, frozenset(open_tasks), named, wanted)
-    _add_calendar(snapshot, events, standings)
+    add_calendar(snapshot, events, standings)
     history = context.history[-OUTCOMES_READ:]
     if history:
         traits = {
@@ -231,38 +231,3 @@ def _add_goals(
             ]
             if waiting:
                 snapshot.waits[task_key(step.id, plan.id)] = waiting[:20]
-
-
-def fixed_span(task: Task, settings: Settings) -> Span | None:
-    if task.start is None:
-        return None
-    start = local(task.start, settings)
-    if task.end and local(task.end, settings) > start:
-        return start, local(task.end, settings)
-    return start, start + dt.timedelta(minutes=min(task.minutes or DEFAULT_MINUTES, 24 * 60))
-
-
-def _add_calendar(snapshot: Snapshot, events: list[Event], standings: list[Standing]) -> None:
-    day, settings = snapshot.date, snapshot.settings
-    spans = [(local(event.start, settings), local(event.end, settings)) for event in events]
-    snapshot.events = [
-        Event(title=event.title, start=start, end=end)
-        for event, (start, end) in zip(events, spans, strict=True)
-        if date_of(start, settings) == day or (start < working_hours(day, settings)[0] < end)
-    ][:_EVENTS]
-    spans += [span for entry in standings if entry.task.start and (span := fixed_span(entry.task, settings))]
-    busy: dict[dt.date, list[Span]] = defaultdict(list)
-    for start, end in spans:
-        first, last = max(1, (start.date() - day).days - 1), min(HORIZON_DAYS, (end.date() - day).days)
-        for ahead in range(first, last + 1):
-            busy[day + dt.timedelta(days=ahead)].append((start, end))
-    dues = [task.due for _, task, _ in snapshot.stored() if task.due]
-    timed = {date_of(due, settings) for due in dues if isinstance(due, dt.datetime)}
-    for ahead in range(1, HORIZON_DAYS + 1):
-        date = day + dt.timedelta(days=ahead)
-        if is_workday(date, settings):
-            free = free_minutes(without(working_hours(date, settings), busy[date]))
-            kept = busy[date][:_EVENTS] if date in timed else []
-            snapshot.workdays.append(
-                Workday(date=date, free_minutes=min(free, daily_limit(date, settings)), busy=kept)
-            )

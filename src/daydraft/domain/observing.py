@@ -4,13 +4,13 @@ import datetime as dt
 from collections.abc import Mapping, Sequence
 
 from daydraft.domain import deciding, editing, repeats, sizing
+from daydraft.domain.candidates import Candidate
 from daydraft.domain.clock import minutes_between
 from daydraft.domain.desk import Desk
 from daydraft.domain.draft import DraftCard
 from daydraft.domain.errors import DaydraftError
 from daydraft.domain.finding import find_candidate, find_card, no_such_card
 from daydraft.domain.hours import is_workday, slot_at
-from daydraft.domain.pooling import Candidate
 from daydraft.domain.reading import Busy, Edit
 from daydraft.domain.topics import words
 from daydraft.domain.values import DAY_MINUTES, MAX_MINUTES

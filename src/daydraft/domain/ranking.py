@@ -4,9 +4,9 @@ from functools import cache, cached_property
 from typing import get_args
 
 from daydraft.domain import hours
+from daydraft.domain.candidates import Candidate
 from daydraft.domain.desk import Desk
 from daydraft.domain.messages import say
-from daydraft.domain.pooling import Candidate
 from daydraft.domain.signals import Scene, points
 from daydraft.domain.values import Language, Slot
 from daydraft.domain.wishes import topic_of

@@ -2,11 +2,11 @@
 
 import datetime as dt
 
+from daydraft.domain.candidates import Candidate
 from daydraft.domain.clock import date_of
 from daydraft.domain.deadlines import is_overdue
 from daydraft.domain.desk import Desk
 from daydraft.domain.draft import DraftCard
-from daydraft.domain.pooling import Candidate
 from daydraft.domain.ranking import Ranking
 from daydraft.domain.repeats import frequency
 from daydraft.domain.signals import NEGLECTED_AFTER_DAYS
@@ -14,6 +14,7 @@ from daydraft.domain.wishes import topic_of
 
 _FULL_BELOW_MINUTES = 60
 _MOST_FACTS = 3
+_MOST_NAMED = 6
 
 
 def reason_for(card: DraftCard, ranking: Ranking) -> str:
@@ -96,6 +97,14 @@ def due_fact(due: dt.date, desk: Desk) -> str:
 def sentence(parts: list[str], desk: Desk) -> str:
     text = desk.say("fact.separator").join(parts)
     return text[:1].upper() + text[1:]
+
+
+def titles(names: list[str], total: int, desk: Desk) -> str:
+    listed = desk.say("warn.comma").join(
+        desk.say("warn.quoted", title=name[:60]) for name in names[:_MOST_NAMED]
+    )
+    more = total - min(len(names), _MOST_NAMED)
+    return desk.say("warn.and_more", titles=listed, count=more) if more > 0 else listed
 
 
 def _dependent(candidate: Candidate, desk: Desk) -> Candidate | None:

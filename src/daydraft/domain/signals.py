@@ -5,10 +5,10 @@ To add a signal, write a function of a candidate and the scene and list it in `S
 
 from collections.abc import Callable
 
+from daydraft.domain.candidates import Candidate
 from daydraft.domain.clock import date_of
 from daydraft.domain.deadlines import is_overdue
 from daydraft.domain.desk import Desk
-from daydraft.domain.pooling import Candidate
 from daydraft.domain.snapshot import Goal
 from daydraft.domain.topics import words
 from daydraft.domain.wishes import Titled, topic_of

@@ -1,11 +1,11 @@
 """What a reader is told about the day."""
 
 from daydraft.domain import fitting
+from daydraft.domain.candidates import Candidate
 from daydraft.domain.cards import Capacity, Card
 from daydraft.domain.deadlines import project
 from daydraft.domain.desk import Desk
 from daydraft.domain.keys import template_key
-from daydraft.domain.pooling import Candidate
 from daydraft.domain.ranking import Ranking
 from daydraft.domain.reading import BriefRequest, RevisionRequest, Situation, Subject
 from daydraft.domain.reasons import facts, sentence

@@ -6,11 +6,11 @@ from functools import wraps
 from pydantic import ValidationError
 
 from daydraft.domain import changes
+from daydraft.domain.candidates import Candidate
 from daydraft.domain.context import Context, Outcome
 from daydraft.domain.desk import Desk
 from daydraft.domain.draft import Draft
 from daydraft.domain.errors import DaydraftError, from_validation
-from daydraft.domain.pooling import Candidate
 from daydraft.domain.snapshot import Snapshot
 from daydraft.domain.values import Json, compact
 from daydraft.state.channels import State

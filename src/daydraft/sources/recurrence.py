@@ -1,4 +1,7 @@
-"""RRULEs: tidying those that files hold, and expanding one in bounded time."""
+"""RRULEs: tidying those that files hold, and expanding one to clock times in bounded time.
+
+A stored task's repeat goes by whole days and by what was done; that is `domain.repeats`.
+"""
 
 import calendar
 import datetime as dt

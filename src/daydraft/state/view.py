@@ -6,7 +6,7 @@ from daydraft.domain.cards import Card
 from daydraft.domain.checklist import checklist_of
 from daydraft.domain.clock import local
 from daydraft.domain.draft import Draft
-from daydraft.domain.risks import over_capacity
+from daydraft.domain.warning import over_capacity
 from daydraft.domain.wishes import in_words
 from daydraft.state.result import Result
 

@@ -11,8 +11,8 @@ from typing import Any
 from daydraft.domain.values import FIRST_YEAR
 from daydraft.sources.dates import Dates, clock_in
 from daydraft.sources.durations import minutes_of
+from daydraft.sources.formats.repeat_fields import kept_in_short_months, rule_of, set_repeat
 from daydraft.sources.found import Found, day_of
-from daydraft.sources.repeats import kept_in_short_months, rule_of, set_repeat
 from daydraft.sources.vocabulary import folded, meaning
 
 CHECKBOX = re.compile(

@@ -7,8 +7,8 @@ from typing import Any
 from daydraft.domain.values import FIRST_YEAR, LAST_YEAR
 from daydraft.sources.dates import Dates
 from daydraft.sources.durations import number
+from daydraft.sources.formats.repeat_fields import rule_of, set_repeat
 from daydraft.sources.found import Found, day_of
-from daydraft.sources.repeats import rule_of, set_repeat
 from daydraft.sources.tables import Table
 from daydraft.sources.vocabulary import folded, meaning
 from daydraft.sources.zones import zone_of

@@ -6,8 +6,8 @@ from typing import Any
 
 from daydraft.sources.dates import Dates, clock_in
 from daydraft.sources.durations import minutes_of, number
+from daydraft.sources.formats.repeat_fields import kept_in_short_months, rule_of, set_repeat
 from daydraft.sources.found import Found, day_of
-from daydraft.sources.repeats import kept_in_short_months, rule_of, set_repeat
 from daydraft.sources.tables import Table
 from daydraft.sources.vocabulary import folded, is_blank, meaning
 from daydraft.sources.zones import zone_of

@@ -7,9 +7,9 @@ from typing import Any
 
 from daydraft.sources.dates import Dates
 from daydraft.sources.durations import minutes_of
+from daydraft.sources.formats.repeat_fields import every, kept_in_short_months, rule_of, set_repeat
 from daydraft.sources.found import Found, day_of
 from daydraft.sources.recurrence import Rule
-from daydraft.sources.repeats import every, kept_in_short_months, rule_of, set_repeat
 
 _DATE = r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}"
 _OPENING = re.compile(
