@@ -189,7 +189,7 @@ class Planner:
             with suppress(ValidationError):
                 result = self.turn(Turn.model_validate({"action": "show", **ids}))
         result.request_id = usable_id(fields.get("request_id")) or str(uuid.uuid4())
-        result.error = TurnError(code=error.code, message=error.message)
+        result.error = TurnError.of(error)
         return result
 
 

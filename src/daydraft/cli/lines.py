@@ -27,7 +27,7 @@ def turn() -> None:
             try:
                 result = planner.turn(_parse(line))
             except DaydraftError as error:
-                result = Result(error=TurnError(code=error.code, message=error.message))
+                result = Result(error=TurnError.of(error))
             except Exception:
                 # A host must get an answer to every line, and its other users are not at fault.
                 traceback.print_exc()

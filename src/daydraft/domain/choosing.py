@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from daydraft.domain import hours, sizing
 from daydraft.domain.candidates import Candidate, prerequisites
-from daydraft.domain.deadlines import MARGIN, is_overdue, project
+from daydraft.domain.deadlines import MARGIN, is_due_today, is_overdue, project
 from daydraft.domain.desk import Desk
 from daydraft.domain.draft import MOST_CARDS, Draft, DraftCard
 from daydraft.domain.ordering import Pressure, due_today_pressure, put_in_order
@@ -70,6 +70,11 @@ def cards_counted(draft: Draft, more: Iterable[int] = ()) -> int:
     return len(lengths) - (0 if _cards_wished(draft) is not None else min(errands, sizing.ERRANDS_FREE))
 
 
+def is_one_goal_too_many(candidate: Candidate, draft: Draft) -> bool:
+    goals = sum(card.source == "long_term" and card.status != "dismissed" for card in draft.cards)
+    return candidate.source == "long_term" and goals >= MOST_GOAL_CARDS
+
+
 class _Day:
     def __init__(self, desk: Desk, picks: Sequence[Pick], skipped: set[str], most: int | None) -> None:
         self.desk, self.draft = desk, desk.draft
@@ -79,7 +84,7 @@ class _Day:
         self.ranking = Ranking(desk)
         self.given = {card.key: card for card in self.draft.cards}
         self.mine: dict[str, DraftCard] = {}
-        self.room = max(0, self.draft.available(desk.now) - self.draft.planned())
+        self.room = self.draft.room(desk.now)
         self.projection = project(desk, self.room, self._is_free)
 
     def _is_free(self, candidate: Candidate) -> bool:
@@ -162,7 +167,7 @@ class _Day:
             in_slot = hours.free_minutes(draft.free_spans(self.desk.now), span)
             room = min(room, in_slot) if in_slot >= sizing.WORTH_STARTING else room
         due = candidate.deadline
-        if isinstance(due, dt.datetime) and due_today_pressure(due, 0, self.desk):
+        if isinstance(due, dt.datetime) and is_due_today(due, self.desk):
             # Minutes after the deadline do not help to meet it.
             before = hours.free_minutes(draft.free_spans(self.desk.now), (self.desk.now, due))
             room = min(room, before) if before >= sizing.WORTH_STARTING and candidate.minutes > 60 else room
@@ -194,10 +199,9 @@ class _Day:
         return card.to_do > 0 and card.date == self.draft.date and card.minutes_left is None
 
     def _may_add(self, candidate: Candidate, minutes: int) -> bool:
-        goals = sum(card.source == "long_term" and card.status != "dismissed" for card in self.draft.cards)
         return (
             cards_counted(self.draft, [minutes]) <= cards_allowed(self.draft)
-            and (candidate.source != "long_term" or goals < MOST_GOAL_CARDS)
+            and not is_one_goal_too_many(candidate, self.draft)
             and len(self.draft.cards) < MOST_CARDS // 2
             and (self.most is None or len(self.mine) < self.most)
         )

@@ -103,6 +103,11 @@ def is_overdue(due: dt.date, desk: Desk) -> bool:
     return date_of(due, desk.settings) < desk.draft.date
 
 
+def is_due_today(due: dt.date | None, desk: Desk) -> bool:
+    """Later on the draft's day."""
+    return due is not None and not is_overdue(due, desk) and date_of(due, desk.settings) == desk.draft.date
+
+
 def project(desk: Desk, room: int, open_today: Callable[[Candidate], bool]) -> Projection:
     """Keep the most valuable set of deadlines that fits in `room` today and the workdays to come."""
     line = Timeline(desk, room)

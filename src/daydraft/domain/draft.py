@@ -9,7 +9,6 @@ from daydraft.domain import hours
 from daydraft.domain.cards import Capacity, Card, DayLoad, LeftOut, Locked, Notice
 from daydraft.domain.clock import at
 from daydraft.domain.context import Outcome, Settings
-from daydraft.domain.keys import task_key
 from daydraft.domain.living import LivingPlan
 from daydraft.domain.reading import Wishes
 from daydraft.domain.values import Json, Language
@@ -26,10 +25,6 @@ class Trail(BaseModel):
     plan_id: str | None = None
     before: Json | None = None
     after: Json | None = None
-
-    @property
-    def key(self) -> str:
-        return task_key(self.task_id, self.plan_id)
 
 
 class OutcomeTrail(BaseModel):
@@ -127,6 +122,9 @@ class Draft(BaseModel):
 
     def planned(self) -> int:
         return sum(card.to_do for card in self.cards if self.uses_capacity(card))
+
+    def room(self, now: dt.datetime) -> int:
+        return max(0, self.available(now) - self.planned())
 
     def capacity(self, now: dt.datetime) -> Capacity:
         return Capacity(available_minutes=self.available(now), planned_minutes=self.planned())

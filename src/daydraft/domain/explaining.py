@@ -2,7 +2,7 @@
 
 from daydraft.domain.candidates import Candidate
 from daydraft.domain.cards import Explanation, LeftOut
-from daydraft.domain.choosing import MOST_GOAL_CARDS, cards_allowed, cards_counted
+from daydraft.domain.choosing import cards_allowed, cards_counted, is_one_goal_too_many
 from daydraft.domain.deadlines import Projection
 from daydraft.domain.desk import Desk
 from daydraft.domain.errors import DaydraftError
@@ -27,16 +27,12 @@ def left_out(ranking: Ranking, projection: Projection) -> list[LeftOut]:
         if c.key not in shown and c.hold not in ("fixed", "in_progress", "on_request")
     ]
     rest.sort(key=lambda candidate: candidate.hold is not None)
-    room = _room(desk)
+    room = desk.draft.room(desk.now)
     verdicts = ((c, *verdict(c, ranking, projection, room)) for c in rest[:MOST_LEFT_OUT])
     return [
         LeftOut(task_id=c.task_id, ref=c.key, title=c.title, code=code, reason=why)
         for c, code, why in verdicts
     ]
-
-
-def _room(desk: Desk) -> int:
-    return max(0, desk.draft.available(desk.now) - desk.draft.planned())
 
 
 def verdict(candidate: Candidate, ranking: Ranking, projection: Projection, room: int) -> tuple[str, str]:
@@ -91,8 +87,7 @@ def _why_no_card(candidate: Candidate, desk: Desk, room: int) -> tuple[str, str]
         return "no_room", desk.say("out.tired")
     if room < candidate.minutes <= 60:
         return "no_room", desk.say("out.no_room", needs=desk.span(candidate.minutes), room=desk.span(room))
-    goals = sum(card.source == "long_term" and card.status != "dismissed" for card in draft.cards)
-    crowded = candidate.source == "long_term" and goals >= MOST_GOAL_CARDS
+    crowded = is_one_goal_too_many(candidate, draft)
     return "not_chosen", desk.say("out.weak" if crowded else "out.not_chosen")
 
 
@@ -112,7 +107,7 @@ def explain(desk: Desk, wanted: str) -> Explanation:
         if card.needed:
             answer.facts.append(desk.say("why.needed", time=desk.span(card.needed)))
     elif candidate:
-        code, reason = verdict(candidate, ranking, as_drafted(desk), _room(desk))
+        code, reason = verdict(candidate, ranking, as_drafted(desk), desk.draft.room(desk.now))
         code = "locked" if candidate.hold in ("fixed", "in_progress") else code
         answer = Explanation(task_id=candidate.task_id, title=candidate.title, code=code, reason=reason)
         answer.would_change = _ways_in(candidate, code, desk)

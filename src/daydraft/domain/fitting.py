@@ -3,11 +3,10 @@
 import datetime as dt
 
 from daydraft.domain import hours, sizing
-from daydraft.domain.candidates import Candidate
 from daydraft.domain.cards import Locked
 from daydraft.domain.choosing import cards_allowed, cards_counted
-from daydraft.domain.clock import date_of, local, minutes_between
-from daydraft.domain.deadlines import Timeline, is_overdue
+from daydraft.domain.clock import local, minutes_between
+from daydraft.domain.deadlines import Timeline, is_due_today
 from daydraft.domain.desk import Desk
 from daydraft.domain.draft import DraftCard
 from daydraft.domain.repeats import is_frequent
@@ -29,11 +28,11 @@ def lock(desk: Desk) -> None:
             Locked(task_id=task_id, title=title, start=start, end=end, minutes=minutes_between(start, end))
         )
     draft.locked = sorted(items, key=lambda item: item.start or desk.now)
-    claimed = sum(c.minutes for c in loose if c.hold is None and _due_today(c, desk))
+    claimed = sum(c.minutes for c in loose if c.hold is None and is_due_today(c.deadline, desk))
     claimed += sum(card.to_do for card in draft.cards if not card.is_planners and draft.uses_capacity(card))
     free = hours.free_minutes(draft.free_spans(desk.now))
     under_way = [c for c in loose if c.hold == "in_progress"]
-    for candidate in sorted(under_way, key=lambda c: not _due_today(c, desk)):
+    for candidate in sorted(under_way, key=lambda c: not is_due_today(c.deadline, desk)):
         days = 1 + Timeline(desk, 0).workdays_until(candidate.deadline) if candidate.deadline else None
         share = max(sizing.USUAL_SLICE, sizing.round_up(candidate.minutes / days) if days else 0)
         minutes = max(
@@ -41,11 +40,6 @@ def lock(desk: Desk) -> None:
         )
         draft.locked.append(Locked(task_id=candidate.task_id, title=candidate.title, minutes=minutes))
         free -= minutes
-
-
-def _due_today(candidate: Candidate, desk: Desk) -> bool:
-    due = candidate.deadline
-    return due is not None and not is_overdue(due, desk) and date_of(due, desk.settings) == desk.draft.date
 
 
 def trim(desk: Desk, budget: int, *, spare_needed: bool = False) -> None:

@@ -11,13 +11,13 @@ from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 
 from daydraft.domain.context import LongTermPlan, Task
+from daydraft.domain.values import PRIORITY_RANK
 from daydraft.lookahead.routes import Option, cheapest_route
 
 STEP_MINUTES = 30
 """What a step without an estimate is taken to need."""
 _STALLED_MINUTES = 100_000
 """Added to a step that cannot go on, so that a route which can is preferred."""
-_RANK = {"high": 0, "medium": 1, "low": 2}
 
 Needs = dict[str, frozenset[str]]
 """For each step that is open or has outcomes, the steps and outcomes that it still waits for."""
@@ -133,7 +133,7 @@ def _in_order(steps: dict[str, Task], needs: Needs, held: set[str]) -> tuple[lis
         for name in needs[id_]:
             users[name].append(id_)
     places = {id_: place for place, id_ in enumerate(steps)}
-    press = {id_: (_deadline(step), _RANK[step.priority]) for id_, step in steps.items()}
+    press = {id_: (_deadline(step), PRIORITY_RANK[step.priority]) for id_, step in steps.items()}
 
     def entry(id_: str) -> tuple[bool, bool, bool, tuple[dt.date, int], int, str]:
         step = steps[id_]

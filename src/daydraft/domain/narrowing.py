@@ -19,6 +19,7 @@ from daydraft.domain.sizing import minutes_left
 from daydraft.domain.snapshot import HORIZON_DAYS, Goal, Snapshot
 from daydraft.domain.standing import Place, Standing, standing
 from daydraft.domain.topics import words
+from daydraft.domain.values import PRIORITY_RANK
 
 T = TypeVar("T")
 
@@ -36,7 +37,6 @@ QUOTAS: dict[Place, int] = {
     "outside_window": 10,
 }
 _NAMED, _PREREQUISITES, _GOALS, _STEPS, _TEMPLATES = 30, 100, 20, 12, 30
-_RANK = {"high": 0, "medium": 1, "low": 2}
 
 
 def narrow(context: Context, day: dt.date, events: list[Event], text: str, wanted: set[str]) -> Snapshot:
@@ -131,7 +131,7 @@ def _best_of_each_place(
 ) -> set[str]:
     def order(entry: Standing) -> tuple[object, ...]:
         task = entry.task
-        urgency, rank = HORIZON_DAYS, _RANK[task.priority]
+        urgency, rank = HORIZON_DAYS, PRIORITY_RANK[task.priority]
         if task.due and (ahead := _days_until(task.due, day, settings)) < HORIZON_DAYS:
             # What is overdue must not push what can still be met out of the snapshot.
             urgency = ahead if ahead >= 0 else 1 + rank * 2

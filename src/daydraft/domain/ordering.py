@@ -3,8 +3,8 @@
 import datetime as dt
 from enum import IntEnum
 
-from daydraft.domain.clock import date_of, minutes_between
-from daydraft.domain.deadlines import is_overdue
+from daydraft.domain.clock import minutes_between
+from daydraft.domain.deadlines import is_due_today
 from daydraft.domain.desk import Desk
 from daydraft.domain.draft import Draft, DraftCard
 
@@ -21,7 +21,7 @@ class Pressure(IntEnum):
 
 def due_today_pressure(due: dt.date | None, weight: int, desk: Desk) -> float | None:
     """Clock times first, the soonest at the top."""
-    if due is None or is_overdue(due, desk) or date_of(due, desk.settings) != desk.draft.date:
+    if not is_due_today(due, desk):
         return None
     if isinstance(due, dt.datetime):
         return Pressure.DUE_TODAY + minutes_between(desk.draft.at(desk.settings.day_start), due) / 10

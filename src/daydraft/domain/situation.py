@@ -2,7 +2,7 @@
 
 from daydraft.domain import fitting
 from daydraft.domain.candidates import Candidate
-from daydraft.domain.cards import Capacity, Card
+from daydraft.domain.cards import Card
 from daydraft.domain.deadlines import project
 from daydraft.domain.desk import Desk
 from daydraft.domain.keys import template_key
@@ -31,7 +31,7 @@ def for_brief(desk: Desk, brief: str, *, choosing: bool) -> BriefRequest:
         for c in ranking.order
         if ranking.competes(c) and c.key not in carded and (c.deadline or not c.waits)
     ]
-    room = max(0, draft.available(desk.now) - draft.planned())
+    room = draft.room(desk.now)
     needs = project(fresh, room, lambda c: c.key in eligible).needs()
     eligible.sort(key=lambda key: key not in needs)
     return BriefRequest(**dict(_situation(ranking, ranking.order, needs)), eligible=eligible)
@@ -83,6 +83,6 @@ def _situation(
         manual=desk.snapshot.manual,
         brief=draft.brief,
         locked=draft.locked,
-        capacity=Capacity(available_minutes=draft.available(desk.now), planned_minutes=draft.planned()),
+        capacity=draft.capacity(desk.now),
         subjects=subjects,
     )

@@ -3,7 +3,7 @@
 import datetime as dt
 
 from daydraft.domain import hours
-from daydraft.domain.clock import date_of
+from daydraft.domain.deadlines import is_due_today
 from daydraft.domain.desk import Desk
 from daydraft.domain.draft import DraftCard
 from daydraft.domain.ranking import Ranking
@@ -62,9 +62,7 @@ def clock_deadline(card: DraftCard, desk: Desk) -> dt.datetime | None:
     """The time later on its day by which it, or what it unlocks, is due."""
     known = card.key in desk.candidates and "due" not in card.edited
     due = desk.candidates[card.key].deadline if known else card.due
-    if isinstance(due, dt.datetime) and desk.now < due and date_of(due, desk.settings) == desk.draft.date:
-        return due
-    return None
+    return due if isinstance(due, dt.datetime) and is_due_today(due, desk) else None
 
 
 def _in_sequence(card: DraftCard, cards: list[DraftCard], placed: dict[str, Slot]) -> tuple[Slot, ...]:

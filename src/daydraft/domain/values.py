@@ -18,6 +18,7 @@ FIRST_YEAR, LAST_YEAR = 1_600, 8_800
 
 Language = Literal["en", "zh"]
 Priority = Literal["high", "medium", "low"]
+PRIORITY_RANK: dict[Priority, int] = {"high": 0, "medium": 1, "low": 2}
 Slot = Literal["morning", "afternoon", "evening", "anytime"]
 Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 WEEKDAYS: tuple[Weekday, ...] = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")

@@ -10,6 +10,7 @@ from daydraft.domain import clock, repeats
 from daydraft.domain.context import Notes, Task, TaskStatus
 from daydraft.domain.overdue import Choice, is_stale, settled
 from daydraft.domain.values import (
+    PRIORITY_RANK,
     Clock,
     Date,
     Id,
@@ -172,5 +173,5 @@ class Tasks:
         return (
             not task.is_open,
             min(days, default=dt.date.max),
-            ("high", "medium", "low").index(task.priority),
+            PRIORITY_RANK[task.priority],
         )

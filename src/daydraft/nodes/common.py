@@ -10,7 +10,7 @@ from daydraft.domain.candidates import Candidate
 from daydraft.domain.context import Context, Outcome
 from daydraft.domain.desk import Desk
 from daydraft.domain.draft import Draft
-from daydraft.domain.errors import DaydraftError, from_validation
+from daydraft.domain.errors import DaydraftError
 from daydraft.domain.snapshot import Snapshot
 from daydraft.domain.values import Json, compact
 from daydraft.state.channels import State
@@ -75,9 +75,8 @@ def errors_as_data(node: Callable[[State], Json]) -> Callable[[State], Json]:
     def guarded(state: State) -> Json:
         try:
             return node(state)
-        except (DaydraftError, ValidationError) as raised:
+        except (DaydraftError, ValidationError) as error:
             # A value at the very edge of its range can leave it in a change of time zone.
-            error = from_validation(raised) if isinstance(raised, ValidationError) else raised
-            return {"proposal": compact(Proposal(error=TurnError(code=error.code, message=error.message)))}
+            return {"proposal": compact(Proposal(error=TurnError.of(error)))}
 
     return guarded

@@ -32,7 +32,7 @@ def emit_cards(state: State) -> Json:
         try:
             return CLEARED | _commit(state, request, proposal, proposal.draft, before)
         except DaydraftError as failure:
-            error = TurnError(code=failure.code, message=failure.message)
+            error = TurnError.of(failure)
     result = _result(state, request, before, can_undo=bool(before and state["memory"].get("undo")))
     result.error, result.explanation = error, proposal.explanation
     # Only the latest request's: an older one's would overwrite what the host has applied since.

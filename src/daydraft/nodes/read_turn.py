@@ -6,7 +6,7 @@ import uuid
 from langgraph.config import get_config
 from pydantic import ValidationError
 
-from daydraft.domain.errors import DaydraftError, from_validation
+from daydraft.domain.errors import DaydraftError
 from daydraft.domain.values import Json, compact
 from daydraft.nodes.services import services
 from daydraft.state.channels import CLEARED
@@ -44,8 +44,7 @@ def read_turn(state: Json) -> Json:
         request.inline = context is not None or state.get("inline_context") is not None
         _admit(request, memory, opens_inline=context is not None and state.get("inline_context") is None)
     except (ValidationError, DaydraftError) as error:
-        failure = from_validation(error) if isinstance(error, ValidationError) else error
-        request.error = TurnError(code=failure.code, message=failure.message)
+        request.error = TurnError.of(error)
     return {**CLEARED, "request": compact(request), "given_context": context}
 
 

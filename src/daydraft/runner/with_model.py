@@ -10,6 +10,7 @@ from daydraft.domain.errors import from_validation
 from daydraft.domain.living import LivingPlan, Progress, Step
 from daydraft.domain.values import MAX_TEXT, Json, Title, compact
 from daydraft.language.model import ModelClient, Prompt
+from daydraft.language.model.schemas import strict_object
 from daydraft.runner.progress import Run
 from daydraft.runner.request import Command
 from daydraft.runner.rounds import Action, Observation, Round, clipped, settled
@@ -56,23 +57,14 @@ class _Command(BaseModel):
     command: Command
 
 
-def _object(**properties: Json) -> Json:
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": [*properties],
-        "additionalProperties": False,
-    }
-
-
 _STRING, _MAYBE = {"type": "string"}, {"type": ["string", "null"]}
-SCHEMA = _object(
+SCHEMA = strict_object(
     plan={
         "type": "array",
-        "items": _object(title=_STRING, status={**_STRING, "enum": [*get_args(Progress)]}, note=_MAYBE),
+        "items": strict_object(title=_STRING, status={**_STRING, "enum": [*get_args(Progress)]}, note=_MAYBE),
     },
     thought=_STRING,
-    action=_object(
+    action=strict_object(
         tool={**_STRING, "enum": [*TOOLS]},
         path=_MAYBE,
         find=_MAYBE,

@@ -1,13 +1,13 @@
 """One result: the output of every surface."""
 
 import datetime as dt
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, ValidationError
 
 from daydraft.domain.cards import Capacity, Card, Change, DayLoad, Explanation, LeftOut, Locked, Notice, Usage
 from daydraft.domain.checklist import Checklist
-from daydraft.domain.errors import ErrorCode
+from daydraft.domain.errors import DaydraftError, ErrorCode, from_validation
 from daydraft.domain.values import Language
 from daydraft.domain.writes import TaskWrite
 
@@ -15,6 +15,11 @@ from daydraft.domain.writes import TaskWrite
 class TurnError(BaseModel):
     code: ErrorCode
     message: str
+
+    @classmethod
+    def of(cls, error: DaydraftError | ValidationError) -> Self:
+        error = from_validation(error) if isinstance(error, ValidationError) else error
+        return cls(code=error.code, message=error.message)
 
 
 class Result(BaseModel):

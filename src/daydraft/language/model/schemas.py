@@ -29,7 +29,7 @@ _SLOT = {"type": ["string", "null"], "enum": [*SLOT_WISHES, "anytime", None]}
 
 
 def plan_schema() -> Json:
-    return _object(
+    return strict_object(
         edits=_edits(PLAN_OPS),
         wishes=_wishes(WISH_KINDS),
         picks=_list(ref=_TEXT, reason=_TEXT, minutes=_MAYBE_NUMBER, slot=_SLOT),
@@ -38,7 +38,7 @@ def plan_schema() -> Json:
 
 
 def revision_schema(observation: bool) -> Json:
-    return _object(
+    return strict_object(
         edits=_edits(revision_ops(observation)),
         wishes=_wishes((*WISH_KINDS, "lift")),
         fill={"type": "boolean"},
@@ -77,10 +77,10 @@ def _choice(values: tuple[str, ...]) -> Json:
 
 
 def _list(**properties: Json) -> Json:
-    return {"type": "array", "items": _object(**properties)}
+    return {"type": "array", "items": strict_object(**properties)}
 
 
-def _object(**properties: Json) -> Json:
+def strict_object(**properties: Json) -> Json:
     return {
         "type": "object",
         "properties": properties,
