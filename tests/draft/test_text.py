@@ -35,3 +35,19 @@ def test_reasons_come_in_the_language_that_the_user_writes(day):
     assert (day.card("Form").reason, day.card("去银行办卡").slot) == ("今天17:00截止", "afternoon")
     day.plan("今天有点累")
     assert day.titles == ["Form"]
+
+
+@pytest.mark.parametrize(
+    ("repeat", "reason"),
+    [
+        ("FREQ=WEEKLY;BYDAY=FR,TH,WE,TU,MO", "A weekday routine"),
+        ("FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR,SA", "Repeats weekly"),
+        ("FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR,SA,SU", "A daily routine"),
+        ("FREQ=DAILY;BYDAY=MO,TH", "Repeats weekly"),
+        ("FREQ=MONTHLY;BYDAY=MO,TU,WE,TH,FR;BYSETPOS=16", "Repeats monthly"),
+        ("FREQ=MONTHLY;BYDAY=2MO,4MO", "Repeats monthly"),
+    ],
+)
+def test_a_reason_says_how_often_a_task_really_repeats(day, repeat, reason):
+    day.has({"id": "Chore", "planned_for": MONDAY, "repeat": repeat}).plan()
+    assert day.card("Chore").reason == reason

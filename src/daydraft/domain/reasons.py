@@ -8,7 +8,7 @@ from daydraft.domain.deadlines import is_overdue
 from daydraft.domain.desk import Desk
 from daydraft.domain.draft import DraftCard
 from daydraft.domain.ranking import Ranking
-from daydraft.domain.repeats import frequency
+from daydraft.domain.repeats import frequency, weekdays
 from daydraft.domain.signals import NEGLECTED_AFTER_DAYS
 from daydraft.domain.wishes import topic_of
 
@@ -116,8 +116,11 @@ def _dependent(candidate: Candidate, desk: Desk) -> Candidate | None:
 
 def _repeats(repeat: str, desk: Desk) -> str:
     freq, interval = frequency(repeat)
-    weekdays = "BYDAY=MO,TU,WE,TH,FR" in repeat.upper()
-    return desk.say(f"repeats.{'other' if interval > 1 else 'weekdays' if weekdays else freq.lower()}")
+    if days := weekdays(repeat):
+        freq = (
+            "WEEKDAYS" if days == {"MO", "TU", "WE", "TH", "FR"} else "DAILY" if len(days) == 7 else "WEEKLY"
+        )
+    return desk.say(f"repeats.{'other' if interval > 1 else freq.lower()}")
 
 
 def _past_day(date: dt.date, desk: Desk) -> str:

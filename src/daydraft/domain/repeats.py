@@ -24,6 +24,12 @@ def frequency(repeat: str) -> tuple[str, int]:
     return freq[1] if freq else "DAILY", int(interval[1]) if interval else 1
 
 
+def weekdays(repeat: str) -> set[str]:
+    """The days of the week that it keeps to. "The last workday of the month" keeps to none."""
+    named = re.search(r"BYDAY=([A-Z,]+)(?![^;\s])", repeat.upper())
+    return set(named[1].split(",")) if named and "BYSETPOS" not in repeat.upper() else set()
+
+
 def is_obligation(task: Task) -> bool:
     """Whether a missed occurrence is still owed. A habit's is not."""
     if task.if_missed or not task.repeat:
@@ -35,7 +41,9 @@ def is_obligation(task: Task) -> bool:
 def is_frequent(repeat: str) -> bool:
     """Whether it comes round more than once a week."""
     freq, interval = frequency(repeat)
-    return (freq == "DAILY" and interval < 7) or bool(re.search(r"BYDAY=\w+,", repeat.upper()))
+    if days := weekdays(repeat):
+        return len(days) > 1
+    return freq == "DAILY" and interval < 7
 
 
 def occurrence(task: Task, day: dt.date, settings: Settings) -> dt.date | None:
