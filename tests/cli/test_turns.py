@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from daydraft import Result
 from daydraft.cli.prompt import understand
 from daydraft.domain.values import MAX_BYTES
 from tests.support.cli import daydraft, ok
@@ -147,7 +148,7 @@ def test_turn_answers_every_line_whatever_is_wrong_with_it(three_tasks):
 def test_turn_outlives_a_fault_of_its_own(monkeypatch):
     monkeypatch.setattr("daydraft.planner.Planner.turn", lambda *_: 1 / 0)
     ran = ok("turn", stdin=b"{}\n{}\n")
-    assert [json.loads(line)["error"]["code"] for line in ran.out.splitlines()] == ["internal_error"] * 2
+    assert [Result(**json.loads(line)).error.code for line in ran.out.splitlines()] == ["internal_error"] * 2
     assert "ZeroDivisionError" in ran.err
 
 

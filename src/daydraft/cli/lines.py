@@ -12,7 +12,9 @@ from daydraft.domain.values import MAX_BYTES, Json
 from daydraft.state.result import Result, TurnError
 
 _CHUNK = 1 << 20
-_FAULT = {"code": "internal_error", "message": "Daydraft ran into a fault of its own. Standard error has it."}
+_FAULT = TurnError(
+    code="internal_error", message="Daydraft ran into a fault of its own. Standard error has it."
+)
 
 
 def turn() -> None:
@@ -23,7 +25,6 @@ def turn() -> None:
     """
     with open_planner() as planner:
         for line in _lines(sys.stdin.buffer):
-            result: Result | Json
             try:
                 result = planner.turn(_parse(line))
             except DaydraftError as error:
@@ -31,7 +32,7 @@ def turn() -> None:
             except Exception:
                 # A host must get an answer to every line, and its other users are not at fault.
                 traceback.print_exc()
-                result = {**dict(Result()), "error": _FAULT}
+                result = Result(error=_FAULT)
             print_json(result, indent=None)
 
 

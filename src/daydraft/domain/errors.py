@@ -12,6 +12,7 @@ ErrorCode = Literal[
     "not_found",
     "conflict",
     "store_unavailable",
+    "internal_error",
 ]
 
 
