@@ -8,8 +8,8 @@ TASKS = [{"id": "Report", "minutes": 60, "planned_for": "2026-03-20"}, {"id": "G
 
 
 @pytest.fixture
-def day(stored_day):
-    return stored_day.has(*TASKS)
+def day(day):
+    return day.has(*TASKS)
 
 
 def test_drafting_writes_no_task(day):
