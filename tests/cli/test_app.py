@@ -77,6 +77,7 @@ def test_an_unusable_database_is_one_line_and_is_left_alone(tmp_path, command, k
         (["manual", "set", "--file", "missing.txt"], "missing.txt"),
         (["goal", "add", "Swim", "--due", "never"], "never"),
         (["plan", "--date", "2026-02-30"], "2026-02-30"),
+        (["add", "x", "--due", "2026-13-01"], "2026-13-01"),
         (["plan", "--from", "missing.txt"], "missing.txt"),
     ],
 )
