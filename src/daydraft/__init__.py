@@ -1,7 +1,9 @@
 """Daydraft decides what is worth doing today.
 
-The names in `__all__` are the public Python API. They load on first use, so that commands which run no
-turn do not pay for importing LangGraph.
+The names in `__all__` here and in `daydraft.lookahead` are the public Python API. Every other module is
+internal, and its `__all__` serves only Daydraft's own imports.
+
+The names load on first use, so that commands which run no turn do not pay for importing LangGraph.
 """
 
 from importlib import import_module

@@ -49,6 +49,8 @@ class Planner:
 
     Arguments left out come from `DAYDRAFT_DB`, `DAYDRAFT_USER`, `DAYDRAFT_MODEL` and `DAYDRAFT_NOW`.
     An empty `model` means none, whatever the environment says.
+
+    `store`, `user`, `now` and a `model` that is no name serve Daydraft's own front ends, and are not public.
     """
 
     def __init__(

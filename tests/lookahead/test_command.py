@@ -7,6 +7,7 @@ import yaml
 
 from tests.support.chains import skill
 from tests.support.cli import daydraft, ok
+from tests.support.examples import examples
 
 SKILLS = [
     skill("knead", "flour,NOT dough", "dough", cost="low", colour="ignored"),
@@ -99,3 +100,12 @@ def test_the_command_imports_no_langgraph(write):
     printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     assert "knead" in printed
     assert "langgraph" not in printed
+
+
+def test_the_manuals_examples_run_as_shown(tmp_path):
+    (problem,), (session,), (code,) = (
+        examples("lookahead.md", kind) for kind in ("yaml", "console", "python")
+    )
+    (tmp_path / "bread.yaml").write_text(problem)
+    assert daydraft("lookahead", tmp_path / "bread.yaml").out == session.partition("\n")[2]
+    exec(code, {})

@@ -3,7 +3,10 @@
 import json
 import shlex
 
-from daydraft import Result, Turn
+import pytest
+
+import daydraft
+from daydraft import Result, Turn, lookahead
 from tests.support.cli import ok
 from tests.support.examples import examples
 from tests.tracing.days import short_day
@@ -28,6 +31,13 @@ def test_the_lines_for_daydraft_turn_run():
 def test_every_field_of_a_turn_is_in_the_manual(request):
     page = (request.config.rootpath / "docs/integrating.md").read_text(encoding="utf-8")
     assert [name for name in Turn.model_fields if f"`{name}`" not in page] == []
+
+
+@pytest.mark.parametrize(("package", "page"), [(daydraft, "integrating.md"), (lookahead, "lookahead.md")])
+def test_every_public_name_loads_and_is_in_the_manual(request, package, page):
+    text = (request.config.rootpath / "docs" / page).read_text(encoding="utf-8")
+    names = [getattr(package, name).__name__ for name in package.__all__]
+    assert [name for name in names if f"`{name}" not in text] == []
 
 
 def test_the_trace_and_replay_commands_run(tmp_path, monkeypatch, langsmith, endpoint):

@@ -1,4 +1,4 @@
-"""A user's sources, for the command line and the web API alike. It needs no LangGraph."""
+"""Internal: a user's sources, for the command line and the web API alike. It needs no LangGraph."""
 
 from daydraft.library.facade import Library
 from daydraft.library.goals import GoalFields

@@ -1,4 +1,4 @@
-"""Tables, migrations and queries, for SQLite and PostgreSQL."""
+"""Internal: tables, migrations and queries, for SQLite and PostgreSQL."""
 
 from daydraft.store.database import Store
 from daydraft.store.records import Records

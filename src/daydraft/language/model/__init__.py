@@ -1,4 +1,4 @@
-"""Reading the user's words with a chat model: the prompts, the client, and the checks on its answers."""
+"""Internal: reading the user's words with a chat model. The prompts, the client, and the checks."""
 
 from daydraft.language.model.checks import check_plan, check_revision
 from daydraft.language.model.client import connect
