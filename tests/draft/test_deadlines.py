@@ -124,9 +124,10 @@ def test_an_overfull_day_is_never_told_to_put_off_what_is_due_on_it(day):
     assert warning.message.endswith("needs more time than is left: 1 “Report”.")
 
 
-def test_why_offers_to_drop_only_a_card_that_would_free_enough(day):
+@pytest.mark.parametrize(("minutes", "daily"), [(180, 30), (60, 45)])
+def test_why_offers_to_drop_only_a_card_that_would_free_enough(day, minutes, daily):
     mail = {"id": "Mail", "planned_for": MONDAY, "minutes": 15}
-    day.has(mail, {"id": "Audit", "minutes": 180}, settings={"daily_minutes": 30}).plan()
+    day.has(mail, {"id": "Audit", "minutes": minutes}, settings={"daily_minutes": daily}).plan()
     answer = day.do("why", task_id="Audit").explanation
     assert (day.titles, answer.code) == (["Mail"], "no_room")
     assert not any("Mail" in way for way in answer.would_change)

@@ -12,7 +12,7 @@ from daydraft.domain.ranking import Ranking
 from daydraft.domain.reasons import facts, sentence
 from daydraft.domain.risks import as_drafted
 from daydraft.domain.signals import points
-from daydraft.domain.sizing import WORTH_STARTING
+from daydraft.domain.sizing import WORTH_STARTING, sitting
 
 MOST_LEFT_OUT = 50
 _CODES = {"later_step": "not_chosen", "off_route": "not_chosen", "paused": "not_yet", "done": "not_yet"}
@@ -133,7 +133,8 @@ def _ways_in(candidate: Candidate, code: str, desk: Desk) -> list[str]:
         ways.insert(0, desk.say(f"would.{code}"))
     if code in ("no_room", "not_chosen"):
         draft = desk.draft
-        missing = min(candidate.minutes, WORTH_STARTING) - (draft.available(desk.now) - draft.planned())
+        least = sitting(candidate.minutes, WORTH_STARTING, room=candidate.minutes)
+        missing = least - (draft.available(desk.now) - draft.planned())
         own = [
             card
             for card in draft.cards
