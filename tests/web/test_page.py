@@ -104,7 +104,8 @@ def test_a_first_day_from_import_to_a_finished_task(visit, url, client, language
     page.fill("#say", "half a thought")
     page.reload()
     expect(page.locator("#say")).to_have_value("half a thought")
-    expect(row(page, "card", story["asked"])).to_contain_text(fifty)
+    expect(row(page, "card", story["asked"]).locator(".changed")).to_contain_text(fifty)
+    expect(page.locator(".changes")).to_contain_text(fifty)
 
     row(page, "step", story["tasks"][0]).locator(".tick").click()
     expect(row(page, "step.done", story["tasks"][0])).to_be_visible()
@@ -186,6 +187,23 @@ def test_an_overloaded_day_names_its_risks_and_offers_to_put_things_off(visit, u
     expect(page.locator(".capacity .over")).to_have_count(0)
 
 
+def test_what_is_left_in_the_evening_is_not_drawn_as_an_overload(visit, url, client, planner):
+    client.post("/api/turn", json={"planning_brief": {"raw_text": "call the bank"}})
+    client.post("/api/turn", json={"action": "accept", "card_ids": ["all"]})
+    planner.instant = "2026-03-23T19:00:00+00:00"
+    page = visit(url)
+    expect(page.locator(".capacity")).to_contain_text("No working time left")
+    expect(page.locator(".capacity .over")).to_have_count(0)
+
+
+def test_words_that_change_nothing_are_answered(visit, url):
+    page = visit(url)
+    say(page, "call the bank this afternoon")
+    expect(page.locator("li.card")).to_have_count(1)
+    say(page, "move 1 to the afternoon")
+    expect(page.locator("#toast")).to_have_text("That changed nothing.")
+
+
 def test_a_lost_answer_is_retried_without_applying_the_turn_twice(visit, url, client):
     client.post("/api/turn", json={})
     page = visit(url, expected="ERR_FAILED")
@@ -214,6 +232,94 @@ def test_a_second_tab_follows_the_first_and_a_stale_one_overwrites_nothing(visit
     expect(second.locator("li.card")).to_have_count(3)
 
 
+def test_what_is_kept_in_one_tab_reaches_the_day_and_the_list_in_others(visit, url, client):
+    client.post("/api/turn", json={})
+    today = visit(url)
+    today.fill("#say", "half a thought")
+    listing, adding = today.context.new_page(), today.context.new_page()
+    for page in (listing, adding):
+        page.goto(f"{url}/#tasks")
+    listing.get_by_role("searchbox").fill("gate")
+    adding.get_by_role("textbox", name="Add a task").fill("oil the gate today")
+    adding.keyboard.press("Enter")
+    expect(row(today, "card", "oil the gate")).to_be_visible()
+    expect(today.locator("#say")).to_have_value("half a thought")
+    expect(row(listing, "step", "oil the gate")).to_be_visible()
+    expect(listing.get_by_role("searchbox")).to_have_value("gate")
+
+
+def test_a_reload_keeps_a_brief_being_rewritten_and_asks_before_losing_a_form(visit, url, client):
+    client.post("/api/turn", json={"planning_brief": {"raw_text": "call the bank"}})
+    page = visit(url)
+    page.click('[data-key="day:more"]')
+    press(page, TEXT["en"]["today"]["rewrite"])
+    page.fill("#say", "post the parcel")
+    page.reload()
+    page.press("#say", "Enter")
+    expect(page.locator(".brief")).to_contain_text("post the parcel")
+
+    asked = []
+    page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.accept()))
+    press(page.locator("li.card"), "Edit")
+    page.fill("[name=minutes]", "35")
+    page.reload()
+    assert asked == ["beforeunload"]
+    press(page.locator("li.card"), "Edit")
+    page.fill("[name=minutes]", "35")
+    press(page.locator("dialog"), "Save")
+    expect(page.locator("dialog")).to_have_count(0)
+    page.reload()
+    expect(page.locator("li.card").first).to_contain_text("35 min")
+    assert asked == ["beforeunload"]
+
+
+def test_overdue_tasks_without_a_card_are_finished_or_added_from_their_notice(visit, url, client):
+    for title in ("Claim the fare", "Return the drill to the neighbour who lent it " * 3):
+        client.post("/api/tasks", json={"title": title, "due": "2026-03-20", "minutes": 40})
+    client.patch("/api/settings", json={"daily_minutes": 30})
+    client.post("/api/turn", json={})
+    page = visit(url, viewport={"width": 340, "height": 700})
+    notice = page.locator("[data-code=overdue]")
+    expect(notice.get_by_role("button")).to_have_count(2)
+    assert_accessible(page)
+    press(notice, "Claim the fare")
+    press(page.locator("dialog"), "Already done")
+    expect(row(page, "step.done", "Claim the fare")).to_be_visible()
+    assert client.get("/api/tasks/t1").json()["status"] == "completed"
+    assert client.get("/api/day").json()["draft"]["capacity"]["available_minutes"] == 30
+    press(notice, "Add anyway")
+    expect(row(page, "card", "Return the drill")).to_be_visible()
+    expect(notice).to_have_count(0)
+
+
+def test_a_file_dropped_on_the_page_is_imported(visit, url, client):
+    page = visit(url)
+    expect(page.locator(".welcome")).to_be_visible()
+    dropped = page.evaluate_handle("new DataTransfer()")
+    dropped.evaluate("(data, text) => data.items.add(new File([text], 'todo.txt'))", STORIES["en"]["file"])
+    page.dispatch_event("main", "drop", {"dataTransfer": dropped})
+    expect(page.locator("dialog")).to_contain_text(TEXT["en"]["import"]["added"].format(count=2))
+    assert [task["title"] for task in client.get("/api/tasks").json()["tasks"]] == STORIES["en"]["tasks"]
+
+
+def test_a_slow_turn_shows_progress_and_an_absent_server_a_way_to_try_again(visit, url):
+    page = visit(url, expected="ERR_FAILED")
+    held = []
+    page.route("**/turn/stream", lambda route: held.append(route))
+    say(page, "call the bank")
+    expect(page.locator(".skeleton")).to_be_visible()
+    expect(page.locator(".progress")).to_have_text(TEXT["en"]["progress"]["start"])
+    assert_accessible(page)
+    held[0].continue_()
+    expect(page.locator("li.card")).to_have_count(1)
+    page.route("**/api/health", lambda route: route.abort(), times=1)
+    page.reload()
+    expect(page.get_by_role("alert")).to_contain_text("isn’t answering")
+    assert_accessible(page)
+    press(page, "Try again")
+    expect(page.locator("li.card")).to_have_count(1)
+
+
 def test_markup_in_a_title_stays_text(visit, url, client):
     title = '<img src=x onerror="document.title=1"><b>bold</b>'
     client.post("/api/tasks", json={"title": title, "planned_for": "2026-03-23"})
@@ -239,6 +345,7 @@ def test_an_evening_settles_what_is_overdue_keeps_what_was_asked_for_and_offers_
     press(page.locator("li.card"), "Accept")
     press(page.locator(".checklist"), "Close the day")
     page.locator("dialog .primary").click()
+    expect(page.locator("#toast p")).to_have_text("Closed the day")
     page.locator(".review a").click()
     expect(page.locator("h1")).to_have_text("Tuesday, 24 March")
     say(page, "")

@@ -22,20 +22,27 @@ function inOrder(job) {
   return done;
 }
 
+const versionOf = (draft) => `${draft.planner_session_id} ${draft.revision}`;
+
+/** The server tells only once what a turn changed. Neither a reload nor a return to the window may wipe it. */
+function withLastTurn(draft) {
+  const sameVersion = (known) => known && versionOf(known) === versionOf(draft);
+  const last = [day.draft, recall(ownKey("last-turn"))].find(sameVersion);
+  if (!last) return draft;
+  const timely = (notice) => notice.code === "over_capacity";
+  const warnings = [...draft.warnings.filter(timely), ...last.warnings.filter((notice) => !timely(notice))];
+  return { ...draft, ...last, capacity: draft.capacity, checklist: draft.checklist, warnings };
+}
+
+function rememberTurn({ planner_session_id, revision, action, changes, warnings }) {
+  keep(ownKey("last-turn"), { planner_session_id, revision, action, changes, warnings }, { shared: true });
+}
+
 export function loadDay(asked = day.asked) {
   return inOrder(async () => {
     const fresh = await call("GET", asked ? `day?date=${asked}` : "day");
-    const version = (draft) => `${draft?.planner_session_id} ${draft?.revision}`;
-    // Coming back to the window must not wipe what the last turn said it changed.
-    if (fresh.draft && version(fresh.draft) === version(day.draft)) {
-      const { capacity, checklist } = fresh.draft;
-      const timely = (notice) => notice.code === "over_capacity";
-      const warnings = [
-        ...fresh.draft.warnings.filter(timely),
-        ...day.draft.warnings.filter((notice) => !timely(notice)),
-      ];
-      fresh.draft = { ...day.draft, capacity, checklist, warnings };
-    }
+    day.user = fresh.user;
+    fresh.draft &&= withLastTurn(fresh.draft);
     const differs = Object.keys(fresh).some(
       (key) => key !== "now" && JSON.stringify(fresh[key]) !== JSON.stringify(day[key]),
     );
@@ -60,6 +67,7 @@ export function turn(fields) {
     if (fields.action === "why") return result;
     if (fields.action === "plan") noteDrafted({ [day.date]: day.today });
     day.draft = { ...result, action: fields.action };
+    rememberTurn(day.draft);
     announce("day");
     otherTabs.postMessage("changed");
     return result;
@@ -96,6 +104,7 @@ function noteDrafted(news) {
 
 export function markOutdated() {
   noteDrafted({ [day.today]: false, [addDays(day.today, 1)]: false });
+  otherTabs.postMessage("changed");
 }
 
 /** Tasks or settings have changed since the draft was made, or it was made the evening before. */

@@ -44,6 +44,10 @@ export function formSheet(title, fields, save, { confirm = t("common.save"), rem
     button(t("common.cancel"), () => dialog.close(), { look: "quiet" }),
     h("button.primary", confirm),
   );
-  const dialog = sheet(title, h("form.fields", { onsubmit }, fields, problem, actions));
+  // A sheet does not outlive a reload, so the browser asks first once something is typed in it.
+  const hold = (event) => event.preventDefault();
+  const oninput = () => addEventListener("beforeunload", hold);
+  const dialog = sheet(title, h("form.fields", { onsubmit, oninput }, fields, problem, actions));
+  dialog.addEventListener("close", () => removeEventListener("beforeunload", hold));
   return dialog;
 }

@@ -30,6 +30,7 @@ const main = document.getElementById("view");
 const wordmark = () =>
   h("a.wordmark", { href: "#today" }, h("img", { src: "page/icon.svg", alt: "" }), "Daydraft");
 let showing = 0;
+let changedElsewhere = false;
 
 function drawHeader(current) {
   const links = Object.keys(VIEWS).map((name) =>
@@ -118,7 +119,11 @@ async function catchUp() {
   if (!day.user || document.hidden) return;
   const { today } = day;
   await loadDay().catch(() => {});
-  if (day.today !== today) await show();
+  if (day.today !== today) return show();
+  if (!changedElsewhere) return;
+  changedElsewhere = false;
+  // A view that shows what another tab can change has its own way to follow, which spares what is typed in it.
+  await main.firstElementChild?.follow?.().catch(() => {});
 }
 
 applyTheme();
@@ -132,6 +137,9 @@ addEventListener("signedout", () => askForToken(true));
 addEventListener("focus", catchUp);
 document.addEventListener("visibilitychange", catchUp);
 setInterval(catchUp, 60_000);
-followOtherTabs(catchUp);
+followOtherTabs(() => {
+  changedElsewhere = true;
+  catchUp();
+});
 acceptDroppedFiles();
 await start();

@@ -7,7 +7,7 @@ import { formSheet } from "../dialog.js";
 import { fold, h, meter, section } from "../dom.js";
 import { choices, dateField, field, titleField } from "../fields.js";
 import { dayName, duration, t } from "../words.js";
-import { askToDelete, blank, change, frame, pathOf, redraw } from "./parts.js";
+import { askToDelete, blank, change, following, frame, pathOf, redraw } from "./parts.js";
 import { addBox, isOpen, taskRow } from "./task-row.js";
 
 const AT_A_GLANCE = 3;
@@ -96,7 +96,7 @@ function tile(goal) {
 export async function goalsView() {
   const goals = await call("GET", "goals");
   const add = button(t("goals.add"), () => edit(null), { symbol: "plus", key: "add" });
-  return frame("goals", add, goals.length ? h("ul.stack", goals.map(tile)) : blank("goals"));
+  return following(frame("goals", add, goals.length ? h("ul.stack", goals.map(tile)) : blank("goals")));
 }
 
 export function goalsAtAGlance(goals) {

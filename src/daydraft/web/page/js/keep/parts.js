@@ -29,6 +29,9 @@ export async function change(method, path, body) {
 
 export const redraw = () => dispatchEvent(new Event("redraw"));
 
+/** The view, drawn again when another tab has changed something. */
+export const following = (view, draw = redraw) => Object.assign(view, { follow: async () => draw() });
+
 /** Ask before something that cannot be undone. */
 export function askFirst(question, label, action) {
   const agree = () => {

@@ -8,7 +8,7 @@ import { choices, input } from "../fields.js";
 import { toast } from "../toast.js";
 import { t } from "../words.js";
 import { chooseFiles } from "./importing.js";
-import { blank, change, frame, pathOf } from "./parts.js";
+import { blank, change, following, frame, pathOf } from "./parts.js";
 import { addBox, factsOf, taskRow } from "./task-row.js";
 
 const PAGE = 100;
@@ -66,5 +66,6 @@ export async function tasksView() {
   };
   await draw();
   const importer = button(t("import.choose"), chooseFiles, { look: "quiet", symbol: "upload" });
-  return frame("tasks", importer, adder, h(".filters", { oninput }, scope, count, search), list);
+  const view = frame("tasks", importer, adder, h(".filters", { oninput }, scope, count, search), list);
+  return following(view, draw);
 }

@@ -6,7 +6,7 @@ import { formSheet } from "../dialog.js";
 import { h } from "../dom.js";
 import { field, input, minutesField, numberOrNull, select, titleField } from "../fields.js";
 import { duration, t } from "../words.js";
-import { askToDelete, blank, change, frame, pathOf, redraw } from "./parts.js";
+import { askToDelete, blank, change, following, frame, pathOf, redraw } from "./parts.js";
 import { repeatField, repeatFrom, repeatInWords } from "./repeat.js";
 
 const ruleOf = (template) => template.repeat ?? (template.auto_apply ? "FREQ=DAILY" : null);
@@ -88,5 +88,6 @@ function tile(template) {
 export async function templatesView() {
   const templates = await call("GET", "templates");
   const add = button(t("templates.add"), () => edit(null), { symbol: "plus", key: "add" });
-  return frame("templates", add, templates.length ? h("ul.tiles", templates.map(tile)) : blank("templates"));
+  const list = templates.length ? h("ul.tiles", templates.map(tile)) : blank("templates");
+  return following(frame("templates", add, list));
 }

@@ -13,7 +13,9 @@ export const undo = () => act({ action: "undo" });
 /** Any other turn's outcome is told in a toast, with the way back. */
 export async function confirmed(fields) {
   const result = await turn(fields);
-  const said = result.changes.map((change) => change.message).filter(Boolean);
+  // The review tells what closing did to each card.
+  const told = result.changes.filter((change) => fields.action !== "close" || change.kind === "day");
+  const said = told.map((change) => change.message).filter(Boolean);
   // The toast's undo is for this turn, not for one that another tab has made since.
   const back =
     fields.action !== "undo" &&
@@ -29,5 +31,10 @@ export async function confirmed(fields) {
 }
 
 export const act = (fields) => attempt(() => confirmed(fields));
+
+export const addAnyway = (ref) => act({ action: "add", task_id: ref });
+
+/** It was done some other time, so it takes none of this day's minutes. */
+export const alreadyDone = (ref) => act({ action: "done", card_ids: [ref], minutes_spent: 0, finished: true });
 
 export const onCard = (action, card, more) => () => act({ action, card_ids: [card.id], ...more });

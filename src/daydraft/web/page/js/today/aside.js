@@ -4,7 +4,7 @@ import { button } from "../controls.js";
 import { day } from "../day.js";
 import { fold, h, section } from "../dom.js";
 import { clock, duration, formatDate, t } from "../words.js";
-import { act } from "./actions.js";
+import { addAnyway } from "./actions.js";
 import { explain } from "./sheets.js";
 
 const LEFT_OUT_SHOWN = 3;
@@ -12,6 +12,9 @@ const LEFT_OUT_SHOWN = 3;
 export function capacity(draft) {
   if (draft.checklist?.closed) return null;
   const { available_minutes: free, planned_minutes: planned } = draft.capacity;
+  // Once the working day has ended the server no longer calls what is left an excess, and neither does the bar.
+  if (!free && !draft.warnings.some((notice) => notice.code === "over_capacity"))
+    return section("capacity", t("capacity.title"), h("p.hint", t("capacity.none")));
   const over = planned - free;
   const whole = Math.max(free, planned, 1);
   const words = free > 0 && t("capacity.of", { time: duration(free) });
@@ -97,7 +100,7 @@ export function leftOut(draft) {
       "li",
       button(item.title, () => explain(item.ref), { look: "title", key: `why:${item.ref}` }),
       h("p.hint", item.reason),
-      button(t("left_out.add"), () => act({ action: "add", task_id: item.ref }), {
+      button(t("left_out.add"), () => addAnyway(item.ref), {
         look: "link",
         about: item.title,
         key: `add:${item.ref}`,

@@ -17,6 +17,9 @@ const SHOWN = {
 
 export const numberOf = (card) => h("span.number", card.id.slice(1));
 
+/** Ticked off without any of this day's time. */
+export const wasDoneBefore = (card) => card?.progress === "done" && card.spent === 0;
+
 /** What the last turn did to a card. A first draft marks nothing: all of it is new. */
 export function changeOf(card) {
   const { revision, changes, action } = day.draft;
@@ -39,13 +42,12 @@ function facts(card, change) {
     );
   };
   const medium = SHOWN.priority("medium");
-  const share =
-    card.minutes_left > card.minutes &&
-    t("card.share", { part: duration(card.minutes), whole: duration(card.minutes_left) });
+  // A slice is exact even when the whole, which the reason gives, is a guess.
+  const rough = card.guessed && !card.minutes_left;
   return h(
     "p.facts",
     sourceOf(card),
-    fact("minutes", true, share || (card.guessed ? t("card.about", { time: duration(card.minutes) }) : null)),
+    fact("minutes", true, rough ? t("card.about", { time: duration(card.minutes) }) : null),
     fact("date", card.date !== day.date),
     fact("start", true),
     !card.start && fact("slot", true),

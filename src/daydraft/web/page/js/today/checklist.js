@@ -6,7 +6,7 @@ import { h, section } from "../dom.js";
 import { hideToast } from "../toast.js";
 import { addDays, capital, clock, dayName, duration, t } from "../words.js";
 import { onCard } from "./actions.js";
-import { changeOf, moreAbout, numberOf } from "./cards.js";
+import { changeOf, moreAbout, numberOf, wasDoneBefore } from "./cards.js";
 import { blockCard, closeDay, logWork } from "./sheets.js";
 
 function buttons(target, step, card) {
@@ -50,6 +50,7 @@ function row(step, card, closed) {
         });
   const state = ["doing", "blocked"].includes(step.status) && h("span.state", t(`step.${step.status}`));
   const when = step.when && step.when !== "anytime" && h("span", t("slot")[step.when] ?? step.when);
+  const timed = !meeting && step.minutes > 0 && !wasDoneBefore(card);
   return h(
     "li.step",
     { class: [step.status, meeting && "meeting", card && changeOf(card) && "touched"], "data-card": step.id },
@@ -61,7 +62,7 @@ function row(step, card, closed) {
         "p.facts",
         state,
         when,
-        !meeting && step.minutes > 0 && h("span", duration(step.minutes)),
+        timed && h("span", duration(step.minutes)),
         step.replanned && h("span", t("step.replanned")),
         step.note && h("span", step.note),
       ),

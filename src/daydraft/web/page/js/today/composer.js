@@ -4,7 +4,8 @@ import { button } from "../controls.js";
 import { day, ownKey } from "../day.js";
 import { fill, h } from "../dom.js";
 import { attempt } from "../failures.js";
-import { keepTyping } from "../memory.js";
+import { keep, keepTyping, recall } from "../memory.js";
+import { toast } from "../toast.js";
 import { t } from "../words.js";
 import { confirmed, LISTS_CHANGES } from "./actions.js";
 
@@ -22,7 +23,8 @@ export function composer() {
   const cancel = button(t("common.cancel"), () => rewrite(false), { look: "quiet" });
   const element = h("form.composer", { onsubmit }, label, box, h(".send", cancel, submit), progress);
   const sent = keepTyping(box, ownKey("composer"));
-  let rewriting = false;
+  // A brief that came back from a reload as a revision would be read as orders.
+  let rewriting = Boolean(day.draft && box.value && recall(ownKey("rewriting")));
 
   function action() {
     if (!day.draft || rewriting) return "plan";
@@ -46,12 +48,14 @@ export function composer() {
         kind !== "plan" &&
         !result.changes.length &&
         result.warnings.some((w) => ["not_understood", "ambiguous"].includes(w.code));
+      if (kind !== "plan" && !unread && !result.changes.length) toast(t("today.unchanged"));
       if (!unread && box.value === text) rewrite(false);
     });
   }
 
   function rewrite(on) {
     rewriting = on;
+    keep(ownKey("rewriting"), on || null);
     box.value = on ? box.value || day.draft.brief : "";
     update();
     if (on) box.focus();

@@ -5,12 +5,13 @@ import { day } from "../day.js";
 import { h } from "../dom.js";
 import { chooseFiles, loadSample } from "../keep/importing.js";
 import { addDays, t } from "../words.js";
-import { act, LISTS_CHANGES, undo } from "./actions.js";
+import { act, addAnyway, alreadyDone, LISTS_CHANGES, undo } from "./actions.js";
 import { tomorrowLink } from "./checklist.js";
 import { overdueChoices } from "./overdue.js";
-import { closeDay } from "./sheets.js";
+import { closeDay, explain } from "./sheets.js";
 
 const PRESSING = ["over_capacity", "deadline_at_risk"];
+const OVERDUE_OFFERED = 3;
 
 const REMEDIES = {
   after_hours: () => [
@@ -30,6 +31,17 @@ const REMEDIES = {
       card_ids.every(editable) &&
       button(t("capacity.put_off", { n: card_ids.length }), putOff)
     );
+  },
+  overdue: ({ task_ids }) => {
+    const late = day.draft.left_out.filter((item) => task_ids.includes(item.task_id));
+    if (late.length !== 1)
+      return late.slice(0, OVERDUE_OFFERED).map((item) => button(item.title, () => explain(item.ref)));
+    const [{ ref, title }] = late;
+    return [
+      button(t("left_out.add"), () => addAnyway(ref), { about: title }),
+      day.date === day.today &&
+        button(t("left_out.done"), () => alreadyDone(ref), { look: "quiet", about: title }),
+    ];
   },
   stale_overdue: (notice) => overdueChoices(notice.task_ids),
 };

@@ -17,7 +17,7 @@ import {
   titleField,
 } from "../fields.js";
 import { addDays, t } from "../words.js";
-import { act, confirmed } from "./actions.js";
+import { act, addAnyway, alreadyDone, confirmed } from "./actions.js";
 
 export function editCard(card) {
   const fields = [
@@ -117,9 +117,9 @@ export async function explain(ref) {
         lines.map((line) => h("li", line)),
       ),
     ];
-  const add = () => {
+  const choose = (action) => () => {
     dialog.close();
-    act({ action: "add", task_id: ref });
+    action(ref);
   };
   const addable = !["on_card", "locked", "closed"].includes(why.code);
   const dialog = sheet(
@@ -127,6 +127,11 @@ export async function explain(ref) {
     h("p.lead", why.reason),
     list(t("why.facts"), why.facts),
     list(t("why.would_change"), why.would_change),
-    addable && h(".actions", button(t("left_out.add"), add)),
+    addable &&
+      h(
+        ".actions",
+        day.date === day.today && button(t("left_out.done"), choose(alreadyDone), { look: "quiet" }),
+        button(t("left_out.add"), choose(addAnyway)),
+      ),
   );
 }

@@ -2,7 +2,7 @@
 
 import { call, download } from "../api.js";
 import { button, icon, menu } from "../controls.js";
-import { day, isOutdated, watchDay } from "../day.js";
+import { day, isOutdated, turn, watchDay } from "../day.js";
 import { fill, h } from "../dom.js";
 import { attempt } from "../failures.js";
 import { goalsAtAGlance } from "../keep/goals.js";
@@ -10,7 +10,7 @@ import { chooseFiles, loadSample, removeSample } from "../keep/importing.js";
 import { addDays, capital, clock, dayName, formatDate, t } from "../words.js";
 import { act, undo } from "./actions.js";
 import { capacity, leftOut, locked, outlook, risks, wishes } from "./aside.js";
-import { dismissed, suggestions } from "./cards.js";
+import { dismissed, suggestions, wasDoneBefore } from "./cards.js";
 import { checklist, later, tomorrowLink } from "./checklist.js";
 import { composer } from "./composer.js";
 import { changes, isHousekeeping, warnings } from "./notices.js";
@@ -79,7 +79,8 @@ function welcome() {
 /** The suggestions lead while the day is being chosen, and the checklist once work has begun. */
 function inOrderOfUse(draft) {
   const parts = [suggestions(draft), checklist(draft)];
-  return draft.cards.some((card) => card.progress !== "todo") ? parts.reverse() : parts;
+  const begun = draft.cards.some((card) => card.progress !== "todo" && !wasDoneBefore(card));
+  return begun ? parts.reverse() : parts;
 }
 
 const sampleNote = () =>
@@ -146,6 +147,7 @@ export async function todayView() {
     draw("day");
   };
   draw("day");
+  view.follow = async () => isOutdated() && turn({ action: "plan" });
   if (isOutdated()) act({ action: "plan" });
   return view;
 }
