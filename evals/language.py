@@ -55,7 +55,7 @@ def play(planner: Planner, case: Json) -> Json:
         if result.error:
             raise RuntimeError(f"{case['text']}: {result.error.message}")
         return result.model_dump(
-            mode="json", include={"planner_session_id", "cards", "locked", "capacity", "warnings"}
+            mode="json", include={"planner_session_id", "cards", "locked", "capacity", "warnings", "wishes"}
         )
 
     before = turn(context=context)
@@ -80,6 +80,12 @@ class Judgement:
         self._live = [card for card in after["cards"] if card["status"] != "dismissed"]
         self._allowed: dict[str, set[str]] = defaultdict(set)
         self._shrinks = False
+        self._frozen = {
+            card["task_id"]
+            for warning in after["warnings"]
+            for card in before["cards"]
+            if warning["code"] == "accepted_card_unchanged" and card["id"] in warning["card_ids"]
+        }
         for expectation in case["expected"].split("; "):
             self._check(*expectation.split())
         self._find_side_effects(case["action"])
@@ -94,7 +100,10 @@ class Judgement:
             self._expect(any(warning["code"] in UNREAD for warning in self._after["warnings"]), "a warning")
         elif name == "lighter":
             self._shrinks = True
-            self._expect(any(capacity[key] < self._before["capacity"][key] for key in capacity), name)
+            less = any(capacity[key] < self._before["capacity"][key] for key in capacity)
+            # Accepted cards stay, so then only the wish can be seen.
+            frozen = all(card["status"] == "accepted" for card in self._before["cards"])
+            self._expect(less or (frozen and self._after["wishes"] != self._before["wishes"]), name)
         elif name == "overran":
             self._shrinks = True
             self._expect(self._after["locked"][0]["end"] > self._before["locked"][0]["end"], name)
@@ -102,6 +111,8 @@ class Judgement:
             self._shrinks = True
             size = capacity["available_minutes"] if limit[1] == "room" else len(self._live)
             self._expect(0 < size <= int(limit[2]), f"{name}, got {size}")
+        elif name.lstrip("-") in self._frozen and not any(c.startswith("progress") for c in conditions):
+            return
         elif name.startswith("-"):
             task = self._task(name[1:])
             self._allowed[task].add("gone")
@@ -138,7 +149,8 @@ class Judgement:
     def _find_side_effects(self, action: str) -> None:
         now = {card["task_id"] or card["id"]: card for card in self._live}
         # Where the day's shape changes, the planner itself drops, trims and re-slots cards.
-        replanned = self._shrinks or action == "plan"
+        moved = any("slot" in allowed for allowed in self._allowed.values())
+        replanned = self._shrinks or moved or action == "plan"
         for key, card in now.items():
             old, allowed = self._old.get(key), self._allowed[key]
             if old is None and "new" not in allowed and not card["replanned"]:

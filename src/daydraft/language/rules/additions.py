@@ -7,7 +7,7 @@ from daydraft.language.rules.grammar import HAN
 from daydraft.language.rules.numbers import as_digits
 from daydraft.language.rules.phrase import Phrase
 from daydraft.language.rules.scene import Scene
-from daydraft.language.rules.targets import Item, near, resolve
+from daydraft.language.rules.targets import Found, Item, mentioned, near, resolve
 from daydraft.language.rules.tasks import Wanted, fields_of, is_task
 
 
@@ -16,6 +16,12 @@ def read_addition(wanted: Wanted, scene: Scene, *, moody: bool) -> bool:
     verdict = is_task(wanted)
     if verdict is None:
         verdict = not moody and (not scene.revising or bool(wanted.when or wanted.lead))
+    if wanted.words.equals("pronoun") or (
+        not wanted.asked and scene.focus is not None and wanted.words.find("only_refers")
+    ):
+        return False
+    if scene.revising and not wanted.lead and not (wanted.when or wanted.words.find("starts_with_verb")):
+        verdict = verdict and not wanted.words.find("statement")
     if not verdict or (scene.revising and not wanted.asked and _is_failed_edit(wanted, scene)):
         return False
     add_wanted(wanted, scene)
@@ -31,6 +37,9 @@ def add_wanted(wanted: Wanted, scene: Scene) -> None:
     identity = topics.identity(wanted.title)
     same = [item for item in scene.items if topics.identity(item.title) == identity]
     found = resolve(wanted.words, scene.items, loose=False)
+    known, rest = mentioned(wanted.words, scene.items)
+    if not found.items and len(known) == 1 and wanted.lead == "add" and not rest.without("filler"):
+        found = Found(known, True)
     if same or found.sure:
         scene.change(same[:1] or found.items, **fields)
     elif found.items:
@@ -42,7 +51,9 @@ def add_wanted(wanted: Wanted, scene: Scene) -> None:
 def _is_failed_edit(wanted: Wanted, scene: Scene) -> bool:
     """Words that are about the draft must not become a card just because they could not be read."""
     words = wanted.words.opened()
-    if words.find("edit_like") or not words.without("filler").plain[1:]:
+    if words.find("edit_like") or not (
+        words.without("filler").plain[1:] or (wanted.lead and words.equals("verb"))
+    ):
         return True
     own_verb = words.find("starts_with_verb") and not words.starts("filler")
     if cards := near(words, scene.items):

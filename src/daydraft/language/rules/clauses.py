@@ -76,7 +76,7 @@ def clauses(text: Phrase, scene: Scene, most: int) -> tuple[list[Clause], Phrase
 
 def _is_name(words: Phrase, scene: Scene) -> bool:
     """Whether the words only name known things, as the items of a list do."""
-    if not scene.items or words.marks:
+    if not scene.items or words.marks or words.find("already"):
         return False
     order = parse_order(words, scene)
     return not order and not is_nameless(order.words) and bool(scene.find(order.words).items)
@@ -91,7 +91,9 @@ def _leads_on(parts: list[Clause], names: list[bool], at: int, scene: Scene, *, 
     if final.starts("order_verb") or not (parts[end].joint == "joint_and" or final.find("every")):
         return False
     order = parse_order(final, scene)
-    if not order or not (is_nameless(order.words) or scene.find(order.words).items):
+    if not (order or final.find("already")) or not (
+        is_nameless(order.words) or scene.find(order.words).items
+    ):
         return False
     return first or parts[at].joint != "joint_and" or names[at - 1]
 
@@ -104,9 +106,8 @@ def _is_opening(clause: Clause, following: list[Clause], scene: Scene) -> bool:
     if words.find("half_said") and not words.find("said_in_full"):
         return True
     if following[0].joint == "joint_and":
-        return bool(take_apart(words, scene.situation).words.find("leans_forward")) and bool(
-            after.starts("verb")
-        )
+        wanted = take_apart(words, scene.situation)
+        return bool(wanted.words.find("leans_forward") and after.starts("verb") and not wanted.when)
     wanted = take_apart(words, scene.situation)
     if wanted.words or words.equals("shrug") or limits(words, scene.situation.settings.day_start):
         return False
@@ -141,18 +142,23 @@ def _continues(last: Clause, part: Clause, is_name: bool, scene: Scene) -> bool:
     if is_name and scene.mode == "observation" and part.joint == "joint_and" and not words.find("past"):
         return True
     is_edit = bool(led.cues) and not is_nameless(led.words) and scene.find(led.words).sure
-    return (not is_edit or part.joint == "joint_and") and _same_task(before, part, scene)
+    return (not is_edit or part.joint == "joint_and") and _same_task(before, part, scene, led=is_edit)
 
 
-def _same_task(before: Phrase, part: Clause, scene: Scene) -> bool:
-    """Tells "buy eggs, milk and bread", which is one task, from "gym, groceries and call Mum"."""
+def _same_task(before: Phrase, part: Clause, scene: Scene, *, led: bool) -> bool:
+    """Tells "buy eggs, milk and bread", which is one task, from "gym, groceries and call Mum".
+
+    `led`: the words before are an order to a card.
+    """
     first, second = take_apart(before, scene.situation), take_apart(part.words, scene.situation)
     head, words = first.words.opened(), second.words.opened()
     by_and = part.joint == "joint_and"
     if not words or not head or second.lead not in (None, "intends") or is_mood(words):
         return False
     order = parse_order(part.words, scene)
-    if "skip" in order.cues or (order.cues and scene.find(order.words).items):
+    if "skip" in order.cues or (
+        order and scene.find(order.words).items and (order.cues or order.priority or led)
+    ):
         return False
     if limits(part.words, scene.situation.settings.day_start) or (first.when and second.when):
         return False
@@ -162,6 +168,8 @@ def _same_task(before: Phrase, part: Clause, scene: Scene) -> bool:
     if words.find("starts_with_verb") and not (listing and words.equals("also_a_thing")):
         return by_and and bool(words.find("leans_back")) and bool(words.without("filler"))
     if second.lead or words.find("subject") or (second.when and not by_and):
+        return False
+    if second.priority and part.words.find("statement"):
         return False
     if by_and and not (head.starts("verb") or is_activity(head.text) or head.find("statement") or first.when):
         return True

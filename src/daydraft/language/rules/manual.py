@@ -15,7 +15,7 @@ from daydraft.domain.values import Language, Slot
 from daydraft.language.rules.clauses import pieces
 from daydraft.language.rules.grammar import say
 from daydraft.language.rules.phrase import Phrase
-from daydraft.language.rules.tasks import as_title
+from daydraft.language.rules.tasks import as_title, is_mood
 from daydraft.language.rules.when import SLOTS, span_of, time_of
 from daydraft.language.rules.wishes import emphasis, energy_of, limits, other_slot, topics_in
 
@@ -49,7 +49,9 @@ def read_manual(text: str, date: dt.date) -> ManualReading:
     sentences = []
     for sentence, rules in _parse(text):
         language = messages.language_of(sentence) or "en"
-        meaning = as_title(Phrase.literal("; ".join(_meaning(rule, language) for rule in rules)))
+        meaning = as_title(
+            Phrase.literal(say(language, "semicolon").join(_meaning(rule, language) for rule in rules))
+        )
         sentences.append(Sentence(text=sentence, understood=bool(rules), meaning=meaning))
         # A rule for some days overrides one for every day, wherever it stands.
         for rule in (rule for rule in rules if date.weekday() in rule.days):
@@ -129,7 +131,7 @@ def _rule(clause: Phrase, days: frozenset[int]) -> _Rule | None:
         return None
     if not all(map(topic_named, wanted)):
         is_rule = not never or words.find("bans") or all(map(is_activity, wanted))
-        if not is_rule or rest.find("statement"):
+        if not is_rule or rest.find("statement") or is_mood(rest):
             return None
     if slot:
         return _Rule(days, {"slots": dict.fromkeys(wanted, other_slot(slot) if never else slot)})

@@ -1,17 +1,18 @@
 """Reads what happened: a card was started, finished or blocked, or something ran over."""
 
-from daydraft.domain import topics
+from daydraft.domain import clock, topics
 from daydraft.domain.reading import Edit
 from daydraft.language.rules.phrase import Phrase
 from daydraft.language.rules.scene import Scene, is_nameless
-from daydraft.language.rules.targets import Found, resolve
+from daydraft.language.rules.targets import Found, mentioned, resolve
 from daydraft.language.rules.tasks import as_title
+from daydraft.language.rules.when import time_of
 
 
 def read_happening(clause: Phrase, scene: Scene) -> bool:
     minutes = next((mark.minutes for mark in clause.marks if mark.minutes), None)
     words = clause.without("any_time")
-    if words.find("not_yet"):
+    if words.find("not_yet") and not words.find("overrun"):
         found = _subject(words.without("not_yet"), scene)
         if found.sure:
             scene.change(found.items)
@@ -32,6 +33,10 @@ def read_happening(clause: Phrase, scene: Scene) -> bool:
         found = _subject(rest, scene)
         if not found.items and cue != "past" and not is_nameless(name := rest.without("other_verb")):
             found = scene.find(name)
+        if not found.items and (
+            cue in ("already", "done") or (cue == "past" and not words.find("noun_first"))
+        ):
+            found = _told_of(rest, scene)
         if found.sure and not (cue == "past" and is_nameless(rest)):
             _record(op, found, minutes if op == "done" else None, scene)
             return True
@@ -39,6 +44,30 @@ def read_happening(clause: Phrase, scene: Scene) -> bool:
             scene.puzzled("ambiguous", clause, found.items)
             return True
     return False
+
+
+def _told_of(words: Phrase, scene: Scene) -> Found:
+    """In the past tense, any verb will do: "sent the invoice" finishes "Invoice Delgado"."""
+    items, rest = mentioned(words.without("earlier_on").without("a_doer"), scene.items)
+    bare = not rest.without("did").without("loose").without("filler")
+    return Found(items, True) if len(items) == 1 and bare else Found()
+
+
+def read_delegation(clause: Phrase, scene: Scene) -> bool:
+    """What somebody else does today needs no card."""
+    clause = (
+        clause[1:] if clause.starts("today_only") and clause.marks[0].date == scene.situation.date else clause
+    )
+    found = clause.find("delegated") or clause.find("handed_over")
+    if not found or any(
+        mark.minutes or mark.date not in (None, scene.situation.date) for mark in clause.marks
+    ):
+        return False
+    items, rest = mentioned(clause.cut([found.span()]).without("any_time"), scene.items)
+    if len(items) != 1 or rest.without("filler").without("loose") or clause.find("negative"):
+        return False
+    scene.do("drop", items)
+    return True
 
 
 def _record(op: str, found: Found, minutes: int | None, scene: Scene) -> None:
@@ -64,20 +93,26 @@ def _subject(words: Phrase, scene: Scene) -> Found:
 
 
 def _overrun(words: Phrase, minutes: int | None, clause: Phrase, scene: Scene) -> bool:
-    if not clause.opened().find("overrun"):
-        return False
     name = words.without("overrun").without("overrun_filler")
+    if minutes and scene.unmeasured and not name.without("longer").without("filler"):
+        name, scene.unmeasured = scene.unmeasured[0], None
+    elif not clause.opened().find("overrun"):
+        return False
     found = (
         resolve(name, scene.items, loose=True) if name.without("filler") else Found(scene.focus or [], True)
     )
     said = topics.words(name.text)
-    meeting = name.without("filler").equals("any_meeting") or any(
-        said and said <= topics.words(item.title) for item in scene.situation.locked if item.start
-    )
+    timed = [item for item in scene.situation.locked if item.start]
+    named = [item for item in timed if said and said <= topics.words(item.title)]
+    meeting = bool(named or name.without("filler").equals("any_meeting"))
+    if meeting and not minutes and (hour := next((mark.hour for mark in clause.marks if mark.hour), None)):
+        until = clock.at(scene.situation.date, time_of(hour), scene.situation.settings)
+        ends = [item.end for item in named or timed if item.end and item.end < until]
+        minutes = clock.minutes_between(max(ends), until) if ends else None
     # With meetings on the day, "the meeting" is one of them, and no card about a meeting.
     cards = [item for item in found.items if item.live and not (meeting and scene.situation.locked)]
     if not minutes:
-        scene.puzzled("how_long", clause)
+        scene.unmeasured = (name, clause)
     elif len(cards) == 1 and found.sure:
         scene.do("overrun", cards, minutes=minutes)
     elif cards:

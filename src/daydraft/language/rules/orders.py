@@ -12,7 +12,7 @@ from daydraft.domain.values import DAY_MINUTES, Priority, Slot
 from daydraft.language.rules import grammar
 from daydraft.language.rules.phrase import Phrase
 from daydraft.language.rules.scene import Scene, is_nameless
-from daydraft.language.rules.targets import Found, Item, resolve
+from daydraft.language.rules.targets import Found, Item, mentioned, resolve
 from daydraft.language.rules.tasks import fields_of, take_priority
 from daydraft.language.rules.when import SLOTS, When, take_when, time_of
 from daydraft.language.rules.wishes import other_slot, topics_in
@@ -58,6 +58,13 @@ def parse_order(clause: Phrase, scene: Scene) -> Order:
     bare = words.find("bare_length")
     if bare:
         words = words.cut([bare.span("minutes" if bare["minutes"] else "minutes2")])
+    elif scene.focus is not None and not words.marks and (found := [*words.find_all("a_number")][-1:]):
+        # After a length, a number is another: "deck 1 hr, swim 30", "20 is plenty".
+        name = words.cut([found[0].span()])
+        if scene.tells_lengths and (
+            is_nameless(name) or (scene.find(name).sure and not scene.find(words).sure)
+        ):
+            bare, words = found[0], name
     when, words = take_when(words, scene.situation)
     if bare:
         when.minutes, when.total = (
@@ -79,6 +86,10 @@ def parse_order(clause: Phrase, scene: Scene) -> Order:
         if not found or not _may_apply(cue, order, words[slice(*found.span())], words):
             continue
         if any(item.says(found[0]) and (order.when or not item.live or cue != "drop") for item in titled):
+            continue
+        # Of the task "改封面配色", "不改了" is no order to leave it unchanged.
+        verb = found.groupdict().get("verb")
+        if verb and any(item.says(verb) for item in mentioned(words, scene.items)[0]):
             continue
         order.cues.add(cue)
         if cue == "skip" and words.find("double_negative"):
@@ -118,6 +129,12 @@ def read_order(clause: Phrase, scene: Scene) -> bool:
     order = parse_order(clause, scene)
     if "skip" in order.cues and _avoid(order, scene, named_only=True):
         return True
+    if order.cues == {"keep"} and (spared := order.words.find("except")):
+        order.cues, order.words = {"drop"}, order.words.group(spared, "but")
+    if not scene.revising and order.cues & {"skip", "drop"} and _rule_out_the_rest(order.words, scene):
+        return True
+    if scene.focus and order.when and order.words.opened().find("only_refers"):
+        order.words = Phrase()
     nameless = is_nameless(order.words)
     if order.scope is None:
         found = scene.find(order.words, loose="skip" in order.cues)
@@ -137,13 +154,25 @@ def read_order(clause: Phrase, scene: Scene) -> bool:
                 scene.puzzled("which", clause)
             return scene.revising
     if found.sure:
-        return _carry_out(order, found.items, clause, scene)
+        return carry_out(order, found.items, clause, scene)
     if not scene.revising and "skip" in order.cues and _avoid(order, scene, named_only=False):
         return True
     if found.items and (order or not scene.revising):
         scene.puzzled("ambiguous", clause, found.items)
         return True
     return "skip" in order.cues and _avoid(order, scene, named_only=False)
+
+
+def _rule_out_the_rest(words: Phrase, scene: Scene) -> bool:
+    """A brief has no cards to drop yet, so "the rest can wait" keeps them from coming."""
+    if spared := words.find("except"):
+        found = scene.find(words.group(spared, "but"), loose=True)
+        scene.change(found.items if found.sure else [])
+    elif not words.find("rest") or words.without("rest").without("filler"):
+        return False
+    if scene.spoken_of:
+        scene.wish(only=tuple(item.title for item in scene.spoken_of))
+    return bool(scene.spoken_of)
 
 
 def _may_lean(order: Order, clause: Phrase, scene: Scene) -> bool:
@@ -168,7 +197,7 @@ def _avoid(order: Order, scene: Scene, *, named_only: bool) -> bool:
     wanted = topics_in(words)
     if not wanted or not all(map(topic_named, wanted)):
         wanted = topics_in(words.without("filler"))
-    known = (topic_named(t) or (not named_only and any(i.is_about(t) for i in scene.items)) for t in wanted)
+    known = (scene.knows(t) or (not named_only and any(i.is_about(t) for i in scene.items)) for t in wanted)
     if not wanted or not all(known) or (named_only and words.find("definite")):
         return False
     if when.slot and not when.date:
@@ -179,7 +208,7 @@ def _avoid(order: Order, scene: Scene, *, named_only: bool) -> bool:
     return True
 
 
-def _carry_out(order: Order, items: list[Item], clause: Phrase, scene: Scene) -> bool:
+def carry_out(order: Order, items: list[Item], clause: Phrase, scene: Scene) -> bool:
     cues, when = order.cues, order.when
     refused = "skip" in cues and bool(cues - {"skip", "drop", "later"} or order.priority) and not when.date
     if "negated" in cues or refused:

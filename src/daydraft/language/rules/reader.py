@@ -5,25 +5,29 @@ import datetime as dt
 from daydraft.domain.reading import Edit, Reading, Situation
 from daydraft.language.rules.additions import read_addition
 from daydraft.language.rules.clauses import Clause, clauses
-from daydraft.language.rules.observations import read_happening
+from daydraft.language.rules.mentions import read_mention
+from daydraft.language.rules.observations import read_delegation, read_happening
 from daydraft.language.rules.orders import parse_order, read_order
 from daydraft.language.rules.phrase import Phrase
 from daydraft.language.rules.scene import Mode, Scene
 from daydraft.language.rules.swaps import read_keep_only, read_rename, read_reordering, read_replacement
-from daydraft.language.rules.targets import near
-from daydraft.language.rules.tasks import is_mood, is_task, take_apart
-from daydraft.language.rules.wishes import energy_of, read_emphasis, read_wish
+from daydraft.language.rules.targets import mentioned, near
+from daydraft.language.rules.tasks import fields_of, is_mood, is_task, take_apart
+from daydraft.language.rules.wishes import energy_of, read_emphasis, read_only, read_wish
 
 # The first that can account for a clause has it. What none can may be a task.
 _STEPS = (
     read_rename,
     read_happening,
+    read_delegation,
     read_wish,
     read_keep_only,
+    read_only,
     read_order,
     read_emphasis,
     read_replacement,
     read_reordering,
+    read_mention,
 )
 _MAX_CLAUSES = 100
 
@@ -39,6 +43,7 @@ class _Reader:
         self._whole = Phrase.read(
             text, scene.situation.today, titles, "card_number" if scene.revising else ""
         )
+        scene.tells_lengths = any(mark.minutes for mark in self._whole.marks)
         self._moody = is_mood(self._whole)
         self._unread: list[Phrase] = []
         self._energy: str | None = None
@@ -59,6 +64,8 @@ class _Reader:
                 continue
             # The rules cannot tell whether a condition holds, so they leave the edits that hang on it.
             conditional = (conditional and part.joint != "stop") or self._is_condition(words)
+            if following and words.find("contrast") and following.words.find("corrects"):
+                continue
             earlier = {id(edit): edit for edit in reading.edits}
             understood = not conditional and self._clause(words, part, following)
             made = [edit for edit in reading.edits if id(edit) not in earlier]
@@ -68,6 +75,8 @@ class _Reader:
         # "Drop the gym, I'm tired" gives a reason, and asks for nothing more.
         if self._energy and not reading.wishes.energy and not (scene.revising and reading.edits):
             scene.wish(energy=self._energy)
+        if scene.unmeasured:
+            scene.puzzled("how_long", scene.unmeasured[1])
         if beyond:
             scene.puzzled("too_long", beyond)
         self._report()
@@ -91,6 +100,9 @@ class _Reader:
         if wanted.asked and not wanted.words:
             # "I have a flight at 5, remind me an hour before" is about the clause before.
             return bool(scene.focus)
+        if wanted.lead == "add" and scene.focus and wanted.words.equals("pronoun"):
+            scene.change(scene.focus, **fields_of(wanted.when, scene.situation))
+            return True
         if wanted.lead in ("reminder", "reminder_after"):
             return read_addition(wanted, scene, moody=self._moody)
         if any(step(words, scene) for step in _STEPS):
@@ -100,6 +112,13 @@ class _Reader:
             wanted.lead = "reminder"
         elif energy_of(words) and not wanted.words.find("starts_with_verb"):
             return False
+        elif following and self._whole[part.end : following.start].find("a_reason") and not wanted.lead:
+            # In "Noah has a playdate, so no pickup" the first half asks for nothing.
+            dated = (
+                wanted.when.start or wanted.when.due or wanted.when.date not in (None, scene.situation.date)
+            )
+            if not wanted.words.find("starts_with_verb") and not dated:
+                return False
         elif adding and part.joint in ("joint_and", "joint_comma") and not words.find("edit_like"):
             wanted.lead = wanted.lead if is_task(wanted) is False else "add"
         self._adding = wanted.lead == "add"
@@ -112,6 +131,7 @@ class _Reader:
         self._energy = energy or self._energy
         if cards or not energy:
             self._unread.append(words)
+        cards = cards if len(cards) == 1 else mentioned(words, scene.items)[0]
         if len(cards) == 1 and (words.find("statement") or not words.find("edit_like")):
             scene.focus = cards
         elif scene.focus or not is_mood(words):
@@ -136,6 +156,8 @@ class _Reader:
             cards, order = near(words, scene.items), parse_order(words, scene)
             edit_like, question = bool(words.find("edit_like")), bool(words.find("question"))
             reason = did and bool(words.find("statement")) and not edit_like and not question
+            if did and not words.without("any_time").without("day_talk").without("filler") and not order.cues:
+                continue
             if not scene.revising:
                 if not (self._moody or (reason and not order.when) or "skip" in order.cues):
                     scene.puzzled("not_understood", words)

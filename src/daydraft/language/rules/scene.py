@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from daydraft.domain.cards import Notice
 from daydraft.domain.reading import Edit, Reading, RevisionRequest, Situation
+from daydraft.domain.topics import topic_named
 from daydraft.language.rules.grammar import say
 from daydraft.language.rules.phrase import Phrase
 from daydraft.language.rules.targets import Found, Item, resolve
@@ -24,14 +25,26 @@ class Scene:
         touched = situation.last_touched if isinstance(situation, RevisionRequest) else []
         self.items = [Item(c.id, c.title, c.tags, c.project, c.minutes, c) for c in cards]
         self.items += [
-            Item(s.ref, s.title, s.tags, s.project, s.minutes, prominent=rank < _PROMINENT)
+            Item(
+                s.ref,
+                s.title,
+                s.tags,
+                s.project,
+                s.minutes,
+                prominent=rank < _PROMINENT,
+                is_template=s.kind == "template",
+            )
             for rank, s in enumerate(situation.subjects)
         ]
         self.touched = [item for item in self.items if item.card and item.ref in touched]
         self.focus: list[Item] | None = None
         """What the last clause was about: None before any, and empty after one that was not understood."""
         self.kept: list[Item] = []
+        self.unmeasured: tuple[Phrase, Phrase] | None = None
+        """What ran over and the clause that said so, until a later clause says by how much."""
         self._resolved: dict[tuple[Phrase, bool], Found] = {}
+        self.tells_lengths = False
+        self.spoken_of: list[Item] = []
         self.understood = False
         """Something was understood that leaves no trace in the reading, such as "keep the gym"."""
 
@@ -41,6 +54,8 @@ class Scene:
 
     def find(self, words: Phrase, *, loose: bool = False) -> Found:
         """As `resolve`, but "it", or no name at all, is what was last spoken of."""
+        if is_nameless(words) and words.find("apiece") and self.spoken_of:
+            return Found(self.spoken_of, True)
         if is_nameless(words):
             items = self.touched if self.focus is None else self.focus
             return Found(items, len(items) == 1 or bool(items and (self.focus or words.find("them"))))
@@ -55,6 +70,10 @@ class Scene:
             spoken_of = {edit.ref for edit in self.reading.edits} | {item.ref for item in self.kept}
             return Found([item for item in found.items if item.ref not in spoken_of], found.sure)
         return found
+
+    def knows(self, topic: str) -> bool:
+        """Whether it is a kind of task, or a tag or project that several of the user's tasks have."""
+        return bool(topic_named(topic)) or sum(item.is_labelled(topic) for item in self.items) > 1
 
     def add(self, title: str, **fields: Any) -> None:
         item = Item(None, title, edit=Edit(op="add", title=title))
@@ -78,6 +97,7 @@ class Scene:
                 self.reading.edits.append(item.edit)
             for name, value in fields.items():
                 setattr(item.edit, name, value)
+        self.spoken_of += [item for item in items if item not in self.spoken_of]
         self.focus, self.understood = items, True
 
     def do(self, op: Any, items: list[Item], **fields: Any) -> None:
@@ -126,4 +146,6 @@ def is_nameless(words: Phrase) -> bool:
     """Whether the words name nothing by themselves: "it", "make that", or none at all."""
     if words.without("filler"):
         return False
-    return bool(words.find("pronoun")) or not (words.find("every") or words.find("the_something"))
+    return bool(words.find("pronoun") or words.equals("apiece")) or not (
+        words.find("every") or words.find("the_something")
+    )

@@ -14,6 +14,9 @@ from daydraft.language.rules import grammar
 from daydraft.language.rules.phrase import Phrase
 
 _TOKEN = re.compile(r"[\u3400-\u9fff]|[^\W_\u3400-\u9fff]+")
+_ROOT = 6
+"""Words that share this many first letters are one: "register" and "registration"."""
+_PARTICLE = re.compile(r"\b([a-z]+) (up|off|out)\b")
 
 
 @dataclass(eq=False)
@@ -28,6 +31,7 @@ class Item:
     card: Card | None = None
     prominent: bool = False
     """Likely to be on the user's mind, so that one word of its title may stand for it."""
+    is_template: bool = False
     edit: Edit | None = None
     """The add or change that later clauses go on filling in."""
 
@@ -41,11 +45,22 @@ class Item:
 
     @cached_property
     def tokens(self) -> frozenset[str]:
-        return frozenset(_tokens(self.plain))
+        """Its words, and "pickup" for "pick up"."""
+        return frozenset(_tokens(self.plain) + _tokens(" ".join(map("".join, _PARTICLE.findall(self.plain)))))
 
     @cached_property
     def synonyms(self) -> list[tuple[str, str]]:
         return topics.synonyms(self.plain)
+
+    @cached_property
+    def signs(self) -> frozenset[str]:
+        """The words that may stand for it."""
+        return _signs(self.plain) | (self.tokens - set(_tokens(self.plain)))
+
+    @property
+    def is_evident(self) -> bool:
+        """Whether one word may stand for it. "Gym" does not stand for "Cancel gym membership"."""
+        return self.prominent and not Phrase.literal(self.plain).find("about_it")
 
     @property
     def essence(self) -> frozenset[str]:
@@ -56,6 +71,9 @@ class Item:
 
     def is_said_in(self, plain: str) -> bool:
         return self.essence.issubset(_tokens(plain))
+
+    def is_labelled(self, topic: str) -> bool:
+        return topic in _labels(self)
 
     def is_about(self, topic: str) -> bool:
         return topics.is_about(topic, self.title, self.tags, self.project)
@@ -93,8 +111,56 @@ def resolve(words: Phrase, items: list[Item], *, loose: bool) -> Found:
 
 def near(words: Phrase, items: list[Item]) -> list[Item]:
     """The live cards that share a content word with these words."""
-    wanted = topics.words(words.text)
-    return [item for item in items if item.live and wanted & topics.words(item.title)]
+    wanted = _signs(words.opened().plain)
+    return [item for item in items if item.live and wanted & _signs(item.plain)]
+
+
+def mentioned(words: Phrase, items: list[Item]) -> tuple[list[Item], Phrase]:
+    """The items that a telling word singles out, and the words that their titles do not account for."""
+    words = words.opened()
+    # "Book the venue" does not mention "Book flights".
+    verb = words.find("own_action") if words.plain.isascii() and " " in words.plain else None
+    said = _signs(words.plain[verb.end() :] if verb else words.plain)
+    shared = {item: signs for item in items if (signs := said & item.signs)}
+    found = [
+        item
+        for item, signs in shared.items()
+        if (
+            item.live
+            or item.is_said_in(words.plain)
+            or item.is_evident
+            or (item.prominent and _is_a_name(signs))
+        )
+        and signs.difference(
+            *(s for other, s in shared.items() if other is not item and _rivals(other, item, shared))
+        )
+    ]
+    keys = {key for item in found for _, key in item.synonyms}
+    known = {token for item in found for token in (*item.tokens, *_tokens(" ".join(_labels(item))))}
+    known |= {"".join(word[0] for word in item.plain.split()[-2:]) for item in found if item.plain.isascii()}
+    known |= {token for word, key in topics.synonyms(words.plain) if key in keys for token in _tokens(word)}
+    roots = {token[:_ROOT] for token in known if len(token) >= _ROOT}
+    spans = (
+        token.span()
+        for token in _TOKEN.finditer(words.plain)
+        if topics.stem(token[0]) in known or token[0][:_ROOT] in roots
+    )
+    return found, words.cut(spans)
+
+
+def _signs(plain: str) -> frozenset[str]:
+    return topics.words(plain) | {
+        f"={key}" for word, key in topics.synonyms(plain) if topics.words(word) or not word.isascii()
+    }
+
+
+def _is_a_name(signs: frozenset[str]) -> bool:
+    """The word "Marcus" stands for "Call Marcus", but "dentist" may be the visit."""
+    return not any(topics.is_activity(sign) for sign in signs)
+
+
+def _rivals(other: Item, item: Item, shared: dict[Item, frozenset[str]]) -> bool:
+    return (other.live, len(shared[other])) >= (item.live, len(shared[item]))
 
 
 def topic_of(words: Phrase) -> str:
@@ -112,6 +178,12 @@ def _editable(items: list[Item]) -> list[Item]:
 
 def _one(words: Phrase, items: list[Item], loose: bool) -> Found:
     title = words.opened().plain.strip('"')
+    if words.find("a_template"):
+        templates = [item for item in items if item.is_template]
+        if matches := _by_title(
+            words, words.without("a_template").without("filler").opened(), templates, False
+        ):
+            return Found(matches, len(matches) == 1)
     if named := [item for item in items if item.plain == title]:
         live = [item for item in named if item.live]
         return Found(live or named[:1], len(live) < 2)
@@ -119,17 +191,22 @@ def _one(words: Phrase, items: list[Item], loose: bool) -> Found:
     if loose and (counted := _by_number(words, core, items)) is not None:
         return Found(counted, bool(counted))
     if (words.find("rest") or words.find("every")) and not words.without("rest").without("filler"):
-        return Found(_editable(items), loose)
+        return Found() if words.find("place_word") else Found(_editable(items), loose)
     core = core or words.without("article")
     many = bool(words.find("every") or words.find("plural"))
     pools = [[item for item in items if item.live], [item for item in items if not item.live]]
+    # "The Northwind stuff" is the whole project, though only one title may hold its name.
+    names = (topic_of(words), topic_of(core))
+    labelled = [item for item in pools[0] or items if any(map(item.is_labelled, names))]
+    if labelled[1:] and (words.find("every") or words.find("group")):
+        return Found(labelled, True)
     for pool, strict in zip(pools, (not loose, not loose or bool(pools[0])), strict=True):
         if matches := _by_title(words, core.opened(), pool, strict):
             same = len({topics.identity(item.title) for item in matches}) == 1 and not matches[0].live
             return Found(matches[:1] if same else matches, same or len(matches) == 1 or (many and loose))
-    topic = next((t for t in (topic_of(words), topic_of(core)) if topics.topic_named(t)), None)
+    topic = next((t for t in names if topics.topic_named(t)), None)
     pool = (pools[0] or items) if loose else items
-    about = [item for item in pool if (topic and item.is_about(topic)) or core.plain in _labels(item)]
+    about = [item for item in pool if (topic and item.is_about(topic)) or item.is_labelled(core.plain)]
     if loose:
         return Found(about, len(about) == 1 or (bool(about) and (many or not words.find("definite"))))
     return Found(about, True) if len(about) == 1 and topic else Found()
@@ -203,7 +280,7 @@ def _by_title(words: Phrase, core: Phrase, items: list[Item], strict: bool) -> l
         named = all_said | {token for word, key in item.synonyms if key in shared for token in _tokens(word)}
         share = len(item.essence & named) / len(item.essence)
         size = sum(1 if token.isascii() else 0.5 for token in matched & item.essence)
-        evident = definite or (item.prominent and not Phrase.literal(item.plain).find("about_it"))
+        evident = definite or item.is_evident
         if strict and not (share > 0.5 or (size >= 1 and evident) or (size >= 2 and share >= 0.4)):
             continue
         # Fewer words unexplained wins; so does the title that was said in full.

@@ -7,6 +7,7 @@ from typing import Any
 
 from dateutil.rrule import rrulestr
 
+from daydraft.domain import clock
 from daydraft.domain.reading import RevisionRequest, Situation
 from daydraft.domain.topics import is_activity
 from daydraft.domain.values import MAX_TEXT, Priority
@@ -29,7 +30,7 @@ class Wanted:
     priority: Priority | None = None
     tags: tuple[str, ...] = ()
     anchor: str = ""
-    """Words such as "after dinner", which say more than the slot that they set."""
+    """Words such as "after dinner" or "starting Saturday", which say more than the slot or day they set."""
 
     @property
     def asked(self) -> bool:
@@ -62,6 +63,8 @@ def take_priority(phrase: Phrase) -> tuple[Priority | None, Phrase]:
 def take_apart(phrase: Phrase, situation: Situation) -> Wanted:
     when, words = take_when(phrase, situation, of_task=not phrase.find("postponed"))
     anchors = [m.text for m in phrase.marks if m not in words.marks and Phrase.literal(m.text).find("anchor")]
+    if not when.repeat and (onset := phrase.find("onset")):
+        anchors = [phrase[slice(*onset.span())].text]
     wanted = Wanted(words, when, anchor=anchors[0] if anchors else "")
     if tags := list(_TAG.finditer(words.plain)):
         wanted.tags = tuple(words[slice(*tag.span(1))].text for tag in tags)
@@ -114,6 +117,8 @@ def is_task(wanted: Wanted) -> bool | None:
         return bool(words)
     if not words.without("filler") and not words.equals("verb"):
         return False
+    if not words.find("starts_with_verb") and not words.without("day_talk").without("filler"):
+        return False
     mood, remark = is_mood(words), bool(words.find("statement"))
     if words.find("starts_with_verb"):
         if wanted.lead == "must":
@@ -152,6 +157,12 @@ def fields_of(when: When, situation: Situation) -> dict[str, Any]:
             iter(rrulestr(when.repeat, dtstart=dt.datetime.combine(situation.date, dt.time()))), None
         )
         date = first.date() if first and first.date() != situation.date else None
+    elif when.start and not date and situation.date == situation.today:
+        # "At 6:30 am", said at noon, is tomorrow's. What began within the hour may still be under way.
+        gone = clock.at(situation.date, when.start, situation.settings) < situation.now - dt.timedelta(
+            hours=1
+        )
+        date = situation.date + dt.timedelta(days=1) if gone else None
     fields = {
         "date": date,
         "slot": when.slot,

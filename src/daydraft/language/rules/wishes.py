@@ -10,7 +10,7 @@ from daydraft.domain.values import DAY_MINUTES, Slot
 from daydraft.language.rules import grammar
 from daydraft.language.rules.marks import Mark
 from daydraft.language.rules.phrase import Phrase
-from daydraft.language.rules.scene import Scene
+from daydraft.language.rules.scene import Scene, is_nameless
 from daydraft.language.rules.targets import topic_of
 from daydraft.language.rules.tasks import as_title
 from daydraft.language.rules.when import SLOTS, span_of, time_of
@@ -38,16 +38,37 @@ def read_wish(clause: Phrase, scene: Scene) -> bool:
     # After a task, "only 20 minutes" is that task's length.
     if scene.focus and clause.equals("only_a_length"):
         return False
-    fields = limits(clause, scene.situation.settings.day_start)
+    fields = limits(
+        clause, scene.situation.settings.day_start, about=bool(scene.focus) and not clause.find("in_all")
+    )
+    words = clause if clause.find("lighter") else clause.without("today_only")
     if (
         not fields
-        and (found := clause.find("lighter"))
-        and not _names_something(clause.cut([found.span()]), scene)
+        and (found := words.find("lighter"))
+        and not _names_something(words.cut([found.span()]), scene)
     ):
         fields = {"energy": "low"}
     if fields:
         scene.wish(**fields)
     return bool(fields)
+
+
+def read_only(clause: Phrase, scene: Scene) -> bool:
+    """Reads "only the report and the gym" in a brief, and "only Northwind" of a project."""
+    words = clause.without("today_only")
+    found = None if words.marks else words.find("only")
+    if not found:
+        return False
+    named = words.group(found, "topic")
+    if (wanted := topics_in(named)) and all(map(scene.knows, wanted)):
+        scene.wish(only=wanted)
+        return True
+    kept = scene.find(named, loose=True)
+    if scene.revising or is_nameless(named) or not kept.sure:
+        return False
+    scene.change(kept.items)
+    scene.wish(only=tuple(item.title for item in kept.items))
+    return True
 
 
 def read_emphasis(clause: Phrase, scene: Scene) -> bool:
@@ -88,16 +109,24 @@ def topics_in(words: Phrase) -> tuple[str, ...]:
     return tuple(found) if all(short) else ()
 
 
-def limits(clause: Phrase, day_start: dt.time) -> dict[str, Any]:
-    """The fields of `Wishes` that a clause about the day's hours or size sets."""
+def limits(clause: Phrase, day_start: dt.time, *, about: bool = False) -> dict[str, Any]:
+    """The fields of `Wishes` that a clause about the day's hours or size sets.
+
+    When the talk is `about` a task, a length is the day's only if the clause says so.
+    """
     if found := clause.find("max_cards"):
-        count = grammar.value("small_number", found["count"]) or int(found["count"])
-        return {"max_cards": min(count, _MAX_CARDS)}
+        return {"max_cards": _count(found)}
     if clause.find("day_off"):
         return {"max_minutes": 0}
+    if clause.find("half_day"):
+        return {"stop_at": _HOURS["noon"][1]}
+    capped = clause.find("limiting") or clause.find("lessens") or clause.find("today_only")
+    if capped and (found := clause.find("a_count")) and _is_bare(clause.cut([found.span()])):
+        return {"max_cards": _count(found)}
     if not clause.marks:
         return {}
-    if clause.find("max_minutes"):
+    lengths = [mark.kind for mark in clause.marks if mark.kind != "DATE"] == ["LENGTH"]
+    if clause.find("max_minutes") or (lengths and clause.find("limiting") and _is_bare(clause) and not about):
         return {"max_minutes": min(max(mark.minutes or 0 for mark in clause.marks), DAY_MINUTES)}
     part = next((mark.part for mark in clause.marks if mark.part), None)
     if found := clause.find("busy"):
@@ -131,6 +160,25 @@ def energy_of(clause: Phrase) -> str | None:
 def other_slot(slot: Slot) -> Slot:
     """Where something goes that must not be in this slot."""
     return "morning" if slot == "afternoon" else "afternoon"
+
+
+def _count(found: re.Match[str]) -> int:
+    return min(int(grammar.value("small_number", found["count"]) or found["count"]), _MAX_CARDS)
+
+
+def _is_bare(words: Phrase) -> bool:
+    """Whether the words name nothing but times and the day, and neither add nor take away."""
+    if words.find("longer") or words.find("negative") or words.find("also"):
+        return False
+    if not words.find("lessens") and (words.find("edit_like") or words.find("pronoun")):
+        return False
+    return (
+        not words.without("any_time")
+        .without("limiting")
+        .without("lessens")
+        .without("day_talk")
+        .without("filler")
+    )
 
 
 def _at(clause: Phrase, found: re.Match[str]) -> Mark:
