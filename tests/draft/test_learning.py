@@ -45,3 +45,15 @@ def test_estimates_follow_real_times_within_bounds(day):
     assert "Given 50% more time than estimated: tasks tagged code" in describe(
         day.context().history, TODAY, "en"
     )
+
+
+def test_closing_a_day_teaches_what_was_put_off_and_what_was_done(day):
+    day.has(*({"id": tag.title(), "tags": [tag], "planned_for": "2026-03-23"} for tag in ("admin", "craft")))
+    day.plan()
+    day.do("accept", "all")
+    day.do("close", leftovers={"Admin": "drop", "Craft": "done"})
+    day.has(*({"id": f"More {tag}", "tags": [tag]} for tag in ("admin", "craft")))
+    day.now = "2026-03-24T08:30"
+    day.plan()
+    admin, craft = (day.do("why", task_id=f"More {tag}").explanation.signals for tag in ("admin", "craft"))
+    assert admin["learned"] < 0 < craft["learned"]
