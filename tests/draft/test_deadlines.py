@@ -139,3 +139,23 @@ def test_a_quick_overdue_task_comes_before_a_plan_that_stands_still(day):
     claim = {"id": "Claim", "due": "2026-03-20", "minutes": 20}
     day.has(claim, long_term_plans=[plan], settings={"daily_minutes": 30}).plan()
     assert day.titles == ["Claim"]
+
+
+def test_a_missed_obligation_that_finds_no_room_is_named(day):
+    rent = {"id": "Rent", "repeat": "FREQ=MONTHLY", "planned_for": "2026-03-20", "minutes": 30}
+    day.has({"id": "Bid", "due": MONDAY, "minutes": 360}, rent).plan()
+    assert day.warnings("overdue")[0].task_ids == ("Rent",)
+
+
+def test_work_that_would_take_all_of_its_last_day_is_begun_the_day_before(day):
+    own = [{"id": name, "planned_for": MONDAY, "minutes": 120} for name in ("Tidy", "Read", "Sort")]
+    day.has({"id": "Summary", "due": "2026-03-24", "minutes": 350}, *own).plan()
+    assert day.card("Summary").minutes >= 44
+
+
+def test_a_past_meeting_is_not_carried_over_but_a_missed_call_is(day):
+    day.has().plan("budget meeting at 3pm, call the bank at 4pm")
+    day.do("accept", "all")
+    day.now = "2026-03-24T08:30"
+    day.plan()
+    assert day.titles == ["Call the bank"]

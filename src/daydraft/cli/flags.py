@@ -64,9 +64,6 @@ def first_found(arguments: Sequence[str], use: Callable[[list[str]], T]) -> T:
 def date(text: str, voice: Voice) -> dt.date:
     with suppress(ValueError):
         return dt.date.fromisoformat(text)
-    # The rule reader would take a mistyped 2026-13-01 for 13 January.
-    if re.fullmatch(r"\d{4}-\d\d-\d\d", text):
-        raise _unreadable("date", text, voice)
     # The rule reader looks only ahead, but a day is often closed the morning after.
     if text.casefold() in vocabulary("yesterday"):
         return voice.today - dt.timedelta(days=1)

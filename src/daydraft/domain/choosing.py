@@ -14,6 +14,8 @@ from daydraft.domain.reading import Pick
 from daydraft.domain.signals import focus, is_neglected
 
 MOST_GOAL_CARDS = 2
+EVE_MARGIN = 0.85
+"""No more of the next workday than this is counted on for what is due on it."""
 NEAR_WORKDAYS = 5
 """A deadline further off than this yields to the user's own plan for today."""
 
@@ -29,6 +31,7 @@ def choose(
     day.offer(day.prerequisites_of_what_was_asked(), sizing.LONGEST_SLICE)
     day.offer(c for c in own if c.routine and c.priority != "low")
     day.meet(day.projection.needs(within=NEAR_WORKDAYS))
+    day.meet(day.projection.needs(EVE_MARGIN, within=1), firm=False)
     day.offer(own)
     day.meet(day.projection.needs())
     day.offer((c for c in order if focus(c, day.ranking.scene)), sizing.LONGEST_SLICE)

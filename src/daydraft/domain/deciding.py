@@ -9,6 +9,7 @@ from daydraft.domain.draft import Draft, DraftCard, Trail
 from daydraft.domain.errors import DaydraftError
 from daydraft.domain.keys import digest, title_key
 from daydraft.domain.standing import ABANDONED_AFTER
+from daydraft.domain.topics import is_about
 from daydraft.domain.values import Json
 
 _WORK_DONE = ("minutes_done", "worked_on")
@@ -86,9 +87,14 @@ def task_of(desk: Desk, card: DraftCard) -> Task:
         due=card.due,
         tags=card.tags,
         repeat=card.repeat,
-        if_missed="skip" if card.routine else None,
+        if_missed="skip" if card.routine or _is_a_meeting(card) else None,
         created_on=desk.today,
     )
+
+
+def _is_a_meeting(card: DraftCard) -> bool:
+    """One that is past is not unfinished work."""
+    return card.start is not None and is_about("meetings", card.title)
 
 
 def new_task_ids(draft: Draft, card: DraftCard) -> tuple[str, str]:

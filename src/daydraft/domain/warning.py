@@ -85,9 +85,9 @@ def _overdue(desk: Desk) -> list[Notice]:
     late = [
         c
         for c in desk.candidates.values()
-        if c.due
+        if (due := c.due or (c.date if c.owed else None))
         and c.hold is None
-        and date_of(c.due, desk.settings) < desk.draft.date
+        and date_of(due, desk.settings) < desk.draft.date
         and not desk.card_for(c.key)
     ]
     if not late:

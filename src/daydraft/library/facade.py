@@ -46,6 +46,10 @@ class Library(Scope):
         with self.store.reading(self.user) as records:
             return Journal(records).current_session(self.today) is not None
 
+    def is_empty(self) -> bool:
+        with self.store.reading(self.user) as records:
+            return sample.is_empty(records)
+
     def notes_for(self, card: Card) -> str:
         """Those of the task or step that the card stands for."""
         with self.store.reading(self.user) as records:

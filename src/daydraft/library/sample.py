@@ -9,9 +9,15 @@ from daydraft.domain.context import Context, Manual
 from daydraft.domain.messages import load_toml
 from daydraft.domain.values import WEEKDAYS, Language
 from daydraft.library.scope import Scope, new_document_id
+from daydraft.store import Records
 
 _RELATIVE = re.compile(r"@([+-]\d+)(?: (\d\d:\d\d))?")
 _RECEIPT = ("sample", "loaded")
+
+
+def is_empty(records: Records) -> bool:
+    own = records.context(open_only=True)
+    return not (own.tasks or own.events or own.templates or own.long_term_plans)
 
 
 def load(scope: Scope, language: Language) -> None:
@@ -19,8 +25,7 @@ def load(scope: Scope, language: Language) -> None:
         _dated(load_toml(Path(__file__).parent / "samples" / f"{language}.toml"), scope)
     )
     with scope.store.writing(scope.user) as records:
-        own = records.context(open_only=True)
-        if own.tasks or own.events or own.templates or own.long_term_plans:
+        if not is_empty(records):
             raise scope.error("conflict", "sample_needs_empty")
         ids = dict(zip((task.id for task in week.tasks), records.new_task_ids(len(week.tasks)), strict=True))
         for task in week.tasks:
@@ -39,7 +44,7 @@ def load(scope: Scope, language: Language) -> None:
         records.put_tasks(week.tasks)
         for kind, values in documents.items():
             records.put_documents(kind, values)
-        if not own.private_manual.model_text:
+        if not records.profile(Manual).model_text:
             records.put_profile(week.private_manual)
         receipt = {
             "tasks": list(ids.values()),

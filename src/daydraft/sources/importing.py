@@ -19,8 +19,6 @@ from daydraft.sources.restoring import overlaid, restore
 from daydraft.store import Records, Store
 from daydraft.store.bulk import collector_paused
 
-__all__ = ["ImportOptions", "ImportReport", "import_bytes", "import_files"]
-
 Options = ImportOptions | Mapping[str, object] | None
 
 

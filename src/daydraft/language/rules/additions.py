@@ -4,10 +4,12 @@ import re
 
 from daydraft.domain import topics
 from daydraft.language.rules.grammar import HAN
+from daydraft.language.rules.items import Found, Item
+from daydraft.language.rules.nearby import near, only_mentioned
 from daydraft.language.rules.numbers import as_digits
 from daydraft.language.rules.phrase import Phrase
-from daydraft.language.rules.scene import Scene
-from daydraft.language.rules.targets import Found, Item, mentioned, near, resolve
+from daydraft.language.rules.scene import Scene, refers_back
+from daydraft.language.rules.targets import resolve
 from daydraft.language.rules.tasks import Wanted, fields_of, is_task
 
 
@@ -15,17 +17,27 @@ def read_addition(wanted: Wanted, scene: Scene, *, moody: bool) -> bool:
     """`moody`: the text tells how the user feels, so a stray noun in it is no task."""
     verdict = is_task(wanted)
     if verdict is None:
-        verdict = not moody and (not scene.revising or bool(wanted.when or wanted.lead))
-    if wanted.words.equals("pronoun") or (
-        not wanted.asked and scene.focus is not None and wanted.words.find("only_refers")
-    ):
+        verdict = not moody and not _is_an_aside(wanted, scene)
+    if not verdict or wanted.words.equals("pronoun"):
         return False
-    if scene.revising and not wanted.lead and not (wanted.when or wanted.words.find("starts_with_verb")):
-        verdict = verdict and not wanted.words.find("statement")
-    if not verdict or (scene.revising and not wanted.asked and _is_failed_edit(wanted, scene)):
+    if not wanted.asked and (_names_nothing(wanted.words, scene) or _is_failed_edit(wanted, scene)):
         return False
     add_wanted(wanted, scene)
     return True
+
+
+def _is_an_aside(wanted: Wanted, scene: Scene) -> bool:
+    """For words that could be a task's title or a remark: among other clauses, a sentence needs a time."""
+    when, words = wanted.when, wanted.words
+    if scene.revising and not (when or wanted.lead):
+        return True
+    scheduled = when.start or when.due or (when.is_not_on(scene.situation.date) and words.find("event"))
+    return scene.clauses > 1 and bool(words.find("statement")) and not scheduled
+
+
+def _names_nothing(words: Phrase, scene: Scene) -> bool:
+    """With nobody named before, "call her" is still a task, where "do it" is not."""
+    return refers_back(words) if scene.focus else scene.focus is not None and bool(words.find("only_refers"))
 
 
 def add_wanted(wanted: Wanted, scene: Scene) -> None:
@@ -37,8 +49,7 @@ def add_wanted(wanted: Wanted, scene: Scene) -> None:
     identity = topics.identity(wanted.title)
     same = [item for item in scene.items if topics.identity(item.title) == identity]
     found = resolve(wanted.words, scene.items, loose=False)
-    known, rest = mentioned(wanted.words, scene.items)
-    if not found.items and len(known) == 1 and wanted.lead == "add" and not rest.without("filler"):
+    if not found.items and wanted.lead == "add" and (known := only_mentioned(wanted.words, scene.items)):
         found = Found(known, True)
     if same or found.sure:
         scene.change(same[:1] or found.items, **fields)
@@ -50,12 +61,16 @@ def add_wanted(wanted: Wanted, scene: Scene) -> None:
 
 def _is_failed_edit(wanted: Wanted, scene: Scene) -> bool:
     """Words that are about the draft must not become a card just because they could not be read."""
+    if not scene.revising:
+        return False
     words = wanted.words.opened()
-    if words.find("edit_like") or not (
-        words.without("filler").plain[1:] or (wanted.lead and words.equals("verb"))
-    ):
+    named = words.without("filler").plain[1:] or (wanted.lead and words.equals("verb"))
+    remark = words.find("statement") and not (wanted.lead or wanted.when or words.find("starts_with_verb"))
+    if words.find("edit_like") or remark or not named:
         return True
-    own_verb = words.find("starts_with_verb") and not words.starts("filler")
+    own_verb = words.find("starts_with_verb") and (
+        wanted.lead or wanted.when.start or not words.starts("filler")
+    )
     if cards := near(words, scene.items):
         return not own_verb or not all(_differs(words, item, bool(wanted.lead)) for item in cards)
     return not (own_verb or wanted.lead or wanted.when or words.find("has_verb") or words.starts("verb"))

@@ -168,7 +168,7 @@ def _calendar_day(found: Groups, today: dt.date) -> dt.date:
         choices = [today + relativedelta(months=skip + more, day=day) for more in range(3)]
     else:
         month = value("month", found["month"]) or int(found["month"])
-        if month > 12:
+        if month > 12 and not found.get("iso"):
             month, day = day, month
         if "year" in found:
             year = int(found["year"]) + 2000 * (len(found["year"]) == 2)

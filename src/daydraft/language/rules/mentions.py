@@ -3,14 +3,18 @@
 It comes after the exact readings and before new tasks, so that such a clause makes no duplicate.
 """
 
-from daydraft.language.rules.orders import Order, carry_out, parse_order
+from daydraft.language.rules.cues import Order, parse_order
+from daydraft.language.rules.items import Item
+from daydraft.language.rules.nearby import mentioned
+from daydraft.language.rules.orders import carry_out
 from daydraft.language.rules.phrase import Phrase
 from daydraft.language.rules.scene import Scene
-from daydraft.language.rules.targets import Item, mentioned
+from daydraft.language.rules.targets import topic_of
 from daydraft.language.rules.when import When
 
 
 def read_mention(clause: Phrase, scene: Scene) -> bool:
+    """The whole clause, or else the clause without the reason that is attached to it."""
     if _read(clause, scene):
         return True
     shorter = clause.without("attendant")
@@ -22,29 +26,45 @@ def read_mention(clause: Phrase, scene: Scene) -> bool:
 
 def _read(clause: Phrase, scene: Scene) -> bool:
     order = parse_order(clause, scene)
+    if _place_topic(order, scene):
+        return True
     items, rest = mentioned(order.words, scene.items)
     if not items or order.scope or (items[1:] and not (order.words.find("and") or order.words.find("every"))):
         return False
     words = order.words.opened()
     acts = words.find("own_action") and rest.plain[:1] == words.plain[:1]
     rest = rest.without("filler").without("and")
-    if not acts and not any(_is_an_errand_about(i, clause) for i in items):
+    if not acts and not any(_is_an_errand_about(item, clause) for item in items):
         rest = rest.without("loose")
     if not rest:
         return bool(order or not scene.revising) and carry_out(order, items, clause, scene)
-    # "The call with Mum always runs to 45 minutes": of a remark, only a length, a deadline or a priority is an order.
-    if (
-        items[1:]
-        or not clause.find("statement")
-        or not clause.find("lasts")
-        or clause.find("negative")
-        or clause.find("own_action")
-    ):
+    told = None if items[1:] else _told_by_remark(order, items, clause, scene)
+    return bool(told and carry_out(told, items, clause, scene))
+
+
+def _told_by_remark(order: Order, items: list[Item], clause: Phrase, scene: Scene) -> Order | None:
+    """What "the call with Mum always runs to 45 minutes" settles. A day in a remark moves nothing."""
+    if clause.find("negative") or clause.find("narrates"):
+        return None
+    if clause.find("is_free_at"):
+        return Order(order.words, order.when)
+    about = clause.find("lasts") if clause.find("statement") and not clause.find("own_action") else None
+    if not about or order.cues or order.when.is_not_on(scene.situation.date):
+        return None
+    if not mentioned(clause.group(about, "subject"), items)[0]:
+        return None
+    return Order(order.words, When(minutes=order.when.minutes, due=order.when.due), priority=order.priority)
+
+
+def _place_topic(order: Order, scene: Scene) -> bool:
+    """Reads "admin in the afternoon", of a kind that several tasks are."""
+    topic, when = topic_of(order.words), order.when
+    if not when.slot or when.minutes or when.is_not_on(scene.situation.date) or order.cues or order.priority:
         return False
-    if order.cues or order.when.date not in (None, scene.situation.date) or clause.find("narrates"):
+    if not scene.knows(topic) or sum(item.is_about(topic) for item in scene.items) < 2:
         return False
-    told = Order(order.words, When(minutes=order.when.minutes, due=order.when.due), priority=order.priority)
-    return bool(told) and carry_out(told, items, clause, scene)
+    scene.wish(slots={topic: when.slot})
+    return True
 
 
 def _is_an_errand_about(item: Item, clause: Phrase) -> bool:

@@ -2,9 +2,11 @@
 
 from daydraft.domain import clock, topics
 from daydraft.domain.reading import Edit
+from daydraft.language.rules.items import Found
+from daydraft.language.rules.nearby import only_mentioned
 from daydraft.language.rules.phrase import Phrase
 from daydraft.language.rules.scene import Scene, is_nameless
-from daydraft.language.rules.targets import Found, mentioned, resolve
+from daydraft.language.rules.targets import resolve
 from daydraft.language.rules.tasks import as_title
 from daydraft.language.rules.when import time_of
 
@@ -22,7 +24,9 @@ def read_happening(clause: Phrase, scene: Scene) -> bool:
             return True
         cues = {"partly": "start", "done": "done", "took": "done", "started": "start", "past": "done"}
     else:
-        cues = {"already": "done"}
+        cues = dict.fromkeys(
+            ["already", "done", "past"] if words.find("reported_done") else ["already"], "done"
+        )
     planning = any(mark.kind != "LENGTH" and mark.date != scene.situation.today for mark in clause.marks)
     for cue, op in cues.items():
         if not words.find(cue) or words.find("unreal") or (planning and cue in ("started", "past")):
@@ -33,10 +37,10 @@ def read_happening(clause: Phrase, scene: Scene) -> bool:
         found = _subject(rest, scene)
         if not found.items and cue != "past" and not is_nameless(name := rest.without("other_verb")):
             found = scene.find(name)
-        if not found.items and (
-            cue in ("already", "done") or (cue == "past" and not words.find("noun_first"))
-        ):
-            found = _told_of(rest, scene)
+        if not found.items and op == "done" and (cue != "past" or _tells_own_deed(words)):
+            # In the past tense, any verb will do: "sent the invoice" finishes "Invoice Delgado".
+            told = only_mentioned(rest.without("earlier_on").without("a_doer"), scene.items, "did", "loose")
+            found = Found(told, bool(told))
         if found.sure and not (cue == "past" and is_nameless(rest)):
             _record(op, found, minutes if op == "done" else None, scene)
             return True
@@ -46,28 +50,21 @@ def read_happening(clause: Phrase, scene: Scene) -> bool:
     return False
 
 
-def _told_of(words: Phrase, scene: Scene) -> Found:
-    """In the past tense, any verb will do: "sent the invoice" finishes "Invoice Delgado"."""
-    items, rest = mentioned(words.without("earlier_on").without("a_doer"), scene.items)
-    bare = not rest.without("did").without("loose").without("filler")
-    return Found(items, True) if len(items) == 1 and bare else Found()
+def _tells_own_deed(words: Phrase) -> bool:
+    """Not so "school called" or "plans changed"."""
+    return bool(words.find("reported_done") or not words.find("noun_first"))
 
 
 def read_delegation(clause: Phrase, scene: Scene) -> bool:
     """What somebody else does today needs no card."""
-    clause = (
-        clause[1:] if clause.starts("today_only") and clause.marks[0].date == scene.situation.date else clause
-    )
-    found = clause.find("delegated") or clause.find("handed_over")
-    if not found or any(
-        mark.minutes or mark.date not in (None, scene.situation.date) for mark in clause.marks
-    ):
+    if any(mark.minutes or mark.date not in (None, scene.situation.date) for mark in clause.marks):
         return False
-    items, rest = mentioned(clause.cut([found.span()]).without("any_time"), scene.items)
-    if len(items) != 1 or rest.without("filler").without("loose") or clause.find("negative"):
-        return False
-    scene.do("drop", items)
-    return True
+    words = clause.without("any_time")
+    found = None if words.find("negative") else words.find("delegated") or words.find("handed_over")
+    items = only_mentioned(words.cut([found.span()]), scene.items, "loose") if found else []
+    if items:
+        scene.do("drop", items)
+    return bool(items)
 
 
 def _record(op: str, found: Found, minutes: int | None, scene: Scene) -> None:
@@ -79,7 +76,10 @@ def _record(op: str, found: Found, minutes: int | None, scene: Scene) -> None:
     else:
         # While drafting, what is done already just needs no card.
         for item in found.items:
-            scene.do("done" if item.card and item.card.status == "accepted" else "drop", [item])
+            accepted = item.card and item.card.status == "accepted"
+            scene.do("done" if accepted else "drop", [item])
+            if item.ref and not accepted:
+                scene.tell("still_open", title=item.title)
 
 
 def _subject(words: Phrase, scene: Scene) -> Found:
@@ -94,7 +94,7 @@ def _subject(words: Phrase, scene: Scene) -> Found:
 
 def _overrun(words: Phrase, minutes: int | None, clause: Phrase, scene: Scene) -> bool:
     name = words.without("overrun").without("overrun_filler")
-    if minutes and scene.unmeasured and not name.without("longer").without("filler"):
+    if clause.marks and scene.unmeasured and not name.without("longer").without("filler"):
         name, scene.unmeasured = scene.unmeasured[0], None
     elif not clause.opened().find("overrun"):
         return False

@@ -4,125 +4,21 @@ A clause is an order only if its cues, its times and the names of its targets ac
 """
 
 import datetime as dt
-from dataclasses import dataclass, field
 from typing import Any
 
 from daydraft.domain.topics import topic_named
-from daydraft.domain.values import DAY_MINUTES, Priority, Slot
-from daydraft.language.rules import grammar
+from daydraft.domain.values import DAY_MINUTES, Slot
+from daydraft.language.rules.cues import RESIZE, Order, parse_order
+from daydraft.language.rules.items import Item
 from daydraft.language.rules.phrase import Phrase
-from daydraft.language.rules.scene import Scene, is_nameless
-from daydraft.language.rules.targets import Found, Item, mentioned, resolve
-from daydraft.language.rules.tasks import fields_of, take_priority
-from daydraft.language.rules.when import SLOTS, When, take_when, time_of
+from daydraft.language.rules.scene import Scene, is_nameless, refers_back
+from daydraft.language.rules.targets import resolve
+from daydraft.language.rules.tasks import fields_of
+from daydraft.language.rules.when import When
 from daydraft.language.rules.wishes import other_slot, topics_in
 
-# In this order, since a cue takes its words away from those after it: "cut in half" is not "cut".
-_CUES = (
-    *(
-        "cap",
-        "negated",
-        "restore",
-        "half",
-        "double",
-        "longer",
-        "shorter",
-        "first",
-        "last",
-        "later",
-        "earlier",
-    ),
-    *("accept", "keep", "drop", "skip"),
-)
-_RESIZE = {"half": 0.5, "double": 2.0, "shorter": 2 / 3, "longer": 1.5}
 _DAY: tuple[Slot, ...] = ("morning", "afternoon", "evening")
 _STEP = 5
-
-
-@dataclass
-class Order:
-    words: Phrase
-    """What is left once the cues and times are taken: the targets."""
-    when: When
-    cues: set[str] = field(default_factory=set)
-    priority: Priority | None = None
-    scope: Found | None = None
-    """The cards of the slot that the clause picks its targets from."""
-
-    def __bool__(self) -> bool:
-        return bool(self.cues or self.when or self.priority)
-
-
-def parse_order(clause: Phrase, scene: Scene) -> Order:
-    scope, words = _take_scope(clause.without("the_draft"), scene)
-    bare = words.find("bare_length")
-    if bare:
-        words = words.cut([bare.span("minutes" if bare["minutes"] else "minutes2")])
-    elif scene.focus is not None and not words.marks and (found := [*words.find_all("a_number")][-1:]):
-        # After a length, a number is another: "deck 1 hr, swim 30", "20 is plenty".
-        name = words.cut([found[0].span()])
-        if scene.tells_lengths and (
-            is_nameless(name) or (scene.find(name).sure and not scene.find(words).sure)
-        ):
-            bare, words = found[0], name
-    when, words = take_when(words, scene.situation)
-    if bare:
-        when.minutes, when.total = (
-            int(grammar.groups(bare)["minutes"]) or None,
-            "by" not in grammar.groups(bare),
-        )
-    words = words.peel("opener", "closer")
-    order = Order(words, when, scope=scope)
-    # In "cancel the gym membership", "cancel" may be a word of the title and no cue.
-    named = [] if is_nameless(words) else scene.find(words).items
-    titled = [item for item in named if item.is_said_in(words.opened().plain)]
-    priority, rest = take_priority(words)
-    if priority and not any(take_priority(Phrase.literal(item.title))[0] for item in titled):
-        order.priority, words = priority, rest
-    if any(mark.minutes and Phrase.literal(mark.text).find("longer") for mark in clause.marks):
-        order.cues.add("longer")
-    for cue in _CUES:
-        found = words.find(cue)
-        if not found or not _may_apply(cue, order, words[slice(*found.span())], words):
-            continue
-        if any(item.says(found[0]) and (order.when or not item.live or cue != "drop") for item in titled):
-            continue
-        # Of the task "改封面配色", "不改了" is no order to leave it unchanged.
-        verb = found.groupdict().get("verb")
-        if verb and any(item.says(verb) for item in mentioned(words, scene.items)[0]):
-            continue
-        order.cues.add(cue)
-        if cue == "skip" and words.find("double_negative"):
-            order.cues.add("negated")
-        if found.groupdict().get("keep"):
-            words = words.cut([(found.start(), found.start("keep")), (found.end("keep"), found.end())])
-        else:
-            words = words.without(cue)
-    order.words = words
-    return order
-
-
-def _may_apply(cue: str, order: Order, said: Phrase, words: Phrase) -> bool:
-    if cue in ("longer", "shorter") and said.equals("needs_amount"):
-        return bool(order.when.minutes or order.cues & _RESIZE.keys())
-    if cue == "cap":
-        return bool(order.when.minutes)
-    return cue != "restore" or not (order.when.minutes or words.starts("shifts"))
-
-
-def _take_scope(clause: Phrase, scene: Scene) -> tuple[Found | None, Phrase]:
-    found = clause.find("in_slot") if scene.revising else None
-    if not found:
-        return None, clause
-    mark = clause.group(found, "at").marks[0]
-    cards = [(item, item.card) for item in scene.items if item.card and item.card.status == "editable"]
-    if mark.hour:
-        items = [item for item, card in cards if card.start == time_of(mark.hour)]
-    else:
-        items = [item for item, card in cards if card.slot == SLOTS[mark.part or ""]]
-    return Found(items, len(items) == 1 or (bool(items) and "one" not in grammar.groups(found))), clause.cut(
-        [found.span()]
-    )
 
 
 def read_order(clause: Phrase, scene: Scene) -> bool:
@@ -133,7 +29,7 @@ def read_order(clause: Phrase, scene: Scene) -> bool:
         order.cues, order.words = {"drop"}, order.words.group(spared, "but")
     if not scene.revising and order.cues & {"skip", "drop"} and _rule_out_the_rest(order.words, scene):
         return True
-    if scene.focus and order.when and order.words.opened().find("only_refers"):
+    if scene.focus and order.when and refers_back(order.words):
         order.words = Phrase()
     nameless = is_nameless(order.words)
     if order.scope is None:
@@ -294,16 +190,16 @@ def _fields(order: Order, item: Item, scene: Scene) -> dict[str, Any] | None:
             {} if when.date or when.slot or when.start else _shifted(item, when, 1 if "later" in way else -1)
         )
         return None if shift is None else {**{k: v for k, v in fields.items() if k != "minutes"}, **shift}
-    resize = next((cue for cue in _RESIZE if cue in cues), "shorter" if "drop" in cues else None)
+    resize = next((cue for cue in RESIZE if cue in cues), "shorter" if "drop" in cues else None)
     if resize and not (when.total and when.minutes):
         if not item.minutes:
             return None
         if when.minutes:
             fields["minutes"] = item.minutes + when.minutes * (1 if resize == "longer" else -1)
         elif resize in ("half", "double"):
-            fields["minutes"] = max(round(item.minutes * _RESIZE[resize]), 1)
+            fields["minutes"] = max(round(item.minutes * RESIZE[resize]), 1)
         else:
-            fields["minutes"] = max(round(item.minutes * _RESIZE[resize] / _STEP), 1) * _STEP
+            fields["minutes"] = max(round(item.minutes * RESIZE[resize] / _STEP), 1) * _STEP
     return fields if 0 < fields.get("minutes", 1) <= 100_000 else None
 
 

@@ -5,14 +5,15 @@ import datetime as dt
 from daydraft.domain.reading import Edit, Reading, Situation
 from daydraft.language.rules.additions import read_addition
 from daydraft.language.rules.clauses import Clause, clauses
+from daydraft.language.rules.cues import parse_order
 from daydraft.language.rules.mentions import read_mention
+from daydraft.language.rules.nearby import mentioned, near
 from daydraft.language.rules.observations import read_delegation, read_happening
-from daydraft.language.rules.orders import parse_order, read_order
+from daydraft.language.rules.orders import read_order
 from daydraft.language.rules.phrase import Phrase
-from daydraft.language.rules.scene import Mode, Scene
+from daydraft.language.rules.scene import Mode, Scene, is_nameless
 from daydraft.language.rules.swaps import read_keep_only, read_rename, read_reordering, read_replacement
-from daydraft.language.rules.targets import mentioned, near
-from daydraft.language.rules.tasks import fields_of, is_mood, is_task, take_apart
+from daydraft.language.rules.tasks import Wanted, fields_of, is_mood, is_task, take_apart
 from daydraft.language.rules.wishes import energy_of, read_emphasis, read_only, read_wish
 
 # The first that can account for a clause has it. What none can may be a task.
@@ -54,6 +55,7 @@ class _Reader:
     def read(self) -> Reading:
         scene, reading = self._scene, self._scene.reading
         parts, beyond = clauses(self._whole, scene, _MAX_CLAUSES)
+        scene.clauses = len(parts)
         conditional, made = False, list[Edit]()
         for part, following in zip(parts, [*parts[1:], None], strict=False):
             words = part.words.peel("bullet", "opener", "closer")
@@ -88,6 +90,9 @@ class _Reader:
     def _clause(self, words: Phrase, part: Clause, following: Clause | None) -> bool:
         scene = self._scene
         adding, self._adding = self._adding, False
+        if self._energy and not scene.spoken_of and words.find("limiting"):
+            # "Ellie is sick, only two hours" is about the day, though it names a card.
+            scene.focus = []
         if words.find("more"):
             return read_wish(words, scene)
         wanted = take_apart(words, scene.situation)
@@ -100,7 +105,7 @@ class _Reader:
         if wanted.asked and not wanted.words:
             # "I have a flight at 5, remind me an hour before" is about the clause before.
             return bool(scene.focus)
-        if wanted.lead == "add" and scene.focus and wanted.words.equals("pronoun"):
+        if wanted.lead == "add" and scene.focus and wanted.words and is_nameless(wanted.words):
             scene.change(scene.focus, **fields_of(wanted.when, scene.situation))
             return True
         if wanted.lead in ("reminder", "reminder_after"):
@@ -110,19 +115,22 @@ class _Reader:
         after = following and take_apart(following.words, scene.situation)
         if after and after.lead == "reminder" and not after.words:
             wanted.lead = "reminder"
-        elif energy_of(words) and not wanted.words.find("starts_with_verb"):
+        elif (energy_of(words) and not wanted.words.find("starts_with_verb")) or (
+            following and self._is_a_reason(wanted, self._whole[part.end : following.start])
+        ):
             return False
-        elif following and self._whole[part.end : following.start].find("a_reason") and not wanted.lead:
-            # In "Noah has a playdate, so no pickup" the first half asks for nothing.
-            dated = (
-                wanted.when.start or wanted.when.due or wanted.when.date not in (None, scene.situation.date)
-            )
-            if not wanted.words.find("starts_with_verb") and not dated:
-                return False
         elif adding and part.joint in ("joint_and", "joint_comma") and not words.find("edit_like"):
             wanted.lead = wanted.lead if is_task(wanted) is False else "add"
         self._adding = wanted.lead == "add"
         return read_addition(wanted, scene, moody=self._moody)
+
+    def _is_a_reason(self, wanted: Wanted, joint: Phrase) -> bool:
+        """In "Noah has a playdate, so no pickup" the first half asks for nothing."""
+        when = wanted.when
+        scheduled = when.start or when.due or when.is_not_on(self._scene.situation.date)
+        return bool(joint.find("a_reason")) and not (
+            scheduled or wanted.lead or wanted.words.find("starts_with_verb")
+        )
 
     def _remark(self, words: Phrase) -> None:
         """A clause that asks for nothing may still tell the user's energy, or name what "it" means next."""

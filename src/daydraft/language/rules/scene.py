@@ -6,8 +6,10 @@ from daydraft.domain.cards import Notice
 from daydraft.domain.reading import Edit, Reading, RevisionRequest, Situation
 from daydraft.domain.topics import topic_named
 from daydraft.language.rules.grammar import say
+from daydraft.language.rules.items import Found, Item
+from daydraft.language.rules.nearby import only_mentioned
 from daydraft.language.rules.phrase import Phrase
-from daydraft.language.rules.targets import Found, Item, resolve
+from daydraft.language.rules.targets import resolve
 
 Mode = Literal["brief", "revision", "observation"]
 _PROMINENT = 15
@@ -43,8 +45,10 @@ class Scene:
         self.unmeasured: tuple[Phrase, Phrase] | None = None
         """What ran over and the clause that said so, until a later clause says by how much."""
         self._resolved: dict[tuple[Phrase, bool], Found] = {}
-        self.tells_lengths = False
         self.spoken_of: list[Item] = []
+        """All that the text has added, raised or changed so far."""
+        self.clauses = 1
+        self.tells_lengths = False
         self.understood = False
         """Something was understood that leaves no trace in the reading, such as "keep the gym"."""
 
@@ -61,7 +65,7 @@ class Scene:
             return Found(items, len(items) == 1 or bool(items and (self.focus or words.find("them"))))
         key = (words, loose or self.revising)
         if key not in self._resolved:
-            self._resolved[key] = resolve(words, self.items, loose=key[1])
+            self._resolved[key] = self._resolve(*key)
         found = self._resolved[key]
         # "Mum is out till five, so call her then": of several calls, it is the one just spoken of.
         if not found.sure and self.focus and words.find("pronoun") and set(self.focus) <= set(found.items):
@@ -70,6 +74,13 @@ class Scene:
             spoken_of = {edit.ref for edit in self.reading.edits} | {item.ref for item in self.kept}
             return Found([item for item in found.items if item.ref not in spoken_of], found.sure)
         return found
+
+    def _resolve(self, words: Phrase, loose: bool) -> Found:
+        found = resolve(words, self.items, loose=loose)
+        if found.items or not self.revising:
+            return found
+        items = only_mentioned(words, self.items)
+        return Found(items, bool(items))
 
     def knows(self, topic: str) -> bool:
         """Whether it is a kind of task, or a tag or project that several of the user's tasks have."""
@@ -122,6 +133,10 @@ class Scene:
             setattr(wishes, name, held | value if isinstance(value, dict) else value)
         self.understood = True
 
+    def tell(self, code: str, **values: str) -> None:
+        message = say(self.situation.language, f"notice.{code}", **values)
+        self.reading.notices.append(Notice(code=code, message=message))
+
     def puzzled(self, why: str, clause: Phrase, choices: list[Item] | None = None) -> None:
         """Say what could not be read. `why` is a line of `notice` in the text files."""
         language, choices = self.situation.language, (choices or [])[:_MAX_CHOICES]
@@ -149,3 +164,8 @@ def is_nameless(words: Phrase) -> bool:
     return bool(words.find("pronoun") or words.equals("apiece")) or not (
         words.find("every") or words.find("the_something")
     )
+
+
+def refers_back(words: Phrase) -> bool:
+    """Whether the words hold a verb and yet name nothing new: "catch up on it", "pick him up"."""
+    return bool(words.find("only_refers") or words.find("refers_to_person"))

@@ -36,6 +36,9 @@ class When:
     total: bool = False
     """The minutes are the new length ("down to 30 min"), whatever else the clause says."""
 
+    def is_not_on(self, day: dt.date) -> bool:
+        return self.date not in (None, day)
+
     def __bool__(self) -> bool:
         return any(
             (self.date, self.slot, self.start, self.due, self.minutes, self.repeat, self.until, self.not_slot)
@@ -138,7 +141,10 @@ def _governed(run: _Run, phrase: Phrase) -> _Run:
     following = Phrase.literal(plain[run.end : run.end + _REACH])[:]
     for pattern, role in grammar.table("before_time", plain, " ?$"):
         if found := pattern.search(plain, max(run.start - _REACH, 0), run.start):
-            if role != "owned":
+            if role == "moved":
+                # "改周五交" moves the task, whatever follows the day.
+                after = "at"
+            elif role != "owned":
                 before, run.start = role, found.start()
             elif plain[run.end : run.end + 2].strip().isalnum() and not following.starts("unowned"):
                 before = role

@@ -22,6 +22,7 @@ _HOURS = {
     "evening": (dt.time(18), dt.time(23, 59)),
 }
 _MAX_CARDS = 50
+_SHORTEST_DAY = 90
 _MAX_TOPIC_WORDS, _MAX_TOPIC_HAN = 3, 6
 
 
@@ -41,6 +42,10 @@ def read_wish(clause: Phrase, scene: Scene) -> bool:
     fields = limits(
         clause, scene.situation.settings.day_start, about=bool(scene.focus) and not clause.find("in_all")
     )
+    length = clause.marks[0].minutes if clause.equals("any_time") else None
+    if length and length >= _SHORTEST_DAY and not (scene.revising or scene.focus or scene.spoken_of):
+        # "Short day, 3h": before any task, so long a time is the day's.
+        fields = {"max_minutes": min(length, DAY_MINUTES)}
     words = clause if clause.find("lighter") else clause.without("today_only")
     if (
         not fields

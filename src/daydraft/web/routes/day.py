@@ -44,7 +44,7 @@ def get_day(planner: ThePlanner, library: OwnLibrary, date: Date | None = None) 
         today=library.today,
         date=date,
         settings=library.settings(),
-        empty=draft is None and _is_empty(library),
+        empty=draft is None and library.is_empty(),
         sample=library.has_sample(),
         draft=draft,
     )
@@ -72,9 +72,3 @@ def _draft(planner: Planner, library: Library, date: dt.date) -> Result | None:
     if result.error and result.error.code != "session_not_found":
         raise DaydraftError(result.error.code, result.error.message)
     return None if result.error else result
-
-
-def _is_empty(library: Library) -> bool:
-    with library.store.reading(library.user) as records:
-        own = records.context(open_only=True)
-    return not (own.tasks or own.events or own.templates or own.long_term_plans)

@@ -8,8 +8,8 @@ from fastapi.responses import JSONResponse
 from daydraft.domain.context import Context
 from daydraft.domain.values import Language, Text
 from daydraft.sources.exporting import export_context
-from daydraft.sources.importing import ImportOptions, ImportReport, import_bytes
-from daydraft.sources.report import DateOrder, Format, Unit
+from daydraft.sources.importing import import_bytes
+from daydraft.sources.report import DateOrder, Format, ImportOptions, ImportReport, Unit
 from daydraft.web.caller import ClientLanguage, OwnLibrary
 
 router = APIRouter()

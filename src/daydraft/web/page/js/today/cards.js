@@ -27,7 +27,9 @@ export function changeOf(card) {
   return marks ? changes.find((change) => change.card_id === card.id) : null;
 }
 
-const sourceOf = (card) => h("span.source", { "data-source": card.source }, t(`source.${card.source}`));
+// A step that the planner proposes after a blocker is a new task, but not one that the user asked for.
+const sourceName = (card) => (card.replanned && card.source === "brief" ? "replanned" : card.source);
+const sourceOf = (card) => h("span.source", { "data-source": card.source }, t(`source.${sourceName(card)}`));
 
 function facts(card, change) {
   const fact = (name, worthSaying, text) => {

@@ -1,0 +1,107 @@
+"""A card or task as something that words can name."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+
+from daydraft.domain import topics
+from daydraft.domain.cards import Card
+from daydraft.domain.reading import Edit
+from daydraft.language.rules import grammar
+from daydraft.language.rules.phrase import Phrase
+
+TOKEN = re.compile(r"[\u3400-\u9fff]|[^\W_\u3400-\u9fff]+")
+_PARTICLE = re.compile(r"\b([a-z]+) (up|off|out)\b")
+
+
+@dataclass(eq=False)
+class Item:
+    """A card, a task without one, or (with no `ref`) a task that the text itself has just added."""
+
+    ref: str | None
+    title: str
+    tags: tuple[str, ...] = ()
+    project: str | None = None
+    minutes: int | None = None
+    card: Card | None = None
+    prominent: bool = False
+    """Likely to be on the user's mind, so that one word of its title may stand for it."""
+    is_template: bool = False
+    edit: Edit | None = None
+    """The add or change that later clauses go on filling in."""
+
+    @property
+    def live(self) -> bool:
+        return self.card is not None and self.card.status != "dismissed"
+
+    @cached_property
+    def plain(self) -> str:
+        return grammar.fold(self.title)
+
+    @cached_property
+    def tokens(self) -> frozenset[str]:
+        """Its words, and "pickup" for "pick up"."""
+        return frozenset(
+            tokens_of(self.plain) + tokens_of(" ".join(map("".join, _PARTICLE.findall(self.plain))))
+        )
+
+    @cached_property
+    def synonyms(self) -> list[tuple[str, str]]:
+        return topics.synonyms(self.plain)
+
+    @cached_property
+    def signs(self) -> frozenset[str]:
+        """The words that may stand for it."""
+        return signs_of(self.plain) | (self.tokens - set(tokens_of(self.plain)))
+
+    @property
+    def is_evident(self) -> bool:
+        """Whether one word may stand for it. "Gym" does not stand for "Cancel gym membership"."""
+        return self.prominent and not Phrase.literal(self.plain).find("about_it")
+
+    @property
+    def essence(self) -> frozenset[str]:
+        return _essence(self.plain) or self.tokens
+
+    @property
+    def labels(self) -> list[str]:
+        return [label.casefold() for label in (*self.tags, self.project) if label]
+
+    def says(self, plain: str) -> bool:
+        return self.tokens.issuperset(tokens_of(plain))
+
+    def is_said_in(self, plain: str) -> bool:
+        return self.essence.issubset(tokens_of(plain))
+
+    def is_labelled(self, topic: str) -> bool:
+        return topic in self.labels
+
+    def is_about(self, topic: str) -> bool:
+        return topics.is_about(topic, self.title, self.tags, self.project)
+
+
+@dataclass
+class Found:
+    """What words refer to. Unless `sure`, the items are only candidates to offer."""
+
+    items: list[Item] = field(default_factory=list)
+    sure: bool = False
+
+
+def tokens_of(plain: str) -> list[str]:
+    return [topics.stem(token) for token in TOKEN.findall(re.sub(r"'s\b", "", plain))]
+
+
+def signs_of(plain: str) -> frozenset[str]:
+    """The telling words of a text, and for each that has synonyms, the key that they share."""
+    keys = (key for word, key in topics.synonyms(plain) if topics.words(word) or not word.isascii())
+    return topics.words(plain) | {f"={key}" for key in keys}
+
+
+@lru_cache(maxsize=1_024)
+def _essence(plain: str) -> frozenset[str]:
+    """A title's tokens, less its verb and small words."""
+    words = Phrase.literal(plain)
+    if verb := words.starts("verb"):
+        words = words[verb.end() :] or words
+    return frozenset(tokens_of(words.without("filler").plain))
