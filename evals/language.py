@@ -19,6 +19,8 @@ from evals.harness import Json, Row, run, share
 
 FOLDER = Path(__file__).parent / "cases" / "language"
 NOW = "2026-03-23T08:30:00"
+UNSEEN = "unseen"
+"""The cases that no rule may be fitted to, so their failures are never listed."""
 VERDICTS = ("right", "wrongly_applied", "not_understood")
 WATCHED = ("title", "status", "minutes", "priority", "slot", "date", "start", "due", "progress")
 UNREAD = ("not_understood", "ambiguous")
@@ -27,7 +29,8 @@ _COMPARE = {"=": operator.eq, "<": operator.lt, ">": operator.gt, "<=": operator
 
 def load(paths: Iterable[Path]) -> Iterator[Json]:
     for path in paths:
-        action, day = "", "day"
+        batch, language = path.stem.split(".")
+        action, day = "", batch
         for line in path.read_text(encoding="utf-8").splitlines():
             if line.startswith("[day "):
                 day = line[5:-1]
@@ -35,7 +38,6 @@ def load(paths: Iterable[Path]) -> Iterator[Json]:
                 action = line.strip("[]")
             elif line and not line.startswith("#"):
                 text, _, expected = line.rpartition(" | ")
-                batch, language = path.stem.split(".")
                 yield {
                     "batch": batch,
                     "day": day,
@@ -187,19 +189,23 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("files", nargs="*", type=Path, help="case files; default: all")
     parser.add_argument("--model", default="", help="a configured model; default: the rules")
-    parser.add_argument("--failures", action="store_true", help="list the cases that were not right")
+    parser.add_argument("--failures", action="store_true", help="list the practice cases that were not right")
     options = parser.parse_args()
     rows = measure(options.files or sorted(FOLDER.glob("*.txt")), options.model)
     sets = defaultdict(list)
     for row in rows:
         sets[f"{row.case['batch']}.{row.case['language']}"].append(row)
-        if options.failures and not row.scores["right"]:
+        if options.failures and not row.scores["right"] and row.case["batch"] != UNSEEN:
             judgement = Judgement(row.case, **row.outputs)
             print(
                 f"{judgement.verdict}: {row.case['text']} -> {'; '.join(judgement.wrong + judgement.missed)}"
             )
     print(f"{'':16}" + "".join(f"{name.replace('_', ' '):20}" for name in VERDICTS))
-    for name, part in {**sets, "all": rows}.items():
+    practice = [row for row in rows if row.case["batch"] != UNSEEN]
+    unseen = [row for row in rows if row.case["batch"] == UNSEEN]
+    for name, part in {**sets, "all practice": practice, "all unseen": unseen, "all": rows}.items():
+        if not part:
+            continue
         print(f"{name:16}" + "".join(f"{share(part, verdict):20}" for verdict in VERDICTS))
     right, wrong = (sum(row.scores[key] for row in rows) / len(rows) for key in VERDICTS[:2])
     if right < 0.9 or wrong > 0.02:

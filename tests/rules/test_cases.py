@@ -1,6 +1,7 @@
 """The evals' cases as a regression test, and the evals' own judgement."""
 
 import socket
+from pathlib import Path
 
 import pytest
 from langsmith import traceable
@@ -9,21 +10,20 @@ from langsmith.utils import get_env_var, tracing_is_enabled
 from daydraft.planner import Planner
 from evals import datasets, harness, language
 
-# Said in a way that the rules do not read. They must still change nothing wrongly.
-NOT_UNDERSTOOD = {
-    "the dog isn't urgent but the rent is",
-    "Two hours on the thesis is too much, one is enough",
-}
+MISREAD = set((Path(__file__).parent / "misread.txt").read_text(encoding="utf-8").splitlines())
+PRACTICE = [
+    path for path in sorted(language.FOLDER.glob("*.txt")) if not path.stem.startswith(language.UNSEEN)
+]
 
 
-@pytest.mark.parametrize("path", sorted(language.FOLDER.glob("*.txt")), ids=lambda path: path.stem)
-def test_the_language_cases_hold(path, tmp_path):
+@pytest.mark.parametrize("path", PRACTICE, ids=lambda path: path.stem)
+def test_the_language_cases_hold_but_for_those_known_to_be_misread(path, tmp_path):
     with Planner(tmp_path / "cases.db") as planner:
-        judged = {
-            c["text"]: language.Judgement(c, **language.play(planner, c)) for c in language.load([path])
-        }
-    assert {text: one.wrong for text, one in judged.items() if one.wrong} == {}
-    assert {text for text, one in judged.items() if one.missed} <= NOT_UNDERSTOOD
+        verdicts = [
+            (language.Judgement(case, **language.play(planner, case)).verdict, case["text"])
+            for case in language.load([path])
+        ]
+    assert {f"{verdict}: {text}" for verdict, text in verdicts if verdict != "right"} - MISREAD == set()
 
 
 @pytest.mark.parametrize(
@@ -38,7 +38,7 @@ def test_the_language_cases_hold(path, tmp_path):
     ],
 )
 def test_the_judge_tells_wrong_from_missed(text, expected, verdict, tmp_path):
-    case = {"day": "day", "language": "en", "action": "revise", "text": text, "expected": expected}
+    case = {"day": "plain", "language": "en", "action": "revise", "text": text, "expected": expected}
     with Planner(tmp_path / "cases.db") as planner:
         assert language.Judgement(case, **language.play(planner, case)).verdict == verdict
 

@@ -59,6 +59,8 @@ def parse_order(clause: Phrase, scene: Scene) -> Order:
             int(grammar.groups(bare)["minutes"]) or None,
             "by" not in grammar.groups(bare),
         )
+    if when.date and not when.due and words.find("a_deadline"):
+        when.date, when.due, words = None, when.date, words.without("a_deadline")
     words = words.peel("opener", "closer")
     order = Order(words, when, scope=scope)
     # In "cancel the gym membership", "cancel" may be a word of the title and no cue.

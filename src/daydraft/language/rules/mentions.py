@@ -5,7 +5,7 @@ It comes after the exact readings and before new tasks, so that such a clause ma
 
 from daydraft.language.rules.cues import Order, parse_order
 from daydraft.language.rules.items import Item
-from daydraft.language.rules.nearby import mentioned
+from daydraft.language.rules.nearby import mentioned, only_mentioned
 from daydraft.language.rules.orders import carry_out
 from daydraft.language.rules.phrase import Phrase
 from daydraft.language.rules.scene import Scene
@@ -51,7 +51,8 @@ def _told_by_remark(order: Order, items: list[Item], clause: Phrase, scene: Scen
     about = clause.find("lasts") if clause.find("statement") and not clause.find("own_action") else None
     if not about or order.cues or order.when.is_not_on(scene.situation.date):
         return None
-    if not mentioned(clause.group(about, "subject"), items)[0]:
+    subject = clause.group(about, "subject").without("any_time")
+    if not only_mentioned(subject, items, "loose"):
         return None
     return Order(order.words, When(minutes=order.when.minutes, due=order.when.due), priority=order.priority)
 

@@ -5,7 +5,7 @@ from daydraft.language.rules.items import TOKEN, Item, signs_of, tokens_of
 from daydraft.language.rules.phrase import Phrase
 
 _ROOT = 6
-"""Words that share this many first letters are one: "register" and "registration"."""
+"""Words that begin alike for about this long are one: "register" and "registration", "renew" and "renewal"."""
 
 
 def near(words: Phrase, items: list[Item]) -> list[Item]:
@@ -44,7 +44,7 @@ def _is_meant(item: Item, signs: frozenset[str], words: Phrase) -> bool:
     if item.live or item.is_evident or item.is_said_in(words.plain):
         return True
     # "Marcus" stands for "Call Marcus", but "dentist" may be the visit.
-    return item.prominent and not any(map(topics.is_activity, signs))
+    return item.prominent and not all(topics.is_activity(sign.lstrip("=")) for sign in signs)
 
 
 def _unaccounted(words: Phrase, found: list[Item]) -> Phrase:
@@ -53,6 +53,6 @@ def _unaccounted(words: Phrase, found: list[Item]) -> Phrase:
     known |= {token for word, key in topics.synonyms(words.plain) if key in keys for token in tokens_of(word)}
     # "PR" is the "pull request" at the end of a title.
     known |= {"".join(word[0] for word in item.plain.split()[-2:]) for item in found if item.plain.isascii()}
-    roots = {token[:_ROOT] for token in known if len(token) >= _ROOT}
+    roots = tuple(token[:_ROOT] for token in known if len(token) >= _ROOT - 1)
     tokens = TOKEN.finditer(words.plain)
-    return words.cut(t.span() for t in tokens if topics.stem(t[0]) in known or t[0][:_ROOT] in roots)
+    return words.cut(t.span() for t in tokens if topics.stem(t[0]) in known or t[0].startswith(roots))

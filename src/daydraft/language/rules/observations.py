@@ -37,7 +37,7 @@ def read_happening(clause: Phrase, scene: Scene) -> bool:
         found = _subject(rest, scene)
         if not found.items and cue != "past" and not is_nameless(name := rest.without("other_verb")):
             found = scene.find(name)
-        if not found.items and op == "done" and (cue != "past" or _tells_own_deed(words)):
+        if not found.items and cue != "started" and (cue != "past" or _tells_own_deed(words)):
             # In the past tense, any verb will do: "sent the invoice" finishes "Invoice Delgado".
             told = only_mentioned(rest.without("earlier_on").without("a_doer"), scene.items, "did", "loose")
             found = Found(told, bool(told))

@@ -31,10 +31,19 @@ _STEPS = (
     read_mention,
 )
 _MAX_CLAUSES = 100
+_LONGEST_ORDER = 12
 
 
 def read(text: str, situation: Situation, mode: Mode) -> Reading:
     return _Reader(text, Scene(situation, mode)).read()
+
+
+def _unswapped(text: str) -> str:
+    """Mends a first word such as "mvoe"."""
+    word = text.partition(" ")[0][:_LONGEST_ORDER]
+    swaps = (word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in range(1, len(word) - 1))
+    meant = next((swap for swap in swaps if Phrase.literal(swap).equals("misspelt")), word)
+    return meant + text[len(word) :]
 
 
 class _Reader:
@@ -42,7 +51,10 @@ class _Reader:
         self._scene = scene
         titles = [item.title for item in scene.items]
         self._whole = Phrase.read(
-            text, scene.situation.today, titles, "card_number" if scene.revising else ""
+            _unswapped(text) if scene.revising else text,
+            scene.situation.today,
+            titles,
+            "card_number" if scene.revising else "",
         )
         scene.tells_lengths = any(mark.minutes for mark in self._whole.marks)
         self._moody = is_mood(self._whole)
@@ -93,6 +105,8 @@ class _Reader:
         if self._energy and not scene.spoken_of and words.find("limiting"):
             # "Ellie is sick, only two hours" is about the day, though it names a card.
             scene.focus = []
+        if part.words.find("just_this") and read_only(part.words.peel("closer"), scene):
+            return True
         if words.find("more"):
             return read_wish(words, scene)
         wanted = take_apart(words, scene.situation)

@@ -58,7 +58,7 @@ class Scene:
 
     def find(self, words: Phrase, *, loose: bool = False) -> Found:
         """As `resolve`, but "it", or no name at all, is what was last spoken of."""
-        if is_nameless(words) and words.find("apiece") and self.spoken_of:
+        if self.spoken_of and words.find("apiece") and not words.without("filler"):
             return Found(self.spoken_of, True)
         if is_nameless(words):
             items = self.touched if self.focus is None else self.focus
@@ -161,9 +161,7 @@ def is_nameless(words: Phrase) -> bool:
     """Whether the words name nothing by themselves: "it", "make that", or none at all."""
     if words.without("filler"):
         return False
-    return bool(words.find("pronoun") or words.equals("apiece")) or not (
-        words.find("every") or words.find("the_something")
-    )
+    return bool(words.find("pronoun")) or not (words.find("every") or words.find("the_something"))
 
 
 def refers_back(words: Phrase) -> bool:

@@ -62,7 +62,13 @@ def _one(words: Phrase, items: list[Item], loose: bool) -> Found:
     core = core or words.without("article")
     many = bool(words.find("every") or words.find("plural"))
     pools = [[item for item in items if item.live], [item for item in items if not item.live]]
-    names = (topic_of(words), topic_of(core))
+    labels = {label for item in items for label in item.labels if label in words.plain}
+    whole = (
+        label
+        for label in sorted(labels)
+        if not Phrase.literal(words.plain.replace(label, " ")).without("filler")
+    )
+    names = (topic_of(words), topic_of(core), *whole)
     labelled = [item for item in pools[0] or items if any(map(item.is_labelled, names))]
     if labelled[1:]:
         # "The Northwind stuff" is the whole project, though only one title may hold its name.

@@ -90,6 +90,7 @@ def take_apart(phrase: Phrase, situation: Situation) -> Wanted:
     if when and words.find("cut_short") and not wanted.asked:
         # Without its date, "term starts on 3 September" is no sentence.
         words = phrase.peel("opener", "closer")
+    words = words.without("spent_on") if when.minutes else words
     wanted.words = (words.without("due_tail") if when else words).peel("dangling")
     return wanted
 
