@@ -159,3 +159,46 @@ def test_a_past_meeting_is_not_carried_over_but_a_missed_call_is(day):
     day.now = "2026-03-24T08:30"
     day.plan()
     assert day.titles == ["Call the bank"]
+
+
+def test_small_arrears_leave_a_card_for_a_near_deadline(day):
+    late = [{"id": f"Late {n}", "due": "2026-03-20", "minutes": 15} for n in range(8)]
+    for due, minutes in (("2026-03-24", 300), ("2026-03-25", 500)):
+        day.has({"id": "Budget", "due": due, "minutes": minutes}, *late).plan()
+        assert "Budget" in day.titles
+
+
+def test_a_bill_due_on_a_saturday_is_not_at_risk(day):
+    day.has({"id": "Card", "due": "2026-04-25", "repeat": "FREQ=MONTHLY", "minutes": 10}).plan()
+    assert day.warnings("deadline_at_risk") == []
+
+
+def test_a_missed_weekly_deadline_is_named_on_the_next_workday_only(day):
+    day.has({"id": "Timesheet", "due": "2026-03-20", "repeat": "FREQ=WEEKLY"}).plan()
+    assert day.warnings("repeat_skipped")[0].task_ids == ("Timesheet",)
+    day.now = "2026-03-24T08:30"
+    day.plan()
+    assert day.warnings("repeat_skipped") == []
+
+
+def test_moving_a_card_past_its_deadline_is_warned_of(day):
+    day.has({"id": "Trial", "due": "2026-03-24", "minutes": 5}).plan()
+    day.revise("move trial to tomorrow")
+    assert day.warnings("deadline_at_risk") == []
+    day.revise("move trial to friday")
+    assert (
+        day.warnings("deadline_at_risk")[0].message == "“Trial” is due tomorrow, but is put off until Friday."
+    )
+
+
+@pytest.mark.parametrize(
+    "brief", ["before the board meeting at 11", "before the board meeting", "before the meeting"]
+)
+def test_work_for_a_meeting_is_due_when_it_starts(day, brief):
+    slides = {"id": "Prepare slides", "due": "2026-03-27", "minutes": 60}
+    day.has(slides, events=[meeting("11:00", "12:00", "Board meeting")]).plan(
+        f"slides have to be done {brief}"
+    )
+    (card,) = day.result.cards
+    assert (card.task_id, f"{card.due:%d %H:%M}", card.slot) == ("Prepare slides", "23 11:00", "morning")
+    assert "due today at 11:00" in card.reason

@@ -195,3 +195,18 @@ def test_naming_a_meeting_makes_no_card_for_it(day):
     ).plan()
     day.do("add", card={"title": "sprint planning"})
     assert (sorted(day.titles), len(day.warnings("already_locked"))) == (["Gym", "Report"], 1)
+
+
+def test_an_edit_of_a_routines_card_holds_for_that_day_only(day):
+    day.has({"id": "Gym", "repeat": "FREQ=DAILY", "planned_for": MONDAY, "minutes": 60}).plan()
+    day.revise("gym tonight for 20 min")
+    day.do("accept", "all")
+    assert (day.card("Gym").slot, day.card("Gym").minutes) == ("evening", 20)
+    assert (day.task("Gym").slot, day.task("Gym").minutes) == (None, 60)
+
+
+def test_an_hour_added_on_a_task_with_no_card_leaves_its_estimate(day):
+    day.has({"id": "Budget report", "minutes": 300, "planned_for": "2026-04-20"}, {"id": "Call bank"}).plan()
+    day.revise("add an hour on the budget report")
+    day.do("accept", "all")
+    assert (day.card("Budget report").minutes, day.task("Budget report").minutes) == (60, 300)

@@ -32,8 +32,11 @@ STORIES = {
 
 
 @pytest.fixture
-def visit(browser):
-    """Opens the page. A console error or an uncaught exception fails the test unless it is expected."""
+def visit(browser, url):
+    """Opens the page. A console error or an uncaught exception fails the test unless it is expected.
+
+    Taking `url` closes the pages before its server stops.
+    """
     contexts, problems = [], []
 
     def visit(url, *, expected="(?!)", **options):

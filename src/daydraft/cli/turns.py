@@ -72,7 +72,7 @@ class Turns:
         result = self.send(action, card_ids=likeliest, **fields)
         if others and result.error and result.error.code == "card_not_found":
             second = self.send(action, card_ids=others[0], **fields)
-            return result if second.error else second
+            return result if second.error and second.error.code != "invalid_input" else second
         return result
 
     def show(self, result: Result, view: View) -> None:

@@ -31,14 +31,20 @@ def choose(
     day.offer(day.prerequisites_of_what_was_asked(), sizing.LONGEST_SLICE)
     day.offer(c for c in own if c.routine and c.priority != "low")
     day.meet(day.projection.needs(within=NEAR_WORKDAYS))
+    day.offer(c for c in own if c.minutes <= sizing.UNSPLITTABLE and not (c.routine and c.priority == "low"))
     day.meet(day.projection.needs(EVE_MARGIN, within=1), firm=False)
     day.offer(own)
     day.meet(day.projection.needs())
     day.offer((c for c in order if focus(c, day.ranking.scene)), sizing.LONGEST_SLICE)
     day.offer((c for c in order if c.due and day.is_cheap_or_grave_arrears(c) and not picks), most=1)
     day.offer((c for c in order if is_neglected(c, day.ranking.scene)), 60, most=1)
+    day.meet(day.projection.needs(MARGIN, within=1), firm=False)
+    head_starts = day.projection.needs(MARGIN)
+    # Many small arrears must not use up the cards and leave a near deadline's hours idle.
+    day.held_back = int(not head_starts.keys() <= day.mine.keys())
     day.offer(c for c in order if day.is_cheap_or_grave_arrears(c) and not picks)
-    day.meet(day.projection.needs(MARGIN), firm=False)
+    day.held_back = 0
+    day.meet(head_starts, firm=False)
     if picks:
         for pick in picks:
             day.offer(day.picked(pick), pick.minutes)
@@ -84,6 +90,7 @@ class _Day:
         self.picks = {pick.ref: pick for pick in picks}
         self.skipped = skipped - set(self.picks)
         self.most = most
+        self.held_back = 0
         self.ranking = Ranking(desk)
         self.given = {card.key: card for card in self.draft.cards}
         self.mine: dict[str, DraftCard] = {}
@@ -203,7 +210,7 @@ class _Day:
 
     def _may_add(self, candidate: Candidate, minutes: int) -> bool:
         return (
-            cards_counted(self.draft, [minutes]) <= cards_allowed(self.draft)
+            cards_counted(self.draft, [minutes]) <= cards_allowed(self.draft) - self.held_back
             and not is_one_goal_too_many(candidate, self.draft)
             and len(self.draft.cards) < MOST_CARDS // 2
             and (self.most is None or len(self.mine) < self.most)

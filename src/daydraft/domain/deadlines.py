@@ -15,6 +15,7 @@ from daydraft.domain.candidates import WEIGHT, Candidate, prerequisites
 from daydraft.domain.clock import date_of
 from daydraft.domain.desk import Desk
 from daydraft.domain.snapshot import HORIZON_DAYS
+from daydraft.domain.standing import lead_days
 
 MARGIN = 0.5
 """The share of coming days that is counted on; the rest is for routines, overruns and what turns up."""
@@ -163,7 +164,7 @@ def _jobs(
         else:
             minutes = candidate.minutes - (card.to_do if card else under_way.get(candidate.task_id or "", 0))
         today = open_today(candidate)
-        opens = line.opening(candidate.date) if candidate.hold == "not_yet" and candidate.date else 0
+        opens = line.opening(_comes_up(candidate, desk))
         jobs[candidate.key] = Job(candidate, max(0, minutes), max(opens, 0 if today else line.room), today)
     for job in jobs.values():
         others = firsts.get(job.key) or prerequisites(job.candidate, desk.candidates)
@@ -173,6 +174,15 @@ def _jobs(
         job.opens = max([job.opens, *(other.opens for other in held_up)])
         job.today = job.today and all(other.today for other in held_up)
     return jobs
+
+
+def _comes_up(candidate: Candidate, desk: Desk) -> dt.date:
+    """The first day that it can get a card. A bill due on a Saturday comes up in the week before."""
+    if candidate.hold != "not_yet" or not candidate.date:
+        return desk.draft.date
+    if candidate.owed and candidate.due and candidate.date == date_of(candidate.due, desk.settings):
+        return candidate.date - dt.timedelta(days=lead_days(candidate.minutes))
+    return candidate.date
 
 
 def _keep(

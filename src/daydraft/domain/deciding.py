@@ -121,18 +121,19 @@ def _planned(desk: Desk, card: DraftCard, task: Task) -> Task:
     if not task.is_open:
         return task
     fields: Json = {"planned_for": card.date, "blocked": None}
-    fields |= {
-        name: getattr(card, name) for name in card.edited if name in ("title", "priority", "due", "slot")
-    }
+    # "Bins tonight" and "gym for 20 minutes" are about this once, not about every time.
+    once = bool(task.repeat and card.task_id and "repeat" not in card.edited)
+    kept = ("title", "priority", "due") if once else ("title", "priority", "due", "slot")
+    fields |= {name: getattr(card, name) for name in card.edited if name in kept}
     if "repeat" in card.edited:
         fields["repeat"] = card.repeat
     elif task.repeat and (task.due or task.start or task.planned_for):
         fields["repeat"] = repeats.anchored(task, desk.settings)
-    if "minutes" in card.edited and card.minutes_left is None:
+    if "minutes" in card.edited and card.minutes_left is None and not once:
         fields["minutes"] = task.minutes_done + card.minutes
     if task.not_before and task.not_before > card.date:
         fields["not_before"] = None
-    if card.start is not None and not (task.repeat and task.due):
+    if card.start is not None and not (task.repeat and task.due) and not (once and not task.start):
         start = desk.draft.at(card.start) + (card.date - desk.draft.date)
         fields |= {"start": start, "end": start + dt.timedelta(minutes=card.minutes)}
     elif task.start and not task.repeat:

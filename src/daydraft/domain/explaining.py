@@ -12,7 +12,7 @@ from daydraft.domain.ranking import Ranking
 from daydraft.domain.reasons import facts, sentence
 from daydraft.domain.risks import as_drafted
 from daydraft.domain.signals import points
-from daydraft.domain.sizing import WORTH_STARTING, sitting
+from daydraft.domain.sizing import ERRAND_MINUTES, WORTH_STARTING, sitting
 
 MOST_LEFT_OUT = 50
 _CODES = {"later_step": "not_chosen", "off_route": "not_chosen", "paused": "not_yet", "done": "not_yet"}
@@ -140,6 +140,8 @@ def _ways_in(candidate: Candidate, code: str, desk: Desk) -> list[str]:
             for card in draft.cards
             if card.is_planners and not card.needed and draft.uses_capacity(card) and card.to_do >= missing
         ]
+        if cards_counted(draft, [candidate.minutes]) > cards_allowed(draft):
+            own = [card for card in own if card.to_do > ERRAND_MINUTES]
         if own and code == "no_room":
             ways.append(desk.say("would.displace", number=own[-1].id[1:], title=own[-1].title))
         if candidate.priority != "high":

@@ -56,7 +56,7 @@ def _from_task(key: str, stored: Task, goal: Goal | None, snapshot: Snapshot, cl
         weight=WEIGHT[task.priority],
         minutes=minutes,
         guessed=guessed,
-        pace=pace,
+        pace=pace if minutes != minutes_left(task)[0] else 1,
         tags=task.tags,
         project=task.project or (goal and goal.title),
         due=None if habit else due,

@@ -38,6 +38,9 @@ def reason_for(card: DraftCard, ranking: Ranking) -> str:
     if candidate is None:
         repeats = [_repeats(card.repeat, desk)] if card.repeat else []
         return sentence([*lead, *([due_fact(card.due, desk)] if card.due else []), *repeats, *share], desk)
+    candidate = candidate.model_copy(
+        update={name: getattr(card, name) for name in ("due", "priority") if name in card.edited}
+    )
     if card.worded:
         # A model's words may leave out, or get wrong, the one fact that must not be missed.
         due = [due_fact(candidate.due, desk)] if candidate.due and card.needed else []
@@ -45,8 +48,9 @@ def reason_for(card: DraftCard, ranking: Ranking) -> str:
             [*lead, *(fact for fact in due if fact.casefold() not in card.worded.casefold()), *share], desk
         )
     known = facts(candidate, ranking)
-    if card.source != "brief" and not known:
-        known = [desk.say("fact.backlog")]
+    if card.source != "brief" and len(known) == (candidate.pace != 1):
+        # How long it takes is no reason to do it.
+        known.insert(0, desk.say("fact.backlog"))
     known[1:1] = [*_waiting(candidate, desk), *share, *_why_now(card, candidate, desk)]
     return sentence([*lead, *known[:_MOST_FACTS], *_preferred(card, candidate, ranking)], desk)
 

@@ -14,7 +14,7 @@ WORTH_STARTING = 45
 """With no deadline, a shorter piece of a big task is not offered."""
 USUAL_SLICE = 120
 LONGEST_SLICE = 240
-_UNSPLITTABLE = 60
+UNSPLITTABLE = 60
 _GRAIN = 15
 
 
@@ -45,11 +45,11 @@ def sitting(left: int, wanted: int, room: int, *, must: bool = False) -> int:
     A small task is done whole or not at all, unless its deadline `must` have what room there is.
     """
     wanted = max(SHORTEST_SLICE, round_up(wanted))
-    if left <= _UNSPLITTABLE or left - wanted < SHORTEST_SLICE:
+    if left <= UNSPLITTABLE or left - wanted < SHORTEST_SLICE:
         wanted = left
     if wanted <= room:
         return wanted
     if must:
         return room if room >= _GRAIN else 0
     part = min(room // _GRAIN * _GRAIN, left - SHORTEST_SLICE)
-    return part if left > _UNSPLITTABLE and part >= SHORTEST_SLICE else 0
+    return part if left > UNSPLITTABLE and part >= SHORTEST_SLICE else 0

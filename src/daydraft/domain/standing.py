@@ -72,6 +72,11 @@ def standing(task: Task, day: dt.date, settings: Settings) -> Standing:
     )
 
 
+def lead_days(minutes: int) -> int:
+    """How long before its deadline a repeating obligation comes up."""
+    return OBLIGATION_LEAD_DAYS + minutes // 60
+
+
 def _repeating(task: Task, day: dt.date, settings: Settings) -> Standing:
     when = repeats.occurrence(task, day, settings)
     if when is None:
@@ -87,7 +92,7 @@ def _repeating(task: Task, day: dt.date, settings: Settings) -> Standing:
     if task.planned_for == day and task.completed_on != day:
         return Standing("today" if owed else "routine", current)
     if owed and task.due:
-        lead = OBLIGATION_LEAD_DAYS + (task.minutes or 0) // 60
+        lead = lead_days(task.minutes or 0)
         return (
             Standing("deadline", current) if (when - day).days <= lead else Standing("not_yet", current, when)
         )

@@ -2,7 +2,7 @@
 
 import datetime as dt
 
-from daydraft.domain import hours
+from daydraft.domain import hours, repeats
 from daydraft.domain.candidates import prerequisites
 from daydraft.domain.cards import Notice
 from daydraft.domain.clock import date_of
@@ -21,7 +21,9 @@ def warnings(ranking: Ranking, projection: Projection) -> list[Notice]:
     return [
         *_state_of_day(desk),
         *at_risk(desk, projection),
+        *_moved_past_deadline(desk),
         *_overdue(desk),
+        *_skipped(desk),
         *_stale(desk),
         *_stuck(desk),
     ]
@@ -97,6 +99,40 @@ def _overdue(desk: Desk) -> list[Notice]:
     return [
         Notice(code="overdue", message=message, task_ids=tuple(c.task_id for c in late[:50] if c.task_id))
     ]
+
+
+def _moved_past_deadline(desk: Desk) -> list[Notice]:
+    return [
+        Notice(
+            code="deadline_at_risk",
+            task_id=card.task_id,
+            card_ids=(card.id,),
+            message=desk.say(
+                "warn.snoozed", title=card.title, due=due_fact(card.due, desk), day=desk.when(card.date)
+            ),
+        )
+        for card in desk.draft.cards
+        if card.to_do and card.due and desk.draft.date <= date_of(card.due, desk.settings) < card.date
+    ]
+
+
+def _skipped(desk: Desk) -> list[Notice]:
+    """A weekly deadline that was missed moves on by itself, which the user should hear once."""
+    day, settings = desk.draft.date, desk.settings
+    earlier = (day - dt.timedelta(days=back) for back in range(1, 8))
+    last_workday = next((date for date in earlier if hours.is_workday(date, settings)), day)
+    missed = [
+        task
+        for _, task, _ in desk.snapshot.stored()
+        if task.is_open and task.repeat and task.due and task.repeat_from == "schedule"
+        if not (repeats.is_obligation(task) or repeats.is_frequent(task.repeat) or task.if_missed)
+        if last_workday <= (task.planned_for or date_of(task.due, settings)) < day
+        and date_of(task.due, settings) < day
+    ]
+    if not missed:
+        return []
+    message = desk.say("warn.skipped", titles=titles([task.title for task in missed], len(missed), desk))
+    return [Notice(code="repeat_skipped", message=message, task_ids=tuple(task.id for task in missed[:50]))]
 
 
 def _stale(desk: Desk) -> list[Notice]:

@@ -15,7 +15,7 @@ Lines = Iterator[RenderableType]
 
 _LEFT_OUT_NAMED = 3
 # True all day and no news: worth reading with the whole draft, not after every command.
-_SAID_ONCE = ("stale_overdue", "after_hours")
+_SAID_ONCE = ("stale_overdue", "repeat_skipped", "after_hours")
 _GUTTER = {"added": ("+", "green"), "updated": ("*", "yellow"), "reopened": ("*", "yellow")}
 
 

@@ -5,7 +5,7 @@ from daydraft.language.rules.items import TOKEN, Item, signs_of, tokens_of
 from daydraft.language.rules.phrase import Phrase
 
 _ROOT = 6
-"""Words that begin alike for about this long are one: "register" and "registration", "renew" and "renewal"."""
+"""Words that begin alike for about this long are one: "register" and "registration"."""
 
 
 def near(words: Phrase, items: list[Item]) -> list[Item]:

@@ -191,7 +191,10 @@ def _fields(order: Order, item: Item, scene: Scene) -> dict[str, Any] | None:
         )
         return None if shift is None else {**{k: v for k, v in fields.items() if k != "minutes"}, **shift}
     resize = next((cue for cue in RESIZE if cue in cues), "shorter" if "drop" in cues else None)
-    if resize and not (when.total and when.minutes):
+    # With no card to lengthen, "add an hour on the report" asks for a card of an hour.
+    if resize and not (
+        when.minutes and (when.total or (resize == "longer" and not item.live and not item.edit))
+    ):
         if not item.minutes:
             return None
         if when.minutes:

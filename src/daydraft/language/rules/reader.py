@@ -177,13 +177,16 @@ class _Reader:
         for words in self._unread:
             cards, order = near(words, scene.items), parse_order(words, scene)
             edit_like, question = bool(words.find("edit_like")), bool(words.find("question"))
+            news = scene.mode == "observation" and not {item.ref for item in cards} & {
+                edit.ref for edit in scene.reading.edits
+            }
             reason = did and bool(words.find("statement")) and not edit_like and not question
             if did and not words.without("any_time").without("day_talk").without("filler") and not order.cues:
                 continue
             if not scene.revising:
                 if not (self._moody or (reason and not order.when) or "skip" in order.cues):
                     scene.puzzled("not_understood", words)
-            elif (is_mood(words) or reason) and not (cards and (order or edit_like or not did)):
+            elif (is_mood(words) or reason) and not (cards and (order or edit_like or news or not did)):
                 continue
             elif cards and not question:
                 scene.puzzled("nearly", words, cards)

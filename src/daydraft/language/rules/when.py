@@ -4,7 +4,7 @@ import datetime as dt
 import re
 from dataclasses import dataclass
 
-from daydraft.domain import clock
+from daydraft.domain import clock, topics
 from daydraft.domain.reading import Situation
 from daydraft.domain.values import DAY_MINUTES, Slot
 from daydraft.language.rules import grammar
@@ -63,13 +63,17 @@ def take_when(phrase: Phrase, situation: Situation, *, of_task: bool = False) ->
         for run in runs[:-1]:
             if run.role == "from" and bool(run.marks[0].minutes) == bool(runs[-1].marks[0].minutes):
                 run.role = "aside"
-    usable = [mark for run in runs if run.role not in ("owned", "aside", "not") for mark in run.marks]
+    usable = [
+        mark for run in runs if run.role not in ("owned", "object", "aside", "not") for mark in run.marks
+    ]
     part = next(
         (mark.part for mark in usable if mark.part), "evening" if phrase.find("evening_hint") else None
     )
     day = next((mark.date for mark in usable if mark.date), None)
     used = []
     for run in runs:
+        if run.role == "object":
+            continue
         if run.role == "owned":
             if run.marks[0].minutes or not phrase[: run.start].without("article"):
                 _apply(when, run, part, day, situation)
@@ -82,9 +86,20 @@ def take_when(phrase: Phrase, situation: Situation, *, of_task: bool = False) ->
             used.append((run.start, run.end))
             if run.marks[0].minutes and Phrase.literal(phrase[run.start : run.end].plain).find("towards"):
                 when.total = True
+    if not when.due and (found := phrase.find("before_event")):
+        when.due = _start_of(phrase.group(found, "name"), situation)
+        used += [found.span()] if when.due else []
     if when.start:
         when.slot = None
     return when, phrase.cut(used)
+
+
+def _start_of(name: Phrase, situation: Situation) -> dt.datetime | None:
+    """When the one meeting still ahead that has this name begins."""
+    said, any_meeting = topics.words(name.text), name.equals("any_meeting")
+    ahead = [item for item in situation.locked if item.start and item.start > situation.now]
+    named = [item.start for item in ahead if any_meeting or (said and said <= topics.words(item.title))]
+    return named[0] if len(named) == 1 else None
 
 
 def time_of(hour: Hour, part: str | None = None, after: dt.time = dt.time(7)) -> dt.time:
@@ -141,7 +156,10 @@ def _governed(run: _Run, phrase: Phrase) -> _Run:
     following = Phrase.literal(plain[run.end : run.end + _REACH])[:]
     for pattern, role in grammar.table("before_time", plain, " ?$"):
         if found := pattern.search(plain, max(run.start - _REACH, 0), run.start):
-            if role == "moved":
+            if role == "object":
+                # In "plan next week", the week is what is planned.
+                before = role if run.marks[0].kind == "DATE" and not following.without("any_time") else None
+            elif role == "moved":
                 # "改周五交" moves the task, whatever follows the day.
                 after = "at"
             elif role != "owned":
