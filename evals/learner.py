@@ -61,7 +61,6 @@ def main() -> None:
                     mean([(finished[tag] + 1) / (listed[tag] + 2) for tag in task["tags"]] or [0.5])
                     for task in tasks
                 ],
-                "Shortest first": [-(task["estimate"] or 0) for task in tasks],
                 "Newest first": [-task["days_listed_before"] for task in tasks],
             }
             done = [task["done"] for task in tasks]

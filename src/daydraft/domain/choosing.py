@@ -128,9 +128,16 @@ class _Day:
                 card.needed = min(card.minutes, minutes)
 
     def offer(self, candidates: Iterable[Candidate], length: int | None = None, most: int = 1_000) -> None:
+        is_full = cards_counted(self.draft) >= cards_allowed(self.draft)
         for candidate in candidates:
             passed_over = candidate.key in self.skipped or self.ranking.only_if_needed(candidate)
             if most <= 0 or passed_over:
+                continue
+            if (
+                is_full
+                and candidate.minutes > sizing.ERRAND_MINUTES
+                and not (candidate.waits or candidate.key in self.mine)
+            ):
                 continue
             # What the user planned for today is offered whole, if it can be done in a day at all.
             whole = candidate.source in ("today", "template") and candidate.minutes <= sizing.LONGEST_SLICE
@@ -167,6 +174,8 @@ class _Day:
         )
         if outside and (must or (is_past and candidate.start is None)):
             slot, outside = None, False
+        if not (self.room or outside or card):
+            return None
         had = card.minutes if card else 0
         if card:
             outside = not draft.uses_capacity(card)

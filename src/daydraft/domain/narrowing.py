@@ -3,8 +3,8 @@
 import datetime as dt
 import heapq
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import TypeVar
 
@@ -17,7 +17,7 @@ from daydraft.domain.keys import task_key
 from daydraft.domain.learning import OUTCOMES_READ, learn, traits_of
 from daydraft.domain.sizing import minutes_left
 from daydraft.domain.snapshot import HORIZON_DAYS, Goal, Snapshot
-from daydraft.domain.standing import Place, Standing, standing
+from daydraft.domain.standing import ABANDONED_AFTER, Place, Standing, is_undated, standing
 from daydraft.domain.topics import words
 from daydraft.domain.values import PRIORITY_RANK
 
@@ -44,7 +44,7 @@ def narrow(context: Context, day: dt.date, events: list[Event], text: str, wante
     settings = context.settings
     open_tasks = {task.id: task for task in context.tasks if task.is_open}
     waits = _waits(open_tasks)
-    standings = [standing(task, day, settings) for task in open_tasks.values()]
+    standings = [standing(task, day, settings) for task in _contenders(open_tasks.values(), waits)]
     named = _namer(text)
     chosen = _best_of_each_place(standings, waits, day, settings)
     chosen |= {task.id for task in _most(_NAMED, open_tasks.values(), named)}
@@ -101,6 +101,19 @@ def _waits(open_tasks: dict[str, Task]) -> dict[str, list[str]]:
     return dict(waits)
 
 
+def _contenders(tasks: Iterable[Task], waits: dict[str, list[str]]) -> Iterator[Task]:
+    """All but the undated tasks that cannot make their quota, which in a large store are most."""
+    alike: Counter[tuple[str, bool, bool]] = Counter()
+    most = QUOTAS["backlog"]
+    for task in tasks:
+        if is_undated(task):
+            kind = (task.priority, task.id in waits, task.postponed >= ABANDONED_AFTER)
+            if alike[kind] >= most:
+                continue
+            alike[kind] += 1
+        yield task
+
+
 def _namer(text: str) -> Callable[[Task], float]:
     """How strongly the text points at a task, from 0 for not at all."""
     said, whole = words(text), text.casefold().strip()
@@ -114,11 +127,12 @@ def _namer(text: str) -> Callable[[Task], float]:
 
     def named(task: Task) -> float:
         title = task.title.casefold()
-        if title == whole or (len(task.id) == len(whole) and task.id.casefold() == whole):
+        if whole in (title, task.id.casefold()):
             return 9.0
         # Splitting every title into words costs more than the rest of a turn, so look for letters first.
-        shared = len(own & said) / len(own) if letters.search(title) and (own := words(title)) else 0
-        return (title in whole) + (shared or 0.1 * labelled(task.tags, task.project))
+        if letters.search(title) and (shared := (own := words(title)) & said):
+            return (title in whole) + len(shared) / len(own)
+        return (title in whole) + 0.1 * labelled(task.tags, task.project)
 
     return named if whole else lambda task: 0.0
 

@@ -37,12 +37,16 @@ class Standing:
     """The day it was last planned or worked on, or for `not_yet` the day it comes up."""
 
 
+def is_undated(task: Task) -> bool:
+    """Nothing ties it to any day."""
+    dated = task.due or task.planned_for or task.start or task.not_before or task.worked_on or task.repeat
+    return not dated and task.status == "todo"
+
+
 def standing(task: Task, day: dt.date, settings: Settings) -> Standing:
     if task.repeat:
         return _repeating(task, day, settings)
-    if task.status == "todo" and not (
-        task.due or task.planned_for or task.start or task.not_before or task.worked_on
-    ):
+    if is_undated(task):
         return Standing("abandoned" if task.postponed >= ABANDONED_AFTER else "backlog", task)
     fixed = task.start and date_of(task.start, settings)
     if fixed == day:

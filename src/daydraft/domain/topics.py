@@ -13,8 +13,8 @@ _LATIN = re.compile(r"[^\W_\u3400-\u9fff]+")
 _HAN = re.compile(r"[\u3400-\u9fff]+")
 # "C++" and "C#" are not "C", and "1.5" is not "15".
 _PIECE = re.compile(r"[^\W_\u3400-\u9fff]+[+#]*|[\u3400-\u9fff]")
-_TITLES = 2_048
-"""A turn asks about each title of its snapshot many times."""
+_TITLES = 8_192
+"""A turn asks about each title of its snapshot many times, and the next turn about the same titles."""
 
 
 @lru_cache(maxsize=_TITLES)
@@ -65,13 +65,14 @@ def is_activity(phrase: str) -> bool:
     return bool(usual_minutes(phrase) or _any_topic().search(phrase.casefold()))
 
 
-def synonyms(text: str) -> list[tuple[str, str]]:
+@lru_cache(maxsize=_TITLES)
+def synonyms(text: str) -> tuple[tuple[str, str], ...]:
     """Each stem or Chinese word of the text that has other names, with the key that they share."""
     text = text.casefold()
     stems = set(map(stem, _LATIN.findall(text)))
     same = _same()
     found = stems & same.keys() | {word for word in ([] if text.isascii() else _same_han()) if word in text}
-    return [(word, same[word]) for word in sorted(found)]
+    return tuple((word, same[word]) for word in sorted(found))
 
 
 @lru_cache(maxsize=50_000)

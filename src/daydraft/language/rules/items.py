@@ -40,19 +40,16 @@ class Item:
 
     @cached_property
     def tokens(self) -> frozenset[str]:
-        """Its words, and "pickup" for "pick up"."""
-        return frozenset(
-            tokens_of(self.plain) + tokens_of(" ".join(map("".join, _PARTICLE.findall(self.plain))))
-        )
+        return _title_words(self.plain)[0]
 
     @cached_property
-    def synonyms(self) -> list[tuple[str, str]]:
+    def synonyms(self) -> tuple[tuple[str, str], ...]:
         return topics.synonyms(self.plain)
 
     @cached_property
     def signs(self) -> frozenset[str]:
         """The words that may stand for it."""
-        return signs_of(self.plain) | (self.tokens - set(tokens_of(self.plain)))
+        return _title_words(self.plain)[1]
 
     @property
     def is_evident(self) -> bool:
@@ -63,7 +60,7 @@ class Item:
     def essence(self) -> frozenset[str]:
         return _essence(self.plain) or self.tokens
 
-    @property
+    @cached_property
     def labels(self) -> list[str]:
         return [label.casefold() for label in (*self.tags, self.project) if label]
 
@@ -96,6 +93,13 @@ def signs_of(plain: str) -> frozenset[str]:
     """The telling words of a text, and for each that has synonyms, the key that they share."""
     keys = (key for word, key in topics.synonyms(plain) if topics.words(word) or not word.isascii())
     return topics.words(plain) | {f"={key}" for key in keys}
+
+
+@lru_cache(maxsize=1_024)
+def _title_words(plain: str) -> tuple[frozenset[str], frozenset[str]]:
+    """A title's tokens and its signs, both with "pickup" for "pick up"."""
+    joined = frozenset(tokens_of(" ".join(map("".join, _PARTICLE.findall(plain)))))
+    return joined.union(tokens_of(plain)), joined | signs_of(plain)
 
 
 @lru_cache(maxsize=1_024)

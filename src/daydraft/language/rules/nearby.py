@@ -37,7 +37,8 @@ def _stands_out(item: Item, shared: dict[Item, frozenset[str]]) -> bool:
     """Whether it has a word that no item with as good a claim has."""
     claim = (item.live, len(shared[item]))
     rivals = (s for other, s in shared.items() if other is not item and (other.live, len(s)) >= claim)
-    return bool(shared[item].difference(*rivals))
+    left = shared[item]
+    return all(left := left - signs for signs in rivals)
 
 
 def _is_meant(item: Item, signs: frozenset[str], words: Phrase) -> bool:

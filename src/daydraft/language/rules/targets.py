@@ -69,7 +69,7 @@ def _one(words: Phrase, items: list[Item], loose: bool) -> Found:
         if not Phrase.literal(words.plain.replace(label, " ")).without("filler")
     )
     names = (topic_of(words), topic_of(core), *whole)
-    labelled = [item for item in pools[0] or items if any(map(item.is_labelled, names))]
+    labelled = [item for item in pools[0] or items if not set(names).isdisjoint(item.labels)]
     if labelled[1:]:
         # "The Northwind stuff" is the whole project, though only one title may hold its name.
         untitled = loose and not any(item.says(core.plain) for item in labelled)
@@ -120,7 +120,10 @@ def _by_title(words: Phrase, core: Phrase, items: list[Item], strict: bool) -> l
     definite = bool(words.find("definite"))
     all_said = set(tokens_of(words.opened().plain))
     scored = []
+    needed = set(said) - spare - {token for word, _ in synonyms for token in tokens_of(word)}
     for item in items:
+        if not all(token in item.tokens or _misspelt(token, item) for token in needed):
+            continue
         keys = {key for _, key in item.synonyms}
         exact = {token for token in said if token in item.tokens}
         akin = {token for word, key in synonyms if key in keys for token in tokens_of(word)}
