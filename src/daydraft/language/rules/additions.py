@@ -17,8 +17,8 @@ def read_addition(wanted: Wanted, scene: Scene, *, moody: bool) -> bool:
     """`moody`: the text tells how the user feels, so a stray noun in it is no task."""
     verdict = is_task(wanted)
     if verdict is None:
-        verdict = not moody and not _is_an_aside(wanted, scene)
-    if not verdict or wanted.words.equals("pronoun"):
+        verdict = not moody and (not scene.revising or bool(wanted.when or wanted.lead))
+    if not verdict or _is_an_aside(wanted, scene) or wanted.words.equals("pronoun"):
         return False
     if not wanted.asked and (_names_nothing(wanted.words, scene) or _is_failed_edit(wanted, scene)):
         return False
@@ -27,12 +27,21 @@ def read_addition(wanted: Wanted, scene: Scene, *, moody: bool) -> bool:
 
 
 def _is_an_aside(wanted: Wanted, scene: Scene) -> bool:
-    """For words that could be a task's title or a remark: among other clauses, a sentence needs a time."""
-    when, words = wanted.when, wanted.words
-    if scene.revising and not (when or wanted.lead):
-        return True
-    scheduled = when.start or when.due or (when.is_not_on(scene.situation.date) and words.find("event"))
-    return scene.clauses > 1 and bool(words.find("statement")) and not scheduled
+    """Among other clauses, words with no verb or lead-in of a task need some other sign of being one."""
+    when, words = wanted.when, wanted.words.opened()
+    if scene.clauses == 1 or wanted.lead or wanted.priority or wanted.tags:
+        return False
+    if words.find("starts_with_verb") or words.find("obligation"):
+        return False
+    later = when.is_not_on(scene.situation.date)
+    if words.find("statement"):
+        return not (when.start or when.due or (later and words.find("event"))) or bool(words.find("bygone"))
+    if when.start or when.due or when.minutes or when.repeat:
+        return False
+    known = topics.is_activity(words.text) or words.find("event") or words.find("has_verb")
+    if not words.equals("short_name"):
+        return not (known and (when.slot or later))
+    return not (known or scene.is_a_list or ((when.slot or later) and words.plain.isascii()))
 
 
 def _names_nothing(words: Phrase, scene: Scene) -> bool:

@@ -34,14 +34,15 @@ class Clause:
 
 
 def pieces(text: Phrase, joints: tuple[str, ...] = _JOINTS) -> list[Clause]:
-    """The text cut at every joint, outside brackets."""
-    bracketed = {at for found in _BRACKETS.finditer(text.plain) for at in range(*found.span())}
+    """The text cut at every joint, outside brackets and names such as "mum and dad"."""
+    whole = {at for found in _BRACKETS.finditer(text.plain) for at in range(*found.span())}
+    whole |= {at for found in text.find_all("a_pair") for at in range(*found.span())}
     numbers = list(text.find_all("list_number")) if text.find("numbered") else []
     cuts = sorted(
         (found.start(), rank, found.end())
         for rank, name in enumerate(joints)
         for found in (*text.find_all(name), *(numbers if name == "stop" else ()))
-        if found.start() not in bracketed
+        if found.start() not in whole
     )
     clauses, at, rank_before = [], 0, 0
     for start, rank, end in [*cuts, (len(text.plain), 0, 0)]:

@@ -71,7 +71,7 @@ class Item:
         return self.essence.issubset(tokens_of(plain))
 
     def is_labelled(self, topic: str) -> bool:
-        return topic in self.labels
+        return topics.stem(topic) in map(topics.stem, self.labels)
 
     def is_about(self, topic: str) -> bool:
         return topics.is_about(topic, self.title, self.tags, self.project)

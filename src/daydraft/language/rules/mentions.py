@@ -15,6 +15,8 @@ from daydraft.language.rules.when import When
 
 def read_mention(clause: Phrase, scene: Scene) -> bool:
     """The whole clause, or else the clause without the reason that is attached to it."""
+    if clause.find("whereabouts"):
+        return False
     if _read(clause, scene):
         return True
     shorter = clause.without("attendant")
@@ -26,8 +28,6 @@ def read_mention(clause: Phrase, scene: Scene) -> bool:
 
 def _read(clause: Phrase, scene: Scene) -> bool:
     order = parse_order(clause, scene)
-    if _place_topic(order, scene):
-        return True
     items, rest = mentioned(order.words, scene.items)
     if not items or order.scope or (items[1:] and not (order.words.find("and") or order.words.find("every"))):
         return False
@@ -57,10 +57,15 @@ def _told_by_remark(order: Order, items: list[Item], clause: Phrase, scene: Scen
     return Order(order.words, When(minutes=order.when.minutes, due=order.when.due), priority=order.priority)
 
 
-def _place_topic(order: Order, scene: Scene) -> bool:
+def read_topic_slot(clause: Phrase, scene: Scene) -> bool:
     """Reads "admin in the afternoon", of a kind that several tasks are."""
+    if not any(mark.part for mark in clause.marks):
+        return False
+    order = parse_order(clause, scene)
     topic, when = topic_of(order.words), order.when
     if not when.slot or when.minutes or when.is_not_on(scene.situation.date) or order.cues or order.priority:
+        return False
+    if order.words.find("just_one") or (order.words.find("definite") and not order.words.find("group")):
         return False
     if not scene.knows(topic) or sum(item.is_about(topic) for item in scene.items) < 2:
         return False

@@ -2,6 +2,7 @@
 
 from daydraft.domain import clock, topics
 from daydraft.domain.reading import Edit
+from daydraft.language.rules.grammar import HAN
 from daydraft.language.rules.items import Found
 from daydraft.language.rules.nearby import only_mentioned
 from daydraft.language.rules.phrase import Phrase
@@ -25,7 +26,10 @@ def read_happening(clause: Phrase, scene: Scene) -> bool:
         cues = {"partly": "start", "done": "done", "took": "done", "started": "start", "past": "done"}
     else:
         cues = dict.fromkeys(
-            ["already", "done", "past"] if words.find("reported_done") else ["already"], "done"
+            ["already", "done", "past"]
+            if words.find("reported_done") and not (clause.marks and HAN.search(words.plain))
+            else ["already"],
+            "done",
         )
     planning = any(mark.kind != "LENGTH" and mark.date != scene.situation.today for mark in clause.marks)
     for cue, op in cues.items():

@@ -22,6 +22,8 @@ _STEP = 5
 
 
 def read_order(clause: Phrase, scene: Scene) -> bool:
+    if clause.find("whereabouts"):
+        return False
     order = parse_order(clause, scene)
     if "skip" in order.cues and _avoid(order, scene, named_only=True):
         return True
@@ -29,7 +31,7 @@ def read_order(clause: Phrase, scene: Scene) -> bool:
         order.cues, order.words = {"drop"}, order.words.group(spared, "but")
     if not scene.revising and order.cues & {"skip", "drop"} and _rule_out_the_rest(order.words, scene):
         return True
-    if scene.focus and order.when and refers_back(order.words):
+    if scene.focus and order.when and refers_back(order.words) and not order.words.find("apiece"):
         order.words = Phrase()
     nameless = is_nameless(order.words)
     if order.scope is None:

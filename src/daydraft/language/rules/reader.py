@@ -6,7 +6,7 @@ from daydraft.domain.reading import Edit, Reading, Situation
 from daydraft.language.rules.additions import read_addition
 from daydraft.language.rules.clauses import Clause, clauses
 from daydraft.language.rules.cues import parse_order
-from daydraft.language.rules.mentions import read_mention
+from daydraft.language.rules.mentions import read_mention, read_topic_slot
 from daydraft.language.rules.nearby import mentioned, near
 from daydraft.language.rules.observations import read_delegation, read_happening
 from daydraft.language.rules.orders import read_order
@@ -24,6 +24,7 @@ _STEPS = (
     read_wish,
     read_keep_only,
     read_only,
+    read_topic_slot,
     read_order,
     read_emphasis,
     read_replacement,
@@ -68,6 +69,7 @@ class _Reader:
         scene, reading = self._scene, self._scene.reading
         parts, beyond = clauses(self._whole, scene, _MAX_CLAUSES)
         scene.clauses = len(parts)
+        scene.is_a_list = not any(part.words.find(name) for part in parts for name in ("statement", "skip"))
         conditional, made = False, list[Edit]()
         for part, following in zip(parts, [*parts[1:], None], strict=False):
             words = part.words.peel("bullet", "opener", "closer")
@@ -78,6 +80,8 @@ class _Reader:
                 continue
             # The rules cannot tell whether a condition holds, so they leave the edits that hang on it.
             conditional = (conditional and part.joint != "stop") or self._is_condition(words)
+            if (meant := words.find("i_mean")) and self._correct(made, words[meant.end() :]):
+                continue
             if following and words.find("contrast") and following.words.find("corrects"):
                 continue
             earlier = {id(edit): edit for edit in reading.edits}
@@ -95,6 +99,19 @@ class _Reader:
             scene.puzzled("too_long", beyond)
         self._report()
         return reading
+
+    def _correct(self, made: list[Edit], name: Phrase) -> bool:
+        """In "drop 3, sorry, I mean 4" the order before goes to another card."""
+        found = self._scene.find(name)
+        if len(made) != 1 or not made[0].ref or is_nameless(name) or not found.sure or found.items[1:]:
+            return False
+        if not found.items[0].live:
+            return False
+        self._scene.take_back(made)
+        made[0].ref = found.items[0].ref
+        self._scene.reading.edits += made
+        self._scene.focus = found.items
+        return True
 
     def _is_condition(self, words: Phrase) -> bool:
         return self._scene.revising and bool(words.find("condition")) and not words.find("optional")

@@ -48,6 +48,8 @@ class Scene:
         self.spoken_of: list[Item] = []
         """All that the text has added, raised or changed so far."""
         self.clauses = 1
+        self.is_a_list = False
+        """No clause is a sentence or an order, so a bare name is one more item."""
         self.tells_lengths = False
         self.understood = False
         """Something was understood that leaves no trace in the reading, such as "keep the gym"."""

@@ -69,7 +69,7 @@ def _one(words: Phrase, items: list[Item], loose: bool) -> Found:
         if not Phrase.literal(words.plain.replace(label, " ")).without("filler")
     )
     names = (topic_of(words), topic_of(core), *whole)
-    labelled = [item for item in pools[0] or items if not set(names).isdisjoint(item.labels)]
+    labelled = [item for item in pools[0] or items if item.labels and any(map(item.is_labelled, names))]
     if labelled[1:]:
         # "The Northwind stuff" is the whole project, though only one title may hold its name.
         untitled = loose and not any(item.says(core.plain) for item in labelled)
@@ -127,7 +127,8 @@ def _by_title(words: Phrase, core: Phrase, items: list[Item], strict: bool) -> l
         keys = {key for _, key in item.synonyms}
         exact = {token for token in said if token in item.tokens}
         akin = {token for word, key in synonyms if key in keys for token in tokens_of(word)}
-        akin |= {token for token in said if token not in exact and _misspelt(token, item)}
+        misspelt = {token for token in said if token not in exact and _misspelt(token, item)}
+        akin |= misspelt
         matched = exact | akin
         if (
             not matched
@@ -142,7 +143,7 @@ def _by_title(words: Phrase, core: Phrase, items: list[Item], strict: bool) -> l
             token for word, key in item.synonyms if key in shared for token in tokens_of(word)
         }
         share = len(item.essence & named) / len(item.essence)
-        size = sum(1 if token.isascii() else 0.5 for token in matched & item.essence)
+        size = sum(1 if token.isascii() else 0.5 for token in (matched & item.essence) | misspelt)
         evident = definite or item.is_evident
         if strict and not (share > 0.5 or (size >= 1 and evident) or (size >= 2 and share >= 0.4)):
             continue
