@@ -197,3 +197,9 @@ def test_a_first_draft_says_what_it_understood_besides_cards(day):
         "For the day: 2 h at most",
         "Not today: “Tax return”",
     ]
+
+
+def test_a_remark_that_shares_a_word_with_a_task_does_not_raise_it(day):
+    day.has({"id": "Renew the car insurance", "not_before": "2026-03-27"}, {"id": "Gym"})
+    day.plan("car's in the shop, so no gym")
+    assert day.titles == []

@@ -37,7 +37,9 @@ def _read(clause: Phrase, scene: Scene) -> bool:
     if not acts and not any(_is_an_errand_about(item, clause) for item in items):
         rest = rest.without("loose")
     if not rest:
-        return bool(order or not scene.revising) and carry_out(order, items, clause, scene)
+        # A brief raises what it names, but "the car's in the shop" does not ask for the car insurance.
+        raises = not scene.revising and (not clause.find("statement") or clause.find("wanting"))
+        return bool(order or raises) and carry_out(order, items, clause, scene)
     told = None if items[1:] else _told_by_remark(order, items, clause, scene)
     return bool(told and carry_out(told, items, clause, scene))
 
