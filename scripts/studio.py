@@ -25,6 +25,8 @@ DEFAULTS = {
 
 
 def main():
+    if sys.version_info >= (3, 15):
+        sys.exit("`langgraph dev` needs Python 3.14 or older. Try: UV_PYTHON=python3.13 make studio")
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     parser.add_argument("--folder", type=Path, default=ROOT / ".studio", help="where scratch data goes")
     parser.add_argument("--language", choices=("en", "zh"), default="en", help="of the sample week")

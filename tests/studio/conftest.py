@@ -45,6 +45,8 @@ class Studio:
 
 @pytest.fixture(scope="session")
 def studio(tmp_path_factory):
+    if sys.version_info >= (3, 15):
+        pytest.skip("`langgraph dev` is not installed on Python 3.15, where its grpcio has no wheel")
     folder = tmp_path_factory.mktemp("studio")
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
