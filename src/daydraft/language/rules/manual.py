@@ -121,7 +121,7 @@ def _rule(clause: Phrase, days: frozenset[int]) -> _Rule | None:
     if not slot and not never:
         fields = emphasis(words)
         return _Rule(days, fields) if fields else None
-    rest = words.without("never").without("any_time").without("habit")
+    rest = words.without("never", "any_time", "habit")
     wanted = topics_in(rest)
     if slot and rest.find("peak") and not topic_named(rest.plain) and not never:
         usual = say(messages.language_of(clause.text) or "en", "topic.deep_work")

@@ -33,7 +33,7 @@ def _read(clause: Phrase, scene: Scene) -> bool:
         return False
     words = order.words.opened()
     acts = words.find("own_action") and rest.plain[:1] == words.plain[:1]
-    rest = rest.without("filler").without("and")
+    rest = rest.without("filler", "and")
     if not acts and not any(_is_an_errand_about(item, clause) for item in items):
         rest = rest.without("loose")
     if not rest:

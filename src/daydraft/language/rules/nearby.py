@@ -28,9 +28,7 @@ def mentioned(words: Phrase, items: list[Item]) -> tuple[list[Item], Phrase]:
 def only_mentioned(words: Phrase, items: list[Item], *spare: str) -> list[Item]:
     """The one item mentioned, if all the other words are filler or match the `spare` patterns."""
     found, rest = mentioned(words, items)
-    for name in (*spare, "filler"):
-        rest = rest.without(name)
-    return found if len(found) == 1 and not rest else []
+    return found if len(found) == 1 and not rest.without(*spare, "filler") else []
 
 
 def _stands_out(item: Item, shared: dict[Item, frozenset[str]]) -> bool:

@@ -1,6 +1,6 @@
 """Reads what happened: a card was started, finished or blocked, or something ran over."""
 
-from daydraft.domain import clock, topics
+from daydraft.domain import clock
 from daydraft.domain.reading import Edit
 from daydraft.language.rules.grammar import HAN
 from daydraft.language.rules.items import Found
@@ -9,7 +9,7 @@ from daydraft.language.rules.phrase import Phrase
 from daydraft.language.rules.scene import Scene, is_nameless
 from daydraft.language.rules.targets import resolve
 from daydraft.language.rules.tasks import as_title
-from daydraft.language.rules.when import time_of
+from daydraft.language.rules.when import meetings_named, time_of
 
 
 def read_happening(clause: Phrase, scene: Scene) -> bool:
@@ -37,13 +37,13 @@ def read_happening(clause: Phrase, scene: Scene) -> bool:
             continue
         if cue == "past" and (minutes or words.find("drop") or words.find("skip") or words.find("move")):
             continue
-        rest = words if cue == "past" else words.without(cue).without("done").without("took")
+        rest = words if cue == "past" else words.without(cue, "done", "took")
         found = _subject(rest, scene)
         if not found.items and cue != "past" and not is_nameless(name := rest.without("other_verb")):
             found = scene.find(name)
         if not found.items and cue != "started" and (cue != "past" or _tells_own_deed(words)):
             # In the past tense, any verb will do: "sent the invoice" finishes "Invoice Delgado".
-            told = only_mentioned(rest.without("earlier_on").without("a_doer"), scene.items, "did", "loose")
+            told = only_mentioned(rest.without("earlier_on", "a_doer"), scene.items, "did", "loose")
             found = Found(told, bool(told))
         if found.sure and not (cue == "past" and is_nameless(rest)):
             _record(op, found, minutes if op == "done" else None, scene)
@@ -97,17 +97,16 @@ def _subject(words: Phrase, scene: Scene) -> Found:
 
 
 def _overrun(words: Phrase, minutes: int | None, clause: Phrase, scene: Scene) -> bool:
-    name = words.without("overrun").without("overrun_filler")
-    if clause.marks and scene.unmeasured and not name.without("longer").without("filler"):
+    name = words.without("overrun", "overrun_filler")
+    if clause.marks and scene.unmeasured and not name.without("longer", "filler"):
         name, scene.unmeasured = scene.unmeasured[0], None
     elif not clause.opened().find("overrun"):
         return False
     found = (
         resolve(name, scene.items, loose=True) if name.without("filler") else Found(scene.focus or [], True)
     )
-    said = topics.words(name.text)
     timed = [item for item in scene.situation.locked if item.start]
-    named = [item for item in timed if said and said <= topics.words(item.title)]
+    named = meetings_named(name, scene.situation)
     meeting = bool(named or name.without("filler").equals("any_meeting"))
     if meeting and not minutes and (hour := next((mark.hour for mark in clause.marks if mark.hour), None)):
         until = clock.at(scene.situation.date, time_of(hour), scene.situation.settings)
@@ -141,7 +140,7 @@ def _blocked(clause: Phrase, scene: Scene) -> bool:
     if not stuck and not (cause and clause[cause.start() :].starts("waiting")):
         return False
     reason = clause[cause.start() :].text if cause else ""
-    name = head.without("blocked").without("any_time")
+    name = head.without("blocked", "any_time")
     found = _subject(name, scene)
     if not found.items and is_nameless(name) and (tail := clause.find("blocker_of")):
         found, reason = scene.find(clause.group(tail, "name")), clause[: tail.start()].text

@@ -66,7 +66,7 @@ def _rule_out_the_rest(words: Phrase, scene: Scene) -> bool:
     if spared := words.find("except"):
         found = scene.find(words.group(spared, "but"), loose=True)
         scene.change(found.items if found.sure else [])
-    elif not words.find("rest") or words.without("rest").without("filler"):
+    elif not words.find("rest") or words.without("rest", "filler"):
         return False
     if scene.spoken_of:
         scene.wish(only=tuple(item.title for item in scene.spoken_of))
@@ -154,7 +154,7 @@ def _put_aside(order: Order, items: list[Item], clause: Phrase, scene: Scene) ->
         return False
     if back and back > today:
         scene.do("snooze", items, date=back)
-    elif clause.find("defers") and (when.date not in (None, today) or when.slot or when.start):
+    elif clause.find("defers") and (when.is_not_on(today) or when.slot or when.start):
         scene.change(items, **fields_of(when, scene.situation))
     elif when.date not in (None, today, scene.situation.today) or (when.start and "drop" not in order.cues):
         return False

@@ -98,8 +98,12 @@ class Phrase:
         spans = [found.span(key) for key in (name, f"{name}2") if found.groupdict().get(key) is not None]
         return self[slice(*spans[0])] if spans else Phrase()
 
-    def without(self, name: str) -> "Phrase":
-        return self.cut(found.span() for found in self.find_all(name))
+    def without(self, *names: str) -> "Phrase":
+        """Each pattern is cut from what those before it have left."""
+        phrase = self
+        for name in names:
+            phrase = phrase.cut(found.span() for found in phrase.find_all(name))
+        return phrase
 
     def peel(self, *names: str) -> "Phrase":
         """Without those patterns, taken off again and again, as lead-ins come in any order."""

@@ -198,7 +198,7 @@ class _Reader:
                 edit.ref for edit in scene.reading.edits
             }
             reason = did and bool(words.find("statement")) and not edit_like and not question
-            if did and not words.without("any_time").without("day_talk").without("filler") and not order.cues:
+            if did and not words.without("any_time", "day_talk", "filler") and not order.cues:
                 continue
             if not scene.revising:
                 if not (self._moody or (reason and not order.when) or "skip" in order.cues):

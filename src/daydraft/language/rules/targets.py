@@ -47,7 +47,7 @@ def _editable(items: list[Item]) -> list[Item]:
 
 def _one(words: Phrase, items: list[Item], loose: bool) -> Found:
     if words.find("a_template"):
-        name = words.without("a_template").without("filler").opened()
+        name = words.without("a_template", "filler").opened()
         if matches := _by_title(words, name, [item for item in items if item.is_template], False):
             return Found(matches, len(matches) == 1)
     title = words.opened().plain.strip('"')
@@ -57,7 +57,7 @@ def _one(words: Phrase, items: list[Item], loose: bool) -> Found:
     core = words.without("filler")
     if loose and (counted := _by_number(words, core, items)) is not None:
         return Found(counted, bool(counted))
-    if (words.find("rest") or words.find("every")) and not words.without("rest").without("filler"):
+    if (words.find("rest") or words.find("every")) and not words.without("rest", "filler"):
         return Found() if words.find("place_word") else Found(_editable(items), loose)
     core = core or words.without("article")
     many = bool(words.find("every") or words.find("plural"))

@@ -118,7 +118,7 @@ def is_task(wanted: Wanted) -> bool | None:
         return bool(words)
     if not words.without("filler") and not words.equals("verb"):
         return False
-    if not words.find("starts_with_verb") and not words.without("day_talk").without("filler"):
+    if not words.find("starts_with_verb") and not words.without("day_talk", "filler"):
         return False
     mood, remark = is_mood(words), bool(words.find("statement"))
     if words.find("starts_with_verb"):

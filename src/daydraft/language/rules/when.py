@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 
 from daydraft.domain import clock, topics
+from daydraft.domain.cards import Locked
 from daydraft.domain.reading import Situation
 from daydraft.domain.values import DAY_MINUTES, Slot
 from daydraft.language.rules import grammar
@@ -96,10 +97,14 @@ def take_when(phrase: Phrase, situation: Situation, *, of_task: bool = False) ->
 
 def _start_of(name: Phrase, situation: Situation) -> dt.datetime | None:
     """When the one meeting still ahead that has this name begins."""
-    said, any_meeting = topics.words(name.text), name.equals("any_meeting")
-    ahead = [item for item in situation.locked if item.start and item.start > situation.now]
-    named = [item.start for item in ahead if any_meeting or (said and said <= topics.words(item.title))]
-    return named[0] if len(named) == 1 else None
+    meant = situation.locked if name.equals("any_meeting") else meetings_named(name, situation)
+    ahead = [item.start for item in meant if item.start and item.start > situation.now]
+    return ahead[0] if len(ahead) == 1 else None
+
+
+def meetings_named(name: Phrase, situation: Situation) -> list[Locked]:
+    said = topics.words(name.text)
+    return [item for item in situation.locked if item.start and said and said <= topics.words(item.title)]
 
 
 def time_of(hour: Hour, part: str | None = None, after: dt.time = dt.time(7)) -> dt.time:
@@ -212,7 +217,7 @@ def _apply(when: When, run: _Run, part: str | None, day: dt.date | None, situati
         return True
     if date and run.role == "after" and not (start or slot):
         date += dt.timedelta(days=1)
-    if (date and when.date not in (None, date)) or (start and when.start):
+    if (date and when.is_not_on(date)) or (start and when.start):
         return False
     rules = [rule for rule in (when.repeat, *(mark.rule for mark in run.marks)) if rule]
     when.repeat = max(rules, key=len, default=None)

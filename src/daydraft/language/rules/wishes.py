@@ -177,13 +177,7 @@ def _is_bare(words: Phrase) -> bool:
         return False
     if not words.find("lessens") and (words.find("edit_like") or words.find("pronoun")):
         return False
-    return (
-        not words.without("any_time")
-        .without("limiting")
-        .without("lessens")
-        .without("day_talk")
-        .without("filler")
-    )
+    return not words.without("any_time", "limiting", "lessens", "day_talk", "filler")
 
 
 def _at(clause: Phrase, found: re.Match[str]) -> Mark:
