@@ -12,8 +12,8 @@ import random
 import statistics
 import time
 
-from daydraft.domain.context import LongTermPlan
-from daydraft.domain.goals import best_route
+from daydraft.domain.models.tasks import LongTermPlan
+from daydraft.domain.pool.goal_route import best_route
 from daydraft.lookahead import Outcome, Relation, Skill, State, run_loop
 
 POLICIES = {"greedy": 0, "lookahead 2": 2, "lookahead 4": 4, "lookahead, no limit": None}

@@ -14,7 +14,8 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from daydraft.domain.context import Event, Settings
+from daydraft.domain.models.settings import Settings
+from daydraft.domain.models.tasks import Event
 from daydraft.sources import links
 from daydraft.sources.events import expand
 from daydraft.sources.exporting import export_context

@@ -12,8 +12,8 @@ from collections import Counter
 from pathlib import Path
 from statistics import mean
 
-from daydraft.domain.context import Outcome
-from daydraft.domain.learning import OUTCOMES_READ, learn, traits_of
+from daydraft.domain.models.tasks import Outcome
+from daydraft.domain.ranking.learning import OUTCOMES_READ, learn, traits_of
 from evals.harness import Json
 
 UNIT_MINUTES = 25

@@ -27,7 +27,7 @@ from statistics import median, quantiles
 
 import psutil
 
-from daydraft.library import Library
+from daydraft.services import Library
 from daydraft.state.settings import clock_from
 from daydraft.store import Store, tokens
 from tests.support.endpoint import Endpoint

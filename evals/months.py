@@ -12,8 +12,8 @@ from pathlib import Path
 from statistics import mean
 
 from daydraft import Planner
-from daydraft.domain.context import Task
-from daydraft.domain.sizing import minutes_left
+from daydraft.domain.models.tasks import Task
+from daydraft.domain.schedule.durations import minutes_left
 from evals.month_model import (
     MOST_CARDS,
     MOST_MINUTES,

@@ -9,10 +9,10 @@ import argparse
 import json
 from pathlib import Path
 
-from daydraft.domain.errors import DaydraftError
-from daydraft.graph import cases, records
-from daydraft.graph.replay import replay
+from daydraft.domain.models.errors import DaydraftError
 from daydraft.language.model import connect
+from daydraft.tracing import cases, records
+from daydraft.tracing.replay import replay
 from evals import harness
 
 CASES = Path(__file__).parent / "cases" / "recorded"

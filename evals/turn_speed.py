@@ -24,8 +24,8 @@ from typing import TypedDict
 from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.graph import END, START, StateGraph
 
-from daydraft.library import Library
 from daydraft.planner import Planner
+from daydraft.services import Library
 from daydraft.store import Store
 
 NOW = "2026-05-11T08:30:00"

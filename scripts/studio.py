@@ -7,8 +7,8 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
-from daydraft.domain.errors import DaydraftError
-from daydraft.library import Library
+from daydraft.domain.models.errors import DaydraftError
+from daydraft.services import Library
 from daydraft.state.settings import clock_from, default_user
 from daydraft.store import Store
 

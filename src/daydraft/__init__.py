@@ -10,8 +10,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from daydraft.domain.context import Context
-    from daydraft.domain.errors import DaydraftError
+    from daydraft.domain.models.context import Context
+    from daydraft.domain.models.errors import DaydraftError
     from daydraft.planner import Planner
     from daydraft.state.result import Result
     from daydraft.state.turn import Turn
@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 __all__ = ["Context", "DaydraftError", "Planner", "Result", "Turn"]
 
 _HOMES = {
-    "Context": "domain.context",
-    "DaydraftError": "domain.errors",
+    "Context": "domain.models.context",
+    "DaydraftError": "domain.models.errors",
     "Planner": "planner",
     "Result": "state.result",
     "Turn": "state.turn",

@@ -18,18 +18,17 @@ from typing import Any, Self
 from langchain_core.runnables import RunnableConfig
 from pydantic import ValidationError
 
-from daydraft.domain.cards import Notice
-from daydraft.domain.clock import date_of
-from daydraft.domain.context import Settings
-from daydraft.domain.errors import DaydraftError, from_validation
-from daydraft.domain.living import LivingPlan
-from daydraft.domain.values import Json
+from daydraft.domain.models.cards import Notice
+from daydraft.domain.models.errors import DaydraftError, from_validation
+from daydraft.domain.models.living_plan import LivingPlan
+from daydraft.domain.models.settings import Settings
+from daydraft.domain.models.values import Json
+from daydraft.domain.time.clock import date_of
 from daydraft.graph.planner import graph
-from daydraft.graph.tracing import traced
 from daydraft.language.model import ModelClient, connect
-from daydraft.library.scope import Scope
 from daydraft.nodes.read_turn import READ_ONLY
 from daydraft.nodes.services import Services
+from daydraft.services.scope import Scope
 from daydraft.sources import links
 from daydraft.state.channels import CLEARED, State
 from daydraft.state.ids import session_for, thread_of, usable_id
@@ -37,9 +36,10 @@ from daydraft.state.result import Result, TurnError
 from daydraft.state.settings import clock_from, default_user
 from daydraft.state.turn import Turn
 from daydraft.store import Records, Store
-from daydraft.store.checkpoints import Checkpoints, Held
+from daydraft.store.checkpoints import Checkpoints, TurnCheckpointer
 from daydraft.store.faults import damaged
 from daydraft.store.journal import DraftRow, Journal, expire_drafts
+from daydraft.tracing.uploader import traced
 
 _log = logging.getLogger("daydraft")
 
@@ -152,7 +152,7 @@ class Planner:
         result.warnings += notices
         return result
 
-    def _load(self, turn: Turn, user: str, thread: str) -> tuple[DraftRow | None, Held]:
+    def _load(self, turn: Turn, user: str, thread: str) -> tuple[DraftRow | None, TurnCheckpointer]:
         """The draft after its last committed turn."""
         with self.store.reading(user) as records:
             row = Journal(records).draft(thread)
@@ -166,7 +166,7 @@ class Planner:
             raise damaged("this draft")
         return row, held
 
-    def _save(self, user: str, thread: str, held: Held) -> None:
+    def _save(self, user: str, thread: str, held: TurnCheckpointer) -> None:
         with self.store.writing(user, durable=False) as records:
             if Journal(records).settle(thread, _serial(held)):
                 self._checkpoints.save(records.connection, held)
@@ -199,17 +199,19 @@ def _current(records: Records, date: dt.date | None, now: dt.datetime) -> str | 
     return Journal(records).current_session(date or date_of(now, records.profile(Settings)))
 
 
-def _serial(held: Held) -> int:
+def _serial(held: TurnCheckpointer) -> int:
     return int(held.values.get("memory", {}).get("serial", 0))
 
 
-def _graph_on(held: Held) -> Any:
+def _graph_on(held: TurnCheckpointer) -> Any:
     own = copy.copy(graph)
     own.checkpointer = held
     return own
 
 
-def _invoke(turn: Turn, held: Held, config: RunnableConfig, on_node: Callable[[str], None] | None) -> Result:
+def _invoke(
+    turn: Turn, held: TurnCheckpointer, config: RunnableConfig, on_node: Callable[[str], None] | None
+) -> Result:
     answer = None
     given = turn.model_dump(mode="json", exclude_unset=True)
     for update in _graph_on(held).stream(given, config, stream_mode="updates", durability="exit"):

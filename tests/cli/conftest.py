@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from daydraft.library import Library
+from daydraft.services import Library
 from daydraft.store import Store
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from daydraft import Result
 from daydraft.cli.prompt import understand
-from daydraft.domain.values import MAX_BYTES
+from daydraft.domain.models.values import MAX_BYTES
 from tests.support.cli import daydraft, ok
 
 

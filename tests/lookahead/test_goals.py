@@ -5,9 +5,10 @@ from itertools import combinations
 from hypothesis import given
 from hypothesis import strategies as st
 
-from daydraft.domain.context import LongTermPlan, Settings
-from daydraft.domain.goal_progress import progress
-from daydraft.domain.goals import best_route
+from daydraft.domain.models.settings import Settings
+from daydraft.domain.models.tasks import LongTermPlan
+from daydraft.domain.pool.goal_progress import progress
+from daydraft.domain.pool.goal_route import best_route
 
 MONDAY = dt.date(2027, 2, 1)
 

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from daydraft.domain.errors import DaydraftError
-from daydraft.domain.values import MAX_BYTES, MAX_TASKS
+from daydraft.domain.models.errors import DaydraftError
+from daydraft.domain.models.values import MAX_BYTES, MAX_TASKS
 from tests.support.sources import calendar
 
 shared_desk = settings(max_examples=30, suppress_health_check=[HealthCheck.function_scoped_fixture])

@@ -9,7 +9,8 @@ from dateutil.rrule import rrulestr
 from hypothesis import given
 from hypothesis import strategies as st
 
-from daydraft.domain.context import Event, Settings
+from daydraft.domain.models.settings import Settings
+from daydraft.domain.models.tasks import Event
 from daydraft.sources.events import expand
 from daydraft.sources.recurrence import Rule
 from tests.support.sources import calendar, has, meeting

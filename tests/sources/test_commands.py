@@ -4,7 +4,7 @@ import json
 import icalendar
 import pytest
 
-from daydraft.domain.cards import Card, Locked
+from daydraft.domain.models.cards import Card, Locked
 from daydraft.sources.day_export import export_day
 from tests.support.cli import daydraft, ok
 from tests.support.sources import NOW, calendar, has, meeting

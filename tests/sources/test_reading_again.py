@@ -3,8 +3,8 @@ import json
 
 import pytest
 
-from daydraft.domain.errors import DaydraftError
-from daydraft.domain.repeats import completed
+from daydraft.domain.models.errors import DaydraftError
+from daydraft.domain.time.recurrence import completed
 from daydraft.sources.importing import import_files
 from tests.support.sources import NOW, has
 

@@ -7,7 +7,7 @@ import uuid
 
 import pytest
 
-from daydraft.domain.repeats import completed
+from daydraft.domain.time.recurrence import completed
 from tests.support.sources import has
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import psycopg
 import pytest
 
-from daydraft.domain.cards import Usage
+from daydraft.domain.models.cards import Usage
 from daydraft.language.model import Answer
 from daydraft.state.ids import thread_of
 from daydraft.store import Store, locks

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 import sqlalchemy as sa
 
-from daydraft.domain.context import Task
-from daydraft.domain.errors import DaydraftError
+from daydraft.domain.models.errors import DaydraftError
+from daydraft.domain.models.tasks import Task
 from daydraft.store import Store
 from tests.support.cli import daydraft
 from tests.support.postgres import PASSWORD, Cluster, binaries

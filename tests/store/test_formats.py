@@ -8,8 +8,8 @@ import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from daydraft.domain.errors import DaydraftError
-from daydraft.library import Library
+from daydraft.domain.models.errors import DaydraftError
+from daydraft.services import Library
 from daydraft.store import Store, formats, tokens
 from daydraft.store.tables import metadata
 from tests.support.cli import daydraft

@@ -1,6 +1,6 @@
 import pytest
 
-from daydraft.domain.errors import DaydraftError
+from daydraft.domain.models.errors import DaydraftError
 from daydraft.planner import Planner
 from tests.support.turns import ok, open_day, planner_on, rows, stored_tasks, turn
 

@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from daydraft.domain.errors import DaydraftError
+from daydraft.domain.models.errors import DaydraftError
 from daydraft.store import Store
 from tests.support.turns import ok, planner_on
 

@@ -1,6 +1,7 @@
 import pytest
 
-from daydraft.domain.context import Settings, Task
+from daydraft.domain.models.settings import Settings
+from daydraft.domain.models.tasks import Task
 from daydraft.store import Store
 
 

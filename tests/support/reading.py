@@ -3,9 +3,9 @@
 import datetime as dt
 from zoneinfo import ZoneInfo
 
-from daydraft.domain.cards import Card
-from daydraft.domain.context import Settings
-from daydraft.domain.reading import BriefRequest, RevisionRequest, Situation, Subject
+from daydraft.domain.models.cards import Card
+from daydraft.domain.models.reading import BriefRequest, ReaderInput, RevisionRequest, Subject
+from daydraft.domain.models.settings import Settings
 from daydraft.language import rules
 
 MONDAY = dt.date(2026, 3, 23)
@@ -36,7 +36,7 @@ def observation(text, *cards, **day):
 
 
 def task(text, **day):
-    return short(rules.read_task(text, Situation(**DAY | day)), "op")
+    return short(rules.read_task(text, ReaderInput(**DAY | day)), "op")
 
 
 def short(model, *without):

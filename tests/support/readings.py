@@ -2,8 +2,8 @@
 
 import datetime as dt
 
-from daydraft.domain.cards import Capacity, Card
-from daydraft.domain.reading import BriefRequest, RevisionRequest, Subject
+from daydraft.domain.models.cards import Capacity, Card
+from daydraft.domain.models.reading import BriefRequest, RevisionRequest, Subject
 
 DAY = dt.date(2026, 3, 23)
 WHEN = {"now": dt.datetime(2026, 3, 23, 9, tzinfo=dt.UTC), "today": DAY, "date": DAY}

@@ -5,8 +5,9 @@ from contextlib import closing
 
 import pytest
 
-from daydraft.domain.context import Event, Settings, Task
-from daydraft.domain.errors import DaydraftError
+from daydraft.domain.models.errors import DaydraftError
+from daydraft.domain.models.settings import Settings
+from daydraft.domain.models.tasks import Event, Task
 from daydraft.sources.events import expand
 from daydraft.sources.exporting import export_context
 from daydraft.sources.importing import import_bytes, import_files
@@ -15,7 +16,7 @@ from daydraft.store import Store
 NOW = dt.datetime.fromisoformat("2026-03-23T08:30+01:00")
 
 
-class Desk:
+class DraftEditor:
     def __init__(self, store, folder, user="local", timezone="Europe/Berlin"):
         self.store, self.folder, self.user, self.now = store, folder, user, NOW
         self.settings = Settings(timezone=timezone)
@@ -23,7 +24,7 @@ class Desk:
             records.put_profile(self.settings)
 
     def other(self, user="other", **settings):
-        return Desk(self.store, self.folder, user, **settings)
+        return DraftEditor(self.store, self.folder, user, **settings)
 
     def write(self, name, content):
         path = self.folder / name
@@ -79,7 +80,7 @@ class Desk:
 @pytest.fixture
 def desk(tmp_path):
     with closing(Store(tmp_path / "daydraft.db")) as store:
-        yield Desk(store, tmp_path)
+        yield DraftEditor(store, tmp_path)
 
 
 def has(task, **fields):

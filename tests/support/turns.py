@@ -5,7 +5,8 @@ from contextlib import closing, contextmanager
 
 import sqlalchemy as sa
 
-from daydraft.domain.context import Settings, Task
+from daydraft.domain.models.settings import Settings
+from daydraft.domain.models.tasks import Task
 from daydraft.planner import Planner
 from daydraft.store import Store
 

@@ -2,8 +2,8 @@ import subprocess
 import sys
 
 from daydraft import Planner
-from daydraft.graph.tracing import courier
-from daydraft.library import Library
+from daydraft.services import Library
+from daydraft.tracing.uploader import courier
 
 
 def load_sample(planner, user="local", language="en"):

@@ -9,8 +9,8 @@ from langgraph.graph import START, StateGraph
 from langsmith import tracing_context
 
 from daydraft import Planner
-from daydraft.domain import drafting
-from daydraft.graph import tracing
+from daydraft.domain.actions import turns
+from daydraft.tracing import uploader
 from tests.support import endpoint as model
 from tests.support import langsmith as service
 from tests.support.cli import daydraft, ok
@@ -88,7 +88,7 @@ def personal_day(endpoint, monkeypatch):
         ):
             planner.turn(draft | turn)
         with monkeypatch.context() as patch, pytest.raises(KeyError):
-            patch.setattr(drafting, "plan", lambda *_: {}[CANARY])
+            patch.setattr(turns, "plan", lambda *_: {}[CANARY])
             planner.turn(draft)
     ok("replay", "--user", CANARY)
     ok("run", "--example", "--dry-run", "--verify", f"echo {CANARY}")
@@ -149,7 +149,7 @@ def test_a_key_alone_sends_nothing(langsmith, monkeypatch, switch):
 
 def test_the_switch_alone_names_nowhere_to_send_to(monkeypatch):
     monkeypatch.setenv("LANGSMITH_TRACING", "true")
-    assert tracing.courier() is None
+    assert uploader.courier() is None
 
 
 @pytest.mark.parametrize("fault", ["hangs", "refuses", "is down"])
@@ -199,7 +199,7 @@ def test_a_turn_inside_a_hosts_graph_is_still_its_own_trace_and_draft(langsmith)
             return {"revision": planner.turn({"action": "accept", "card_ids": ["1"]}).revision}
 
         host = StateGraph(Host).add_node(node).add_edge(START, "node").compile(InMemorySaver(), name="host")
-        with tracing.traced():
+        with uploader.traced():
             assert host.invoke({"revision": 0}, {"configurable": {"thread_id": "h"}}) == {"revision": 2}
         assert planner.turn({"action": "show"}).revision == 2
     assert [root["name"] for root in langsmith.roots(4)] == ["host", "planner", "planner", "planner"]

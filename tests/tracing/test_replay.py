@@ -6,10 +6,10 @@ from collections import Counter
 import pytest
 
 from daydraft import Planner
-from daydraft.graph.differences import between
-from daydraft.graph.records import dump, from_store
-from daydraft.graph.replay import replay
-from daydraft.library import Library
+from daydraft.services import Library
+from daydraft.tracing.diff import between
+from daydraft.tracing.records import dump, from_store
+from daydraft.tracing.replay import replay
 from tests.support.cli import daydraft, ok
 from tests.support.endpoint import agreeable, answer, error
 from tests.tracing.days import command, load_sample, short_day

@@ -1,8 +1,8 @@
 import pytest
 from fastapi.routing import iter_route_contexts
 
-from daydraft.domain.errors import DaydraftError
-from daydraft.domain.values import MAX_BYTES
+from daydraft.domain.models.errors import DaydraftError
+from daydraft.domain.models.values import MAX_BYTES
 from daydraft.store import tokens
 from daydraft.web.access import Access
 from tests.support.web import bearer, client_of

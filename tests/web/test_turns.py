@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import pytest
 
-from daydraft.domain.cards import Usage
+from daydraft.domain.models.cards import Usage
 from daydraft.language.model import Answer
 from daydraft.state.result import Result
 from daydraft.store import tokens

@@ -19,14 +19,14 @@ from rich.console import Console, Group, RenderableType
 from rich.text import Text
 
 from daydraft.cli.options import options
-from daydraft.domain.errors import DaydraftError, ErrorCode, from_validation
-from daydraft.domain.messages import Catalog
-from daydraft.domain.values import Language
+from daydraft.domain.models.errors import DaydraftError, ErrorCode, from_validation
+from daydraft.domain.models.values import Language
+from daydraft.domain.text.messages import Catalog
 from daydraft.state.settings import clock_from
 
 if TYPE_CHECKING:
-    from daydraft.library import Library
     from daydraft.planner import Planner
+    from daydraft.services import Library
     from daydraft.store import Store
 
 WIDTH = 80
@@ -127,7 +127,7 @@ def open_store() -> Iterator["Store"]:
 
 
 def library_on(store: "Store") -> "Library":
-    from daydraft.library import Library
+    from daydraft.services import Library
 
     return Library(store, options().user, fixed_now(), default_language=locale_language())
 

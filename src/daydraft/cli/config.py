@@ -9,11 +9,11 @@ import typer
 from daydraft.cli import flags
 from daydraft.cli.common import open_library, plain, report, say, words
 from daydraft.cli.views.layout import Row, padded, widest
-from daydraft.cli.views.phrases import Voice
-from daydraft.domain.context import Settings
-from daydraft.domain.errors import DaydraftError
-from daydraft.domain.values import WEEKDAYS, Json
-from daydraft.library import Library
+from daydraft.cli.views.phrases import Formatter
+from daydraft.domain.models.errors import DaydraftError
+from daydraft.domain.models.settings import Settings
+from daydraft.domain.models.values import WEEKDAYS, Json
+from daydraft.services import Library
 
 
 def config(
@@ -52,7 +52,7 @@ def _values(library: Library) -> Json:
     return library.settings().model_dump(mode="json") | library.profile.preferences().model_dump(mode="json")
 
 
-def _read(name: str, text: str, values: Json, voice: Voice) -> object:
+def _read(name: str, text: str, values: Json, voice: Formatter) -> object:
     if text.casefold() in flags.vocabulary("none"):
         return None
     if name.endswith("_minutes"):
@@ -80,7 +80,7 @@ def _weekdays(text: str) -> list[str]:
     return [day for day in WEEKDAYS if day in days]
 
 
-def _rows(values: Json, voice: Voice) -> list[Row]:
+def _rows(values: Json, voice: Formatter) -> list[Row]:
     about, width = say.entry(voice.language, "config.about"), widest(list(values))
     rows = []
     for name, value in values.items():

@@ -17,7 +17,7 @@ from daydraft.cli import app
 from daydraft.cli.common import locale_language, open_library, out, plain, print_json, say
 from daydraft.cli.options import Options, current, options
 from daydraft.cli.views.layout import Row
-from daydraft.domain.values import Json, Language
+from daydraft.domain.models.values import Json, Language
 
 # The demo's clock is fixed, so that it shows a working morning whenever it is run.
 _MONDAY = dt.date(2026, 3, 2)

@@ -11,7 +11,7 @@ from daydraft.cli import flags
 from daydraft.cli.common import err, words
 from daydraft.cli.options import options
 from daydraft.cli.turns import DateOption, SessionOption, Turns, open_turns
-from daydraft.domain.errors import DaydraftError
+from daydraft.domain.models.errors import DaydraftError
 
 Cards = Annotated[list[str], typer.Argument(metavar="CARD...", help='Numbers (1 3, 1-4), a title, or "all".')]
 

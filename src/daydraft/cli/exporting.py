@@ -8,7 +8,7 @@ import typer
 from daydraft.cli import flags
 from daydraft.cli.common import open_library, open_planner, print_json
 from daydraft.cli.options import options
-from daydraft.domain.errors import DaydraftError
+from daydraft.domain.models.errors import DaydraftError
 
 _INDENTED = 10_000
 

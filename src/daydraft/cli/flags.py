@@ -7,10 +7,10 @@ from contextlib import suppress
 from typing import TypeVar, get_args
 
 from daydraft.cli.common import say, words
-from daydraft.cli.views.phrases import Voice
-from daydraft.domain.errors import DaydraftError
-from daydraft.domain.values import Json, Language
-from daydraft.library import Library
+from daydraft.cli.views.phrases import Formatter
+from daydraft.domain.models.errors import DaydraftError
+from daydraft.domain.models.values import Json, Language
+from daydraft.services import Library
 
 T = TypeVar("T")
 
@@ -23,8 +23,8 @@ def vocabulary(key: str) -> list[str]:
     return sorted(typed, key=len, reverse=True)
 
 
-def voice_of(library: Library, text: str = "") -> Voice:
-    return Voice(library.language(text), library.today, library.settings())
+def voice_of(library: Library, text: str = "") -> Formatter:
+    return Formatter(library.language(text), library.today, library.settings())
 
 
 def card_numbers(text: str) -> list[str] | None:
@@ -61,7 +61,7 @@ def first_found(arguments: Sequence[str], use: Callable[[list[str]], T]) -> T:
         raise
 
 
-def date(text: str, voice: Voice) -> dt.date:
+def date(text: str, voice: Formatter) -> dt.date:
     with suppress(ValueError):
         return dt.date.fromisoformat(text)
     # The rule reader looks only ahead, but a day is often closed the morning after.
@@ -72,7 +72,7 @@ def date(text: str, voice: Voice) -> dt.date:
     return _understood(read_date(words([text]), voice.today), "date", text, voice)
 
 
-def moment(text: str, voice: Voice) -> dt.date:
+def moment(text: str, voice: Formatter) -> dt.date:
     """A date, with or without a clock time after it."""
     timed = re.fullmatch(r"(.*?)[ T]?(?:at )?(\d\d?:\d\d)", text.strip())
     if len(text) > len("2026-03-23"):
@@ -87,7 +87,7 @@ def moment(text: str, voice: Voice) -> dt.date:
     return dt.datetime.combine(date(timed[1].strip(), voice) if timed[1] else voice.today, time)
 
 
-def minutes(text: str, voice: Voice) -> int:
+def minutes(text: str, voice: Formatter) -> int:
     if re.fullmatch(r"[0-9]{1,9}", text):
         return int(text)
     from daydraft.language.rules import read_minutes
@@ -95,7 +95,7 @@ def minutes(text: str, voice: Voice) -> int:
     return _understood(read_minutes(words([text])), "minutes", text, voice)
 
 
-def repeat(text: str, voice: Voice) -> str:
+def repeat(text: str, voice: Formatter) -> str:
     if "FREQ=" in text.upper():
         return text
     from daydraft.language.rules import read_repeat
@@ -108,9 +108,9 @@ def items(texts: Sequence[str]) -> list[str]:
     return [item.strip() for text in texts for item in re.split("[,，、]", words([text])) if item.strip()]
 
 
-def fields(voice: Voice, **given: str | list[str] | None) -> Json:
+def fields(voice: Formatter, **given: str | list[str] | None) -> Json:
     """The flags that were given, read into the library's fields. "none" clears one."""
-    readers: dict[str, Callable[[str, Voice], object]] = {
+    readers: dict[str, Callable[[str, Formatter], object]] = {
         "due": moment,
         "planned_for": date,
         "not_before": date,
@@ -130,11 +130,11 @@ def fields(voice: Voice, **given: str | list[str] | None) -> Json:
     return read
 
 
-def _understood(value: T | None, kind: str, text: str, voice: Voice) -> T:
+def _understood(value: T | None, kind: str, text: str, voice: Formatter) -> T:
     if value is None:
         raise _unreadable(kind, text, voice)
     return value
 
 
-def _unreadable(kind: str, text: str, voice: Voice) -> DaydraftError:
+def _unreadable(kind: str, text: str, voice: Formatter) -> DaydraftError:
     return DaydraftError("invalid_input", voice(f"error.{kind}", text=text[:80]))

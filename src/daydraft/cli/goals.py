@@ -10,9 +10,9 @@ from daydraft.cli.common import open_library, report, words
 from daydraft.cli.groups import group
 from daydraft.cli.tasks import Due, Length, NotBefore, Title
 from daydraft.cli.views import goals as view
-from daydraft.domain.context import LongTermPlan, TaskStatus
-from daydraft.domain.values import Json
-from daydraft.library import GoalFields, Library, TaskFields
+from daydraft.domain.models.tasks import LongTermPlan, TaskStatus
+from daydraft.domain.models.values import Json
+from daydraft.services import GoalFields, Library, TaskFields
 
 app = group("Keep long-term plans. The next step of an active one may get a card.", lambda _: "show")
 

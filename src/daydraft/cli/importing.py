@@ -7,8 +7,8 @@ import typer
 
 from daydraft.cli.common import open_library, plain, report
 from daydraft.cli.views import imports as view
-from daydraft.domain.errors import DaydraftError
-from daydraft.domain.values import MAX_BYTES, Language
+from daydraft.domain.models.errors import DaydraftError
+from daydraft.domain.models.values import MAX_BYTES, Language
 from daydraft.sources import links
 from daydraft.sources.report import (
     DateOrder,

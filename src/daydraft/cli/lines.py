@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from typing import BinaryIO
 
 from daydraft.cli.common import open_planner, print_json
-from daydraft.domain.errors import DaydraftError
-from daydraft.domain.values import MAX_BYTES, Json
+from daydraft.domain.models.errors import DaydraftError
+from daydraft.domain.models.values import MAX_BYTES, Json
 from daydraft.state.result import Result, TurnError
 
 _CHUNK = 1 << 20

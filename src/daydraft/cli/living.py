@@ -9,8 +9,8 @@ from daydraft.cli.common import plain, report, words
 from daydraft.cli.turns import DateOption, SessionOption, Turns, open_turns
 from daydraft.cli.views import day
 from daydraft.cli.views.layout import Row
-from daydraft.domain.context import Task
-from daydraft.domain.errors import DaydraftError
+from daydraft.domain.models.errors import DaydraftError
+from daydraft.domain.models.tasks import Task
 
 Leftovers = list[str] | None
 

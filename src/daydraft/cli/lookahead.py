@@ -8,8 +8,8 @@ import typer
 
 from daydraft.cli.common import clean, locale_language, out, print_json
 from daydraft.cli.options import options
-from daydraft.domain.messages import language_of
-from daydraft.domain.values import Json
+from daydraft.domain.models.values import Json
+from daydraft.domain.text.messages import language_of
 from daydraft.lookahead.explain import explain
 from daydraft.lookahead.search import BUDGET, find_plan
 from daydraft.lookahead.skills import Problem

@@ -8,8 +8,8 @@ from daydraft.cli import flags
 from daydraft.cli.common import open_library, report
 from daydraft.cli.groups import group
 from daydraft.cli.views import sources
-from daydraft.domain.context import Task
-from daydraft.domain.overdue import Choice
+from daydraft.domain.models.tasks import Task
+from daydraft.domain.pool.eligibility import OverdueChoice
 
 app = group(
     "Settle tasks overdue for longer than carry_over_days, which no longer get cards.",
@@ -49,7 +49,7 @@ def reschedule(
     _settle("reschedule", tasks, day)
 
 
-def _settle(choice: Choice, arguments: list[str] | None, day: str | None = None) -> None:
+def _settle(choice: OverdueChoice, arguments: list[str] | None, day: str | None = None) -> None:
     with open_library() as library:
         voice = flags.voice_of(library)
         date = flags.date(day, voice) if day else None

@@ -15,10 +15,10 @@ from daydraft.cli import flags
 from daydraft.cli.common import open_library, plain, report, words
 from daydraft.cli.groups import group
 from daydraft.cli.views.layout import Row
-from daydraft.cli.views.phrases import Voice
-from daydraft.domain.errors import DaydraftError
-from daydraft.domain.values import MAX_MANUAL
-from daydraft.library.profile import ManualView
+from daydraft.cli.views.phrases import Formatter
+from daydraft.domain.models.errors import DaydraftError
+from daydraft.domain.models.values import MAX_MANUAL
+from daydraft.services.profile import ManualView
 
 
 def _manual_default(given: list[str]) -> str | None:
@@ -103,7 +103,7 @@ def _write(text: str, *, append: bool = False) -> None:
         _report(view, flags.voice_of(library, view.model_text))
 
 
-def _report(view: ManualView, voice: Voice) -> None:
+def _report(view: ManualView, voice: Formatter) -> None:
     lines: list[Row | str] = []
     for sentence in view.sentences:
         mark = Text("✓ ", "green") if sentence.understood else Text("? ", "yellow")

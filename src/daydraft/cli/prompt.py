@@ -10,8 +10,8 @@ from daydraft.cli import app, flags
 from daydraft.cli.common import complain, out, plain, say, words
 from daydraft.cli.turns import Turns, View
 from daydraft.cli.views.layout import Row, padded, widest
-from daydraft.domain.errors import DaydraftError
-from daydraft.domain.values import Json
+from daydraft.domain.models.errors import DaydraftError
+from daydraft.domain.models.values import Json
 from daydraft.state.result import Result
 from daydraft.state.turn import Action
 

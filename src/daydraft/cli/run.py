@@ -13,8 +13,8 @@ from daydraft.cli.common import open_library, out, words
 from daydraft.cli.lookahead import Goals, States, Weighted, given_facts
 from daydraft.cli.options import options
 from daydraft.cli.views.run import Watcher, print_end, print_run, print_runs
-from daydraft.domain.errors import DaydraftError
-from daydraft.domain.values import MAX_MANUAL, Json
+from daydraft.domain.models.errors import DaydraftError
+from daydraft.domain.models.values import MAX_MANUAL, Json
 from daydraft.language.model import connect
 from daydraft.runner.history import find_resumable, list_runs
 from daydraft.runner.host import Host
@@ -92,8 +92,8 @@ def run(
         if listing:
             print_runs(list_runs(store, user), library.language())
             return
-        from daydraft.graph.tracing import traced
         from daydraft.runner.session import execute, journals_of
+        from daydraft.tracing.uploader import traced
 
         watcher, name = Watcher(), options().model_name
         ask = watcher.ask if sys.stdin and sys.stdin.isatty() else None
@@ -137,7 +137,7 @@ def _work(target: Path | str, facts: Json) -> Json:
 def _card_goal(name: str) -> str:
     """The card's title, and its task's notes."""
     from daydraft.cli.turns import open_turns
-    from daydraft.domain.finding import card_number
+    from daydraft.domain.actions.find import card_number
 
     with open_turns(None, None, follow=True) as turns:
         result = turns.send("show")

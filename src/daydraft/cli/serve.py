@@ -9,7 +9,7 @@ from rich.table import Table
 
 from daydraft.cli.common import err, library_on, locale_language, open_planner, open_store, plain, report, say
 from daydraft.cli.options import options
-from daydraft.domain.errors import DaydraftError
+from daydraft.domain.models.errors import DaydraftError
 from daydraft.store import tokens
 from daydraft.web.access import Access
 

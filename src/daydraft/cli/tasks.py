@@ -9,11 +9,11 @@ from daydraft.cli import flags
 from daydraft.cli.common import err, open_library, report, words
 from daydraft.cli.options import options
 from daydraft.cli.views import sources
-from daydraft.cli.views.phrases import Voice
-from daydraft.domain.context import TaskStatus
-from daydraft.domain.errors import DaydraftError
-from daydraft.domain.values import Priority, Slot
-from daydraft.library import Library, TaskFields
+from daydraft.cli.views.phrases import Formatter
+from daydraft.domain.models.errors import DaydraftError
+from daydraft.domain.models.tasks import TaskStatus
+from daydraft.domain.models.values import Priority, Slot
+from daydraft.services import Library, TaskFields
 
 Title = Annotated[str | None, typer.Option(metavar="TEXT", help="The title, exactly as given.")]
 Due = Annotated[str | None, typer.Option(metavar="DAY", help='The deadline: "friday", "2026-03-27 17:00".')]
@@ -150,6 +150,6 @@ def remove(
         _mention_draft(library, voice)
 
 
-def _mention_draft(library: Library, voice: Voice) -> None:
+def _mention_draft(library: Library, voice: Formatter) -> None:
     if not options().json and library.has_draft():
         err().print(voice.line("task.refresh", "dim"))

@@ -9,7 +9,7 @@ from daydraft.cli.common import open_library, report, words
 from daydraft.cli.groups import group
 from daydraft.cli.tasks import Repeat, Title
 from daydraft.cli.views import sources
-from daydraft.library import TemplateFields
+from daydraft.services import TemplateFields
 
 app = group(
     "Keep items that belong together. They get cards on the days they repeat, or when your brief asks.",

@@ -11,13 +11,13 @@ from daydraft.cli.common import err, open_library, out, plain, print_json, repor
 from daydraft.cli.options import options
 from daydraft.cli.views import trace as view
 from daydraft.cli.views.run import print_run
-from daydraft.domain.errors import DaydraftError
-from daydraft.domain.values import Json
-from daydraft.graph import cases, records, redaction
-from daydraft.graph.records import Record
+from daydraft.domain.models.errors import DaydraftError
+from daydraft.domain.models.values import Json
 from daydraft.language.model import connect
-from daydraft.library import Library
 from daydraft.runner.history import find_run, list_runs
+from daydraft.services import Library
+from daydraft.tracing import cases, records, redaction
+from daydraft.tracing.records import Record
 
 Source = Annotated[
     str | None,
@@ -81,7 +81,7 @@ def replay(
     check: Annotated[bool, typer.Option("--check", help="Exit 1 if a turn differs.")] = False,
 ) -> None:
     """Run recorded turns again, without touching your data, and show what differs."""
-    from daydraft.graph.replay import replay as run_again
+    from daydraft.tracing.replay import replay as run_again
 
     # DAYDRAFT_MODEL must not turn a replay into paid calls; only the flag does, wherever it stands.
     model = model or options().model
@@ -121,13 +121,13 @@ def _turns(library: Library, source: str | None, turn: int | None, langsmith: bo
 def _find(library: Library, source: str | None, langsmith: bool) -> list[Record]:
     language = library.language()
     if langsmith:
-        from daydraft.graph import fetching, tracing
+        from daydraft.tracing import download, uploader
 
-        if not source or not tracing.has_destination():
+        if not source or not uploader.has_destination():
             raise DaydraftError(
                 "invalid_input", say(language, "trace.error.no_key" if source else "trace.error.no_id")
             )
-        return fetching.from_langsmith(words([source]), library.user)
+        return download.from_langsmith(words([source]), library.user)
     if source and os.path.isfile(source):  # noqa: PTH113 (Path.is_file raises on an overlong name)
         return records.from_file(Path(source))
     store, user = library.store, library.user

@@ -13,7 +13,7 @@ from daydraft.cli import flags
 from daydraft.cli.common import complain, exit_code, library_on, open_planner, out, print_json
 from daydraft.cli.options import options
 from daydraft.cli.views import day, draft
-from daydraft.domain.values import Json
+from daydraft.domain.models.values import Json
 from daydraft.state.result import Result
 from daydraft.state.turn import Action
 

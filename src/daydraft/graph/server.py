@@ -3,8 +3,8 @@
 import langsmith
 
 from daydraft.graph.planner import graph as planner
-from daydraft.graph.tracing import courier
 from daydraft.runner.graph import graph as runner
+from daydraft.tracing.uploader import courier
 
 __all__ = ["planner", "runner"]
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from langsmith import get_current_run_tree
 
-from daydraft.domain.values import Json
+from daydraft.domain.models.values import Json
 
 
 def noted(node: Callable[[Any], Json]) -> Callable[[Any], Json]:

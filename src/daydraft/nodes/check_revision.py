@@ -1,10 +1,10 @@
 """Check the model's edits, send them back once if they are faulty, and apply what stands."""
 
-from daydraft.domain import drafting
-from daydraft.domain.reading import Reading
-from daydraft.domain.values import Json, compact
+from daydraft.domain.actions import turns
+from daydraft.domain.models.reading import Reading
+from daydraft.domain.models.values import Json, compact
 from daydraft.language import model, rules
-from daydraft.nodes.common import desk_of, errors_as_data, proposal_of, request_of
+from daydraft.nodes.common import editor_of, errors_as_data, proposal_of, request_of
 from daydraft.nodes.revise import revision_request
 from daydraft.state.channels import State
 
@@ -14,8 +14,8 @@ REPAIR_ROUNDS = 1
 @errors_as_data
 def check_revision(state: State) -> Json:
     request = request_of(state)
-    desk = desk_of(state, request)
-    asked = revision_request(state, request, desk)
+    editor = editor_of(state, request)
+    asked = revision_request(state, request, editor)
     observation = request.turn.action == "replan"
     answers = [model.Answer.model_validate(answer) for answer in state.get("answers") or []]
     checks = [model.check_revision(answer, asked, observation=observation) for answer in answers]
@@ -24,13 +24,13 @@ def check_revision(state: State) -> Json:
     reading = next((check.reading for check in reversed(checks) if check.reading), None)
     if reading is None and checks:
         cause = answers[-1].failure or "; ".join(checks[-1].problems[:2])
-        desk.warn("model_unavailable", "warn.model_unavailable", cause=cause)
+        editor.warn("model_unavailable", "warn.model_unavailable", cause=cause)
     if reading is None:
         read = rules.read_observation if observation else rules.read_revision
         reading = read(asked) if asked.instruction.strip() else Reading()
-    desk.draft.engine = reading.engine
-    drafting.revise(desk, reading, lambda reason: rules.read_blocker(reason, request.language))
-    if observation or desk.observed:
-        drafting.propose(desk)
-    drafting.settle(desk)
-    return {"proposal": proposal_of(state, desk)}
+    editor.draft.engine = reading.engine
+    turns.revise(editor, reading, lambda reason: rules.read_blocker(reason, request.language))
+    if observation or editor.observed:
+        turns.propose(editor)
+    turns.settle(editor)
+    return {"proposal": proposal_of(state, editor)}

@@ -2,24 +2,25 @@
 
 import datetime as dt
 
-from daydraft.domain.clock import date_of
-from daydraft.domain.context import Context, Settings
-from daydraft.domain.deciding import new_task_ids
-from daydraft.domain.draft import Draft, DraftCard
-from daydraft.domain.finding import card_number
-from daydraft.domain.keys import task_key
-from daydraft.domain.learning import OUTCOMES_READ
-from daydraft.domain.messages import language_of
-from daydraft.domain.narrowing import narrow
-from daydraft.domain.snapshot import HORIZON_DAYS, Goal, Snapshot
-from daydraft.domain.values import Json, Language, compact
-from daydraft.domain.wishes import from_preferences, merged
+from daydraft.domain.actions.decisions import new_task_ids
+from daydraft.domain.actions.find import card_number
+from daydraft.domain.models.context import Context
+from daydraft.domain.models.draft import Draft, DraftCard
+from daydraft.domain.models.keys import task_key
+from daydraft.domain.models.settings import Settings
+from daydraft.domain.models.snapshot import HORIZON_DAYS, GoalSnapshot, Snapshot
+from daydraft.domain.models.values import Json, Language, compact
+from daydraft.domain.pool.build_snapshot import narrow
+from daydraft.domain.ranking.learning import OUTCOMES_READ
+from daydraft.domain.ranking.wishes import from_preferences, merged
+from daydraft.domain.text.messages import language_of
+from daydraft.domain.time.clock import date_of
 from daydraft.language.rules import read_manual
 from daydraft.nodes.common import draft_of, errors_as_data, inline_context_of, request_of
 from daydraft.nodes.services import services
 from daydraft.sources.events import expand
 from daydraft.state.channels import State
-from daydraft.state.work import Request, Reversal
+from daydraft.state.work import Request, TurnUndo
 from daydraft.store import Records
 from daydraft.store.bulk import collector_paused
 
@@ -83,7 +84,7 @@ def _refs(state: State, request: Request, draft: Draft | None) -> set[Ref]:
         elif card.task_id:
             refs.add((card.task_id, card.plan_id))
     if turn.action == "undo" and (steps := state["memory"].get("undo")):
-        refs |= {(trail.task_id, trail.plan_id) for trail in Reversal(**steps[-1]["reversal"]).tasks}
+        refs |= {(undo.task_id, undo.plan_id) for undo in TurnUndo(**steps[-1]["reversal"]).tasks}
         cards = map(DraftCard.model_validate, steps[-1]["cards"])
         refs |= {(card.task_id, card.plan_id) for card in cards if card.task_id}
     return refs
@@ -102,7 +103,9 @@ def _only(refs: set[Ref], records: Records, draft: Draft) -> Snapshot:
     tasks = records.tasks_by_id(sorted(id_ for id_, plan in refs if plan is None))
     stored = (records.plan(plan) for plan in sorted({plan for _, plan in refs if plan}))
     goals = [
-        Goal(id=plan.id, title=plan.title, steps=[step for step in plan.steps if (step.id, plan.id) in refs])
+        GoalSnapshot(
+            id=plan.id, title=plan.title, steps=[step for step in plan.steps if (step.id, plan.id) in refs]
+        )
         for plan in filter(None, stored)
     ]
     return Snapshot(

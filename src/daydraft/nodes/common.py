@@ -1,21 +1,22 @@
-"""Unpacking a turn's channels onto a desk, and packing up what it proposes."""
+"""Unpacking a turn's channels onto a editor, and packing up what it proposes."""
 
 from collections.abc import Callable
 from functools import wraps
 
 from pydantic import ValidationError
 
-from daydraft.domain import changes
-from daydraft.domain.candidates import Candidate
-from daydraft.domain.context import Context, Outcome
-from daydraft.domain.desk import Desk
-from daydraft.domain.draft import Draft
-from daydraft.domain.errors import DaydraftError
-from daydraft.domain.snapshot import Snapshot
-from daydraft.domain.values import Json, compact
+from daydraft.domain.actions.editor import DraftEditor
+from daydraft.domain.explain import diff
+from daydraft.domain.models.candidate import Candidate
+from daydraft.domain.models.context import Context
+from daydraft.domain.models.draft import Draft
+from daydraft.domain.models.errors import DaydraftError
+from daydraft.domain.models.snapshot import Snapshot
+from daydraft.domain.models.tasks import Outcome
+from daydraft.domain.models.values import Json, compact
 from daydraft.state.channels import State
 from daydraft.state.result import TurnError
-from daydraft.state.work import Proposal, Request, Reversal
+from daydraft.state.work import Proposal, Request, TurnUndo
 
 
 def request_of(state: State) -> Request:
@@ -39,7 +40,7 @@ def inline_context_of(state: State) -> Context:
     return context
 
 
-def desk_of(state: State, request: Request) -> Desk:
+def editor_of(state: State, request: Request) -> DraftEditor:
     snapshot = Snapshot.model_validate(state["snapshot"])
     draft = draft_of(state) or Draft(
         session_id=request.session_id or "",
@@ -50,20 +51,20 @@ def desk_of(state: State, request: Request) -> Desk:
     draft.language = request.language
     if snapshot.whole:
         draft.settings, draft.standing_wishes = snapshot.settings, snapshot.standing_wishes
-    desk = Desk(draft, snapshot, request.now)
+    editor = DraftEditor(draft, snapshot, request.now)
     if pool := state.get("pool"):
-        desk.candidates = {entry["key"]: Candidate.model_validate(entry) for entry in pool}
-    return desk
+        editor.candidates = {entry["key"]: Candidate.model_validate(entry) for entry in pool}
+    return editor
 
 
-def proposal_of(state: State, desk: Desk, undoes: bool = False) -> Json:
+def proposal_of(state: State, editor: DraftEditor, undoes: bool = False) -> Json:
     proposal = Proposal(
-        draft=desk.draft,
-        changes=changes.between(draft_of(state), desk),
-        writes=desk.writes,
-        reversal=Reversal(tasks=desk.trails, outcomes=desk.outcome_trails),
+        draft=editor.draft,
+        changes=diff.between(draft_of(state), editor),
+        writes=editor.writes,
+        reversal=TurnUndo(tasks=editor.task_undos, outcomes=editor.outcome_undos),
         undoes=undoes,
-        notices=desk.notices,
+        notices=editor.notices,
     )
     return compact(proposal)
 

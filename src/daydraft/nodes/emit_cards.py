@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from daydraft.domain.cards import Usage
-from daydraft.domain.checklist import steps_of
-from daydraft.domain.clock import local
-from daydraft.domain.draft import Draft
-from daydraft.domain.errors import DaydraftError
-from daydraft.domain.snapshot import Snapshot
-from daydraft.domain.values import Json, compact
+from daydraft.domain.explain.checklist import steps_of
+from daydraft.domain.models.cards import Usage
+from daydraft.domain.models.draft import Draft
+from daydraft.domain.models.errors import DaydraftError
+from daydraft.domain.models.snapshot import Snapshot
+from daydraft.domain.models.values import Json, compact
+from daydraft.domain.time.clock import local
 from daydraft.nodes.common import draft_of, inline_context_of, request_of
 from daydraft.nodes.freshness import check_fresh
 from daydraft.nodes.services import services

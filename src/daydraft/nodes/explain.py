@@ -1,8 +1,8 @@
 """Answer why a task is, or is not, on a card."""
 
-from daydraft.domain import explaining
-from daydraft.domain.values import Json, compact
-from daydraft.nodes.common import desk_of, errors_as_data, request_of
+from daydraft.domain.explain import why
+from daydraft.domain.models.values import Json, compact
+from daydraft.nodes.common import editor_of, errors_as_data, request_of
 from daydraft.state.channels import State
 from daydraft.state.work import Proposal
 
@@ -10,5 +10,5 @@ from daydraft.state.work import Proposal
 @errors_as_data
 def explain(state: State) -> Json:
     request = request_of(state)
-    answer = explaining.explain(desk_of(state, request), request.turn.task_id or "")
+    answer = why.explain(editor_of(state, request), request.turn.task_id or "")
     return {"proposal": compact(Proposal(explanation=answer))}

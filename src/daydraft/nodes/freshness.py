@@ -1,9 +1,9 @@
 """Studio can run a turn's last node again days later, with writes worked out from tasks as they once were."""
 
-from daydraft.domain.context import Task
-from daydraft.domain.errors import DaydraftError
-from daydraft.domain.snapshot import Snapshot
-from daydraft.domain.writes import TaskWrite
+from daydraft.domain.models.errors import DaydraftError
+from daydraft.domain.models.snapshot import Snapshot
+from daydraft.domain.models.tasks import Task
+from daydraft.domain.models.writes import TaskWrite
 from daydraft.store import Records
 
 

@@ -1,8 +1,8 @@
 """Gather what every source offers into one list."""
 
-from daydraft.domain.pooling import pool
-from daydraft.domain.snapshot import Snapshot
-from daydraft.domain.values import Json, compact
+from daydraft.domain.models.snapshot import Snapshot
+from daydraft.domain.models.values import Json, compact
+from daydraft.domain.pool.build_pool import pool
 from daydraft.nodes.common import errors_as_data
 from daydraft.state.channels import State
 

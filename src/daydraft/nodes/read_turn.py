@@ -6,8 +6,8 @@ import uuid
 from langgraph.config import get_config
 from pydantic import ValidationError
 
-from daydraft.domain.errors import DaydraftError
-from daydraft.domain.values import Json, compact
+from daydraft.domain.models.errors import DaydraftError
+from daydraft.domain.models.values import Json, compact
 from daydraft.nodes.services import services
 from daydraft.state.channels import CLEARED
 from daydraft.state.ids import thread_of, usable_id

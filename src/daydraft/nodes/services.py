@@ -7,8 +7,8 @@ from functools import cache
 
 from langgraph.config import get_config
 
-from daydraft.domain.errors import DaydraftError
-from daydraft.domain.values import Json
+from daydraft.domain.models.errors import DaydraftError
+from daydraft.domain.models.values import Json
 from daydraft.language.model import ModelClient, connect
 from daydraft.state.settings import clock_from, default_user
 from daydraft.store import Store

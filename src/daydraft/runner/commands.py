@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from daydraft.domain.errors import DaydraftError
+from daydraft.domain.models.errors import DaydraftError
 
 _SUPERVISOR = Path(__file__).parent / "supervisor.py"
 # A list of what may pass, because no list of what a secret is called could be whole.

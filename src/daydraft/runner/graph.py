@@ -17,8 +17,8 @@ from langgraph.graph import END, START, StateGraph
 from pydantic import ValidationError
 from typing_extensions import TypedDict  # pydantic refuses typing's before Python 3.12
 
-from daydraft.domain.errors import DaydraftError, from_validation
-from daydraft.domain.values import Json
+from daydraft.domain.models.errors import DaydraftError, from_validation
+from daydraft.domain.models.values import Json
 from daydraft.runner import acting, opening, with_model, with_skills
 from daydraft.runner.history import closing_words
 from daydraft.runner.host import Host, server_host

@@ -4,10 +4,10 @@ import datetime as dt
 
 from pydantic import BaseModel, Field
 
-from daydraft.domain.cards import Usage
-from daydraft.domain.errors import DaydraftError
-from daydraft.domain.living import LivingPlan
-from daydraft.domain.values import Language
+from daydraft.domain.models.cards import Usage
+from daydraft.domain.models.errors import DaydraftError
+from daydraft.domain.models.living_plan import LivingPlan
+from daydraft.domain.models.values import Language
 from daydraft.runner.progress import Run
 from daydraft.runner.rounds import PAUSES, Exit, Round
 from daydraft.runner.words import listed, say

@@ -11,7 +11,7 @@ from typing import Literal
 
 import platformdirs
 
-from daydraft.domain.errors import DaydraftError
+from daydraft.domain.models.errors import DaydraftError
 from daydraft.language.model import ModelClient, connect
 
 Reply = Literal["yes", "no", "all", "quit"]

@@ -3,8 +3,8 @@
 import tempfile
 from pathlib import Path
 
-from daydraft.domain.errors import DaydraftError
-from daydraft.domain.messages import language_of
+from daydraft.domain.models.errors import DaydraftError
+from daydraft.domain.text.messages import language_of
 from daydraft.runner.host import Host
 from daydraft.runner.progress import Run, Spent
 from daydraft.runner.request import EXAMPLE, Allowance, Job, RunRequest

@@ -4,8 +4,8 @@ from functools import cached_property
 
 from pydantic import BaseModel, Field
 
-from daydraft.domain.living import LivingPlan
-from daydraft.domain.values import Language
+from daydraft.domain.models.living_plan import LivingPlan
+from daydraft.domain.models.values import Language
 from daydraft.lookahead.loop import Experience
 from daydraft.runner.request import Job, RunRequest
 from daydraft.runner.rounds import Exit, Round

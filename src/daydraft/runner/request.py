@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, Field, StrictInt, model_validator
 
-from daydraft.domain.values import MAX_MANUAL
+from daydraft.domain.models.values import MAX_MANUAL
 from daydraft.lookahead.skills import Facts, Problem, Skill
 
 EXAMPLE = Path(__file__).parent / "example.yaml"

@@ -6,9 +6,9 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from daydraft.domain.cards import Usage
-from daydraft.domain.living import LivingPlan, Progress
-from daydraft.domain.values import Language
+from daydraft.domain.models.cards import Usage
+from daydraft.domain.models.living_plan import LivingPlan, Progress
+from daydraft.domain.models.values import Language
 from daydraft.runner.words import say
 
 OBSERVATION_CHARS = 8_000

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from daydraft.domain.errors import DaydraftError
+from daydraft.domain.models.errors import DaydraftError
 from daydraft.runner.graph import build_graph
 from daydraft.runner.history import KEPT_RUNS, RunRecord, forget_run, list_runs, record_run
 from daydraft.runner.host import Host, default_journals

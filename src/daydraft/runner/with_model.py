@@ -6,9 +6,9 @@ from typing import Annotated, get_args
 
 from pydantic import BaseModel, Field, ValidationError, field_validator
 
-from daydraft.domain.errors import from_validation
-from daydraft.domain.living import LivingPlan, Progress, Step
-from daydraft.domain.values import MAX_TEXT, Json, Title, compact
+from daydraft.domain.models.errors import from_validation
+from daydraft.domain.models.living_plan import LivingPlan, Progress, Step
+from daydraft.domain.models.values import MAX_TEXT, Json, Title, compact
 from daydraft.language.model import ModelClient, Prompt
 from daydraft.language.model.schemas import strict_object
 from daydraft.runner.progress import Run

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from daydraft.domain.living import Step
+from daydraft.domain.models.living_plan import Step
 from daydraft.lookahead.explain import explain
 from daydraft.lookahead.loop import LOOP_BUDGET, Experience, Outcome, choose
 from daydraft.lookahead.search import find_plan

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from daydraft.domain.messages import Catalog
-from daydraft.domain.values import Language
+from daydraft.domain.models.values import Language
+from daydraft.domain.text.messages import Catalog
 from daydraft.lookahead.explain import Purpose
 from daydraft.lookahead.search import Search
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from dateutil.relativedelta import relativedelta
 
-from daydraft.domain.values import WEEKDAYS
+from daydraft.domain.models.values import WEEKDAYS
 from daydraft.sources.found import Found
 from daydraft.sources.report import DateOrder
 from daydraft.sources.vocabulary import is_blank, meaning

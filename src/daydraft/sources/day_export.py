@@ -5,9 +5,9 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal
 
-from daydraft.domain.cards import Card, Locked
-from daydraft.domain.clock import at, local
-from daydraft.domain.context import Settings
+from daydraft.domain.models.cards import Card, Locked
+from daydraft.domain.models.settings import Settings
+from daydraft.domain.time.clock import at, local
 from daydraft.sources import places
 from daydraft.sources.formats import markdown, todotxt
 

@@ -3,8 +3,8 @@
 import re
 import unicodedata
 
-from daydraft.domain.context import Settings
-from daydraft.domain.values import MAX_MINUTES
+from daydraft.domain.models.settings import Settings
+from daydraft.domain.models.values import MAX_MINUTES
 from daydraft.sources.vocabulary import meaning
 
 _NUMBER = r"\d{1,9}(?:[.,]\d{1,20})?"

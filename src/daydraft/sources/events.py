@@ -3,10 +3,11 @@
 import datetime as dt
 from collections.abc import Iterator
 
-from daydraft.domain.clock import at
-from daydraft.domain.context import Event, Settings
-from daydraft.domain.errors import DaydraftError
-from daydraft.domain.values import FIRST_YEAR, LAST_YEAR
+from daydraft.domain.models.errors import DaydraftError
+from daydraft.domain.models.settings import Settings
+from daydraft.domain.models.tasks import Event
+from daydraft.domain.models.values import FIRST_YEAR, LAST_YEAR
+from daydraft.domain.time.clock import at
 from daydraft.sources.recurrence import MAX_A_DAY, Rule, stamp
 from daydraft.sources.zones import zone_of
 

@@ -1,6 +1,6 @@
 """The user's whole context as the native file."""
 
-from daydraft.domain.values import Json, compact
+from daydraft.domain.models.values import Json, compact
 from daydraft.sources import ledger, origins
 from daydraft.store import Store
 

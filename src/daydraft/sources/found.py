@@ -9,10 +9,12 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from daydraft.domain.clock import date_of
-from daydraft.domain.context import Context, Event, Settings, Task
-from daydraft.domain.errors import DaydraftError, ErrorCode, from_validation
-from daydraft.domain.values import FIRST_YEAR, LAST_YEAR, MAX_TASKS, MAX_TEXT, Json, Language
+from daydraft.domain.models.context import Context
+from daydraft.domain.models.errors import DaydraftError, ErrorCode, from_validation
+from daydraft.domain.models.settings import Settings
+from daydraft.domain.models.tasks import Event, Task
+from daydraft.domain.models.values import FIRST_YEAR, LAST_YEAR, MAX_TASKS, MAX_TEXT, Json, Language
+from daydraft.domain.time.clock import date_of
 from daydraft.sources.places import printable
 from daydraft.sources.report import MAX_LISTED, Format, ImportOptions, Progress, Remark, say
 

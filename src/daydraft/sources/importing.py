@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from daydraft.domain.context import Settings
-from daydraft.domain.errors import DaydraftError
+from daydraft.domain.models.errors import DaydraftError
+from daydraft.domain.models.settings import Settings
 from daydraft.sources import places, recognise
 from daydraft.sources.decoding import decode
 from daydraft.sources.formats import markdown

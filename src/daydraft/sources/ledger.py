@@ -8,9 +8,9 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from daydraft.domain.context import Event, Task
-from daydraft.domain.topics import identity
-from daydraft.domain.values import Date, Id, Json
+from daydraft.domain.models.tasks import Event, Task
+from daydraft.domain.models.values import Date, Id, Json
+from daydraft.domain.text.topics import identity
 from daydraft.sources import places
 from daydraft.sources.found import Item
 from daydraft.sources.report import Format

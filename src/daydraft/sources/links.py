@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING
 
 from pydantic import BaseModel, Field
 
-from daydraft.domain.cards import Notice
-from daydraft.domain.clock import local
-from daydraft.domain.context import Settings
-from daydraft.domain.errors import DaydraftError
-from daydraft.domain.values import Language
+from daydraft.domain.models.cards import Notice
+from daydraft.domain.models.errors import DaydraftError
+from daydraft.domain.models.settings import Settings
+from daydraft.domain.models.values import Language
+from daydraft.domain.time.clock import local
 from daydraft.sources import places, subscription
 from daydraft.sources.report import MAX_LISTED, Format, ImportOptions, ImportReport, Progress, Touched, say
 from daydraft.store import Store

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from daydraft.domain.context import OPEN, Event, Task
-from daydraft.domain.values import Json, compact
+from daydraft.domain.models.tasks import OPEN, Event, Task
+from daydraft.domain.models.values import Json, compact
 from daydraft.sources import ledger, places
 from daydraft.sources.found import Found, Item
 from daydraft.sources.ledger import Ledger, Origin

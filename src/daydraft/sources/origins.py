@@ -7,8 +7,9 @@ from collections import defaultdict
 
 from pydantic import BaseModel, RootModel
 
-from daydraft.domain.context import Context, Event, Task
-from daydraft.domain.values import Json, compact
+from daydraft.domain.models.context import Context
+from daydraft.domain.models.tasks import Event, Task
+from daydraft.domain.models.values import Json, compact
 from daydraft.sources import ledger
 from daydraft.sources.found import Found
 from daydraft.sources.ledger import Origin

@@ -7,8 +7,8 @@ import stat
 from collections.abc import Iterator
 from pathlib import Path, PurePath
 
-from daydraft.domain.errors import DaydraftError
-from daydraft.domain.values import MAX_BYTES
+from daydraft.domain.models.errors import DaydraftError
+from daydraft.domain.models.values import MAX_BYTES
 
 _UPLOAD = "upload:"
 _COPY = re.compile(r"[ _-]*(\(\d+\)|\d{4}-\d\d-\d\d(?=.*\.(csv|json|ics)$))")

@@ -15,7 +15,7 @@ from typing import Self
 
 from dateutil.rrule import rrulestr
 
-from daydraft.domain.values import FIRST_YEAR, LAST_YEAR
+from daydraft.domain.models.values import FIRST_YEAR, LAST_YEAR
 
 MAX_A_DAY = 48
 HORIZON = dt.timedelta(days=40 * 366)

@@ -6,8 +6,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from daydraft.domain.messages import Catalog
-from daydraft.domain.values import Language
+from daydraft.domain.models.values import Language
+from daydraft.domain.text.messages import Catalog
 
 Format = Literal["native", "taskwarrior", "todotxt", "markdown", "todoist", "ticktick", "ics", "sheet"]
 DateOrder = Literal["dmy", "mdy", "ymd"]

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel
 
-from daydraft.domain.context import Context, LongTermPlan, Template
-from daydraft.domain.values import Json, compact
+from daydraft.domain.models.context import Context
+from daydraft.domain.models.tasks import LongTermPlan, Template
+from daydraft.domain.models.values import Json, compact
 from daydraft.sources import ledger, origins
 from daydraft.sources.found import Found
 from daydraft.sources.ledger import Ledger, Origin

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
-from daydraft.domain.errors import DaydraftError, from_validation
-from daydraft.domain.values import MAX_BYTES, Json
+from daydraft.domain.models.errors import DaydraftError, from_validation
+from daydraft.domain.models.values import MAX_BYTES, Json
 from daydraft.lookahead.skills import Problem
 
 P = TypeVar("P", bound=Problem)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
-from daydraft.domain.errors import DaydraftError
+from daydraft.domain.models.errors import DaydraftError
 from daydraft.sources import places
 
 DEADLINE_SECONDS = 10.0

@@ -10,8 +10,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from daydraft.domain.errors import DaydraftError
-from daydraft.domain.values import MAX_BYTES
+from daydraft.domain.models.errors import DaydraftError
+from daydraft.domain.models.values import MAX_BYTES
 from daydraft.sources.found import Found
 
 Row = tuple[int, list[str]]

@@ -1,7 +1,7 @@
 """A change at the source wins for its field; whatever else was done here stays."""
 
-from daydraft.domain.context import OPEN, Task
-from daydraft.domain.values import Json, compact
+from daydraft.domain.models.tasks import OPEN, Task
+from daydraft.domain.models.values import Json, compact
 
 DATES = ("due", "planned_for", "not_before", "start", "end")
 

@@ -5,7 +5,7 @@ import unicodedata
 from functools import cache
 from pathlib import Path
 
-from daydraft.domain.messages import load_toml
+from daydraft.domain.text.messages import load_toml
 
 
 def folded(text: str) -> str:

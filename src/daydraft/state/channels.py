@@ -4,7 +4,7 @@ from typing import Annotated, Any, TypedDict
 
 from langgraph.channels import EphemeralValue
 
-from daydraft.domain.values import Json
+from daydraft.domain.models.values import Json
 from daydraft.state.memory import fold
 from daydraft.state.result import Result
 from daydraft.state.turn import Turn

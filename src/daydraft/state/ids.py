@@ -4,7 +4,7 @@ import uuid
 
 from pydantic import TypeAdapter, ValidationError
 
-from daydraft.domain.values import Id
+from daydraft.domain.models.values import Id
 
 _NAMESPACE = uuid.uuid5(uuid.NAMESPACE_URL, "daydraft")
 _ID: TypeAdapter[str] = TypeAdapter(Id)

@@ -7,8 +7,8 @@ are plain JSON, so they survive any move of the classes that describe them.
 
 from typing import Any, TypedDict
 
-from daydraft.domain.keys import digest
-from daydraft.domain.values import Json
+from daydraft.domain.models.keys import digest
+from daydraft.domain.models.values import Json
 
 FORMAT = 1
 SUMMARY_LINES = 6

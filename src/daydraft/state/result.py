@@ -5,11 +5,21 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, Field, ValidationError
 
-from daydraft.domain.cards import Capacity, Card, Change, DayLoad, Explanation, LeftOut, Locked, Notice, Usage
-from daydraft.domain.checklist import Checklist
-from daydraft.domain.errors import DaydraftError, ErrorCode, from_validation
-from daydraft.domain.values import Language
-from daydraft.domain.writes import TaskWrite
+from daydraft.domain.explain.checklist import Checklist
+from daydraft.domain.models.cards import (
+    Capacity,
+    Card,
+    Change,
+    DayLoad,
+    Explanation,
+    LeftOut,
+    Locked,
+    Notice,
+    Usage,
+)
+from daydraft.domain.models.errors import DaydraftError, ErrorCode, from_validation
+from daydraft.domain.models.values import Language
+from daydraft.domain.models.writes import TaskWrite
 
 
 class TurnError(BaseModel):

@@ -5,8 +5,8 @@ import os
 
 from pydantic import TypeAdapter, ValidationError
 
-from daydraft.domain.errors import DaydraftError
-from daydraft.domain.values import Instant
+from daydraft.domain.models.errors import DaydraftError
+from daydraft.domain.models.values import Instant
 
 
 def default_user() -> str:

@@ -4,8 +4,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from daydraft.domain.context import Context
-from daydraft.domain.values import (
+from daydraft.domain.models.context import Context
+from daydraft.domain.models.values import (
     Clock,
     Date,
     DayMinutes,

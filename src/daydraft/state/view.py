@@ -2,12 +2,12 @@
 
 import datetime as dt
 
-from daydraft.domain.cards import Card
-from daydraft.domain.checklist import checklist_of
-from daydraft.domain.clock import local
-from daydraft.domain.draft import Draft
-from daydraft.domain.warning import over_capacity
-from daydraft.domain.wishes import in_words
+from daydraft.domain.explain.checklist import checklist_of
+from daydraft.domain.explain.warnings import over_capacity
+from daydraft.domain.models.cards import Card
+from daydraft.domain.models.draft import Draft
+from daydraft.domain.ranking.wishes import in_words
+from daydraft.domain.time.clock import local
 from daydraft.state.result import Result
 
 

@@ -4,10 +4,10 @@ import datetime as dt
 
 from pydantic import BaseModel, Field
 
-from daydraft.domain.cards import Change, Explanation, Notice
-from daydraft.domain.draft import Draft, OutcomeTrail, Trail
-from daydraft.domain.values import Language
-from daydraft.domain.writes import Writes
+from daydraft.domain.models.cards import Change, Explanation, Notice
+from daydraft.domain.models.draft import Draft, OutcomeUndo, TaskUndo
+from daydraft.domain.models.values import Language
+from daydraft.domain.models.writes import Writes
 from daydraft.state.result import TurnError
 from daydraft.state.turn import Turn
 
@@ -27,9 +27,9 @@ class Request(BaseModel):
     error: TurnError | None = None
 
 
-class Reversal(BaseModel):
-    tasks: list[Trail] = Field(default_factory=list)
-    outcomes: list[OutcomeTrail] = Field(default_factory=list)
+class TurnUndo(BaseModel):
+    tasks: list[TaskUndo] = Field(default_factory=list)
+    outcomes: list[OutcomeUndo] = Field(default_factory=list)
 
 
 class Proposal(BaseModel):
@@ -38,7 +38,7 @@ class Proposal(BaseModel):
     draft: Draft | None = Field(None, description="Null if the turn only answers a question, or failed.")
     changes: list[Change] = Field(default_factory=list)
     writes: Writes = Field(default_factory=Writes)
-    reversal: Reversal = Field(default_factory=Reversal)
+    reversal: TurnUndo = Field(default_factory=TurnUndo)
     undoes: bool = False
     notices: list[Notice] = Field(default_factory=list)
     explanation: Explanation | None = None

@@ -4,7 +4,7 @@ import gc
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from daydraft.domain.context import Task
+from daydraft.domain.models.tasks import Task
 
 _WORTH_KEEPING = 1_000
 

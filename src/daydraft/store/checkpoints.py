@@ -42,7 +42,7 @@ class _PlainJson:
 _PLAIN_JSON = _PlainJson()
 
 
-class Held(BaseCheckpointSaver[int]):
+class TurnCheckpointer(BaseCheckpointSaver[int]):
     """The checkpointer of one turn. It holds in memory what the graph puts, until `Checkpoints.save`."""
 
     def __init__(self, stored: CheckpointTuple | None) -> None:
@@ -81,11 +81,11 @@ class Checkpoints:
         self._store, self._channels = store, channels
         _set_up(store)
 
-    def load(self, connection: sa.Connection, thread_id: str) -> Held:
+    def load(self, connection: sa.Connection, thread_id: str) -> TurnCheckpointer:
         with decoding("this draft"):
-            return Held(_saver(connection).get_tuple(_place(thread_id)))
+            return TurnCheckpointer(_saver(connection).get_tuple(_place(thread_id)))
 
-    def save(self, connection: sa.Connection, held: Held) -> None:
+    def save(self, connection: sa.Connection, held: TurnCheckpointer) -> None:
         """Replace the stored checkpoint. This must come last: SQLite's saver commits the transaction."""
         assert held.latest
         thread_id, checkpoint = held.latest.config["configurable"]["thread_id"], held.latest.checkpoint.copy()

@@ -10,7 +10,7 @@ from typing import Protocol
 import platformdirs
 import sqlalchemy as sa
 
-from daydraft.domain.errors import DaydraftError
+from daydraft.domain.models.errors import DaydraftError
 from daydraft.store import formats
 from daydraft.store.faults import unavailable
 from daydraft.store.locks import Locks

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import sqlalchemy as sa
 
-from daydraft.domain.errors import DaydraftError
+from daydraft.domain.models.errors import DaydraftError
 
 WAIT_SECONDS = 30
 """For a connection, or for another writer to finish."""

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 from pydantic_core import to_json
 
-from daydraft.domain.errors import DaydraftError
-from daydraft.domain.living import LivingPlan
-from daydraft.domain.values import Json
+from daydraft.domain.models.errors import DaydraftError
+from daydraft.domain.models.living_plan import LivingPlan
+from daydraft.domain.models.values import Json
 from daydraft.store.faults import decoding
 from daydraft.store.records import Records
 from daydraft.store.tables import documents, drafts, requests, turns

@@ -12,7 +12,7 @@ import psycopg
 import sqlalchemy as sa
 from psycopg.conninfo import conninfo_to_dict
 
-from daydraft.domain.errors import DaydraftError
+from daydraft.domain.models.errors import DaydraftError
 from daydraft.store.faults import WAIT_SECONDS
 
 POOL_SIZE = 10

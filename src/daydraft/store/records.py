@@ -11,20 +11,12 @@ from typing import Any, TypeVar
 import sqlalchemy as sa
 from pydantic import BaseModel
 
-from daydraft.domain.context import (
-    Context,
-    Event,
-    LongTermPlan,
-    Manual,
-    Outcome,
-    Preferences,
-    Settings,
-    Task,
-    Template,
-)
-from daydraft.domain.errors import DaydraftError
-from daydraft.domain.values import MAX_TASKS, Json, compact
-from daydraft.domain.writes import Writes, write_into
+from daydraft.domain.models.context import Context
+from daydraft.domain.models.errors import DaydraftError
+from daydraft.domain.models.settings import Manual, Preferences, Settings
+from daydraft.domain.models.tasks import Event, LongTermPlan, Outcome, Task, Template
+from daydraft.domain.models.values import MAX_TASKS, Json, compact
+from daydraft.domain.models.writes import Writes, write_into
 from daydraft.store.bulk import ParsedTasks
 from daydraft.store.faults import decoding
 from daydraft.store.tables import documents, outcomes, tasks

@@ -7,8 +7,8 @@ import secrets
 import sqlalchemy as sa
 from pydantic import BaseModel
 
-from daydraft.domain.errors import DaydraftError
-from daydraft.domain.values import Id, Text
+from daydraft.domain.models.errors import DaydraftError
+from daydraft.domain.models.values import Id, Text
 from daydraft.store.database import Store
 from daydraft.store.tables import tokens
 

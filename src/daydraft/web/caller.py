@@ -6,11 +6,11 @@ from typing import Annotated, TypeVar
 from fastapi import Depends, Request
 from pydantic_core import PydanticSerializationError, to_json
 
-from daydraft.domain.context import LongTermPlan, Task, Template
-from daydraft.domain.errors import DaydraftError
-from daydraft.domain.values import Json, Language
-from daydraft.library import Library
+from daydraft.domain.models.errors import DaydraftError
+from daydraft.domain.models.tasks import LongTermPlan, Task, Template
+from daydraft.domain.models.values import Json, Language
 from daydraft.planner import Planner
+from daydraft.services import Library
 
 R = TypeVar("R", Task, Template, LongTermPlan)
 

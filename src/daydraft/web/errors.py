@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, ValidationError
 from pydantic_core import InitErrorDetails, PydanticCustomError
 from starlette.exceptions import HTTPException
 
-from daydraft.domain.errors import DaydraftError, from_validation
+from daydraft.domain.models.errors import DaydraftError, from_validation
 from daydraft.state.result import Result
 
 STATUS = {

@@ -6,8 +6,8 @@ from starlette.exceptions import HTTPException
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from daydraft.domain.errors import DaydraftError
-from daydraft.domain.values import MAX_BYTES
+from daydraft.domain.models.errors import DaydraftError
+from daydraft.domain.models.values import MAX_BYTES
 from daydraft.store import tokens
 from daydraft.web.access import Access
 from daydraft.web.errors import failure

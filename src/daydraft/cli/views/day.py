@@ -9,16 +9,16 @@ from daydraft.cli.common import clean, plain, say
 from daydraft.cli.views import draft
 from daydraft.cli.views.draft import Lines
 from daydraft.cli.views.layout import Row, padded, widest
-from daydraft.cli.views.phrases import Voice, dotted
-from daydraft.domain.checklist import Checklist
-from daydraft.domain.living import MARKS, LivingPlan, Progress
+from daydraft.cli.views.phrases import Formatter, dotted
+from daydraft.domain.explain.checklist import Checklist
+from daydraft.domain.models.living_plan import MARKS, LivingPlan, Progress
 from daydraft.state.result import Result
 
 _UNDECIDED_NAMED = 3
 _COLOURS: dict[Progress, str] = {"todo": "", "doing": "cyan", "done": "green", "blocked": "red"}
 
 
-def checklist(result: Result, voice: Voice) -> Lines:
+def checklist(result: Result, voice: Formatter) -> Lines:
     day = result.checklist or Checklist(plan=LivingPlan())
     yield draft.heading(result, voice, plain(_summary(day, voice), "dim"))
     yield ""
@@ -41,7 +41,7 @@ def checklist(result: Result, voice: Voice) -> Lines:
         yield from draft.section([voice.line(key, "dim", cards=names)])
 
 
-def history(versions: list[LivingPlan], voice: Voice) -> Lines:
+def history(versions: list[LivingPlan], voice: Formatter) -> Lines:
     for place, plan in enumerate(versions):
         yield from [""] * bool(place)
         yield voice.line("today.version", "bold", version=plan.version)
@@ -50,7 +50,7 @@ def history(versions: list[LivingPlan], voice: Voice) -> Lines:
         yield voice.line("today.empty", "dim")
 
 
-def _summary(day: Checklist, voice: Voice) -> str:
+def _summary(day: Checklist, voice: Formatter) -> str:
     if day.closed:
         return voice("today.closed")
     return dotted(
@@ -60,7 +60,7 @@ def _summary(day: Checklist, voice: Voice) -> str:
     )
 
 
-def _steps(plan: LivingPlan, voice: Voice, guessed: Container[str] = ()) -> Lines:
+def _steps(plan: LivingPlan, voice: Formatter, guessed: Container[str] = ()) -> Lines:
     slots = say.entry(voice.language, "slot")
     labels = [
         "" if step.id[:1] == "@" else re.sub(r"^c(?=\d+$)", "", clean(step.id))[:8] for step in plan.steps

@@ -7,8 +7,8 @@ from rich.text import Text
 
 from daydraft.cli.common import clean, plain, say
 from daydraft.cli.views.layout import Row, padded, widest
-from daydraft.cli.views.phrases import Voice
-from daydraft.domain.cards import Card, Explanation, Locked
+from daydraft.cli.views.phrases import Formatter
+from daydraft.domain.models.cards import Card, Explanation, Locked
 from daydraft.state.result import Result
 
 Lines = Iterator[RenderableType]
@@ -19,7 +19,7 @@ _SAID_ONCE = ("stale_overdue", "repeat_skipped", "after_hours")
 _GUTTER = {"added": ("+", "green"), "updated": ("*", "yellow"), "reopened": ("*", "yellow")}
 
 
-def draft(result: Result, voice: Voice, *, full: bool) -> Lines:
+def draft(result: Result, voice: Formatter, *, full: bool) -> Lines:
     """Unless `full`, what the user has just seen is left off: reasons show only on cards that changed."""
     used, free = result.capacity.planned_minutes, result.capacity.available_minutes
     load = voice("draft.load", planned=voice.length(used), available=voice.length(free))
@@ -50,7 +50,7 @@ def draft(result: Result, voice: Voice, *, full: bool) -> Lines:
     yield from section([Row("", plain(aside, "dim")) for aside in asides])
 
 
-def heading(result: Result, voice: Voice, summary: Text) -> Row:
+def heading(result: Result, voice: Formatter, summary: Text) -> Row:
     return Row("", plain(voice.full_day(result.date or voice.today), "bold"), summary)
 
 
@@ -64,7 +64,7 @@ def number(card_id: str) -> str:
     return card_id.removeprefix("c")
 
 
-def cards(shown: list[Card], result: Result, voice: Voice, *, reasons: bool) -> Lines:
+def cards(shown: list[Card], result: Result, voice: Formatter, *, reasons: bool) -> Lines:
     touched = {} if _is_new(result) else {change.card_id: change.kind for change in result.changes}
     whens = [_when(card, result, voice) for card in shown]
     lengths = ["~" * card.guessed + voice.length(card.minutes) for card in shown]
@@ -88,7 +88,7 @@ def cards(shown: list[Card], result: Result, voice: Voice, *, reasons: bool) -> 
             yield Row(" " * lead.cell_len, plain(card.reason))
 
 
-def changes(result: Result, voice: Voice) -> Lines:
+def changes(result: Result, voice: Formatter) -> Lines:
     """A new card has its mark, and several acceptances need but one line."""
     accepted = [number(c.card_id) for c in result.changes if c.card_id and c.kind == "accepted"]
     said = [voice("draft.accepted", cards=voice.listed(accepted))] if len(accepted) > 1 else []
@@ -97,7 +97,7 @@ def changes(result: Result, voice: Voice) -> Lines:
     yield from section([Row(Text("→ ", "green"), plain(message)) for message in said])
 
 
-def warnings(result: Result, voice: Voice, *, full: bool, at_prompt: bool) -> Lines:
+def warnings(result: Result, voice: Formatter, *, full: bool, at_prompt: bool) -> Lines:
     """The planner's messages name no commands, so each is followed by what to type here."""
     hints = say.entry(voice.language, "hint") | (
         say.entry(voice.language, "prompt.hint") if at_prompt else {}
@@ -112,7 +112,7 @@ def warnings(result: Result, voice: Voice, *, full: bool, at_prompt: bool) -> Li
     yield from section(lines)
 
 
-def left_out(result: Result, voice: Voice) -> Lines:
+def left_out(result: Result, voice: Formatter) -> Lines:
     if result.left_out:
         yield ""
         yield voice.line("draft.left_out_heading", "bold")
@@ -121,7 +121,7 @@ def left_out(result: Result, voice: Voice) -> Lines:
         yield Row("    ", plain(left.reason, "dim"))
 
 
-def explanation(why: Explanation, voice: Voice) -> Lines:
+def explanation(why: Explanation, voice: Formatter) -> Lines:
     where = voice("why.on_card", card=number(why.card_id)) if why.card_id else ""
     yield Row("", plain(why.title, "bold"), plain(where, "cyan"))
     yield Row("", plain(why.reason))
@@ -137,13 +137,13 @@ def _is_new(result: Result) -> bool:
     return all(card.id in added for card in result.cards)
 
 
-def _when(card: Card, result: Result, voice: Voice) -> str:
+def _when(card: Card, result: Result, voice: Formatter) -> str:
     day = voice.day(card.date) if card.date != result.date else ""
     time = f"{card.start:%H:%M}" if card.start else voice(f"slot.{card.slot}")
     return day if day and card.slot == "anytime" and not card.start else f"{day} {time}".strip()
 
 
-def _locked(items: list[Locked], voice: Voice) -> Lines:
+def _locked(items: list[Locked], voice: Formatter) -> Lines:
     spans = [
         "–".join(voice.time(end) for end in (item.start, item.end) if end) or voice("progress.doing")
         for item in items

@@ -6,15 +6,15 @@ from rich.text import Text
 
 from daydraft.cli.common import clean, plain
 from daydraft.cli.views.layout import Row, padded, widest
-from daydraft.cli.views.phrases import Voice, dotted
-from daydraft.domain.context import LongTermPlan, Task
-from daydraft.domain.goal_progress import GoalProgress, GoalStep
-from daydraft.domain.living import MARKS
+from daydraft.cli.views.phrases import Formatter, dotted
+from daydraft.domain.models.living_plan import MARKS
+from daydraft.domain.models.tasks import LongTermPlan, Task
+from daydraft.domain.pool.goal_progress import GoalProgress, GoalStep
 
 _CHAIN_SHOWN = 5
 
 
-def summary(goal: GoalProgress, voice: Voice) -> Iterator[Row]:
+def summary(goal: GoalProgress, voice: Formatter) -> Iterator[Row]:
     lead = plain(f"{goal.id}  ", "cyan")
     indent = " " * lead.cell_len
     about = dotted(
@@ -39,7 +39,7 @@ def summary(goal: GoalProgress, voice: Voice) -> Iterator[Row]:
         yield Row(indent, voice.text("goal.missing", "yellow", name=goal.missing))
 
 
-def steps(plan: LongTermPlan, goal: GoalProgress, voice: Voice) -> Iterator[Row]:
+def steps(plan: LongTermPlan, goal: GoalProgress, voice: Formatter) -> Iterator[Row]:
     on_route, width = {step.id for step in goal.route}, widest([step.id for step in plan.steps])
     providers: dict[str, list[str]] = {}
     for step in plan.steps:

@@ -9,7 +9,7 @@ from rich.padding import Padding
 from rich.text import Text
 
 from daydraft.cli.common import err, plain
-from daydraft.domain.values import Language
+from daydraft.domain.models.values import Language
 from daydraft.sources import links
 from daydraft.sources.report import (
     ImportReport,

@@ -8,9 +8,10 @@ from rich.text import Text
 
 from daydraft.cli.common import plain, say
 from daydraft.cli.views.layout import Row
-from daydraft.domain import clock, messages
-from daydraft.domain.context import Settings
-from daydraft.domain.values import WEEKDAYS, Language
+from daydraft.domain.models.settings import Settings
+from daydraft.domain.models.values import WEEKDAYS, Language
+from daydraft.domain.text import messages
+from daydraft.domain.time import clock
 
 _RRULE_DAYS = [day[:2].upper() for day in WEEKDAYS]
 
@@ -21,7 +22,7 @@ def dotted(*parts: object) -> str:
 
 
 @dataclass(frozen=True)
-class Voice:
+class Formatter:
     """`voice("table.key", name=...)` is a line of the command line's text."""
 
     language: Language

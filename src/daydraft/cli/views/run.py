@@ -8,8 +8,8 @@ from rich.text import Text
 from daydraft.cli.common import err, out, plain, print_json
 from daydraft.cli.options import options
 from daydraft.cli.views.layout import Row
-from daydraft.domain.living import MARKS, LivingPlan
-from daydraft.domain.values import Language
+from daydraft.domain.models.living_plan import MARKS, LivingPlan
+from daydraft.domain.models.values import Language
 from daydraft.runner.history import RunRecord, goal_of, load_rounds
 from daydraft.runner.host import Reply
 from daydraft.runner.progress import Run

@@ -6,14 +6,14 @@ from rich.text import Text
 
 from daydraft.cli.common import clean, plain
 from daydraft.cli.views.layout import Row, padded, widest
-from daydraft.cli.views.phrases import Voice, dotted
-from daydraft.domain import clock
-from daydraft.domain.context import Task, Template
+from daydraft.cli.views.phrases import Formatter, dotted
+from daydraft.domain.models.tasks import Task, Template
+from daydraft.domain.time import clock
 
 _LONGEST_ID = 13
 
 
-def tasks(listed: Sequence[Task], voice: Voice) -> Iterator[Row]:
+def tasks(listed: Sequence[Task], voice: Formatter) -> Iterator[Row]:
     """A long imported id is cut short; its beginning is enough to name the task."""
     ids = [clean(task.id)[:_LONGEST_ID] for task in listed]
     width = widest(ids)
@@ -27,12 +27,12 @@ def tasks(listed: Sequence[Task], voice: Voice) -> Iterator[Row]:
         yield Row(Text(f"{padded(id_, width)}  ", "cyan"), body)
 
 
-def task_in_full(task: Task, voice: Voice) -> Iterator[Row]:
+def task_in_full(task: Task, voice: Formatter) -> Iterator[Row]:
     yield from tasks([task], voice)
     yield from (Row("    ", plain(line)) for line in task.notes.splitlines())
 
 
-def _details(task: Task, voice: Voice) -> str:
+def _details(task: Task, voice: Formatter) -> str:
     length = voice.length(task.minutes) if task.minutes else ""
     if task.minutes_done:
         key = "task.done_of" if length else "task.worked"
@@ -56,7 +56,7 @@ def _details(task: Task, voice: Voice) -> str:
     )
 
 
-def template(shown: Template, voice: Voice) -> Iterator[Row]:
+def template(shown: Template, voice: Formatter) -> Iterator[Row]:
     if shown.owner == "official":
         applies = voice("template.official")
     elif shown.repeat:

@@ -9,12 +9,12 @@ from rich.console import RenderableType
 from daydraft.cli.common import clean, plain, say
 from daydraft.cli.views.layout import Row, padded
 from daydraft.cli.views.phrases import dotted
-from daydraft.domain.clock import local
-from daydraft.domain.values import Json, Language
-from daydraft.graph.differences import Difference
-from daydraft.graph.records import Record, Step
+from daydraft.domain.models.values import Json, Language
+from daydraft.domain.time.clock import local
 from daydraft.language.model import Answer
 from daydraft.runner.history import RunRecord
+from daydraft.tracing.diff import Difference
+from daydraft.tracing.records import Record, Step
 
 Lines = Iterator[RenderableType]
 

@@ -4,9 +4,9 @@ import json
 
 from pydantic import BaseModel
 
-from daydraft.domain.cards import Notice
-from daydraft.domain.reading import BriefRequest, Pick, Reading, RevisionRequest, Wishes
-from daydraft.domain.values import DAY_MINUTES, Json, compact
+from daydraft.domain.models.cards import Notice
+from daydraft.domain.models.reading import BriefRequest, Pick, Reading, RevisionRequest, Wishes
+from daydraft.domain.models.values import DAY_MINUTES, Json, compact
 from daydraft.language.model.edits import REASON_WIDTH, EditChecker
 from daydraft.language.model.evidence import text
 from daydraft.language.model.exchange import Answer, Checked

@@ -10,8 +10,8 @@ import time
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from daydraft.domain.cards import Usage
-from daydraft.domain.values import Json
+from daydraft.domain.models.cards import Usage
+from daydraft.domain.models.values import Json
 from daydraft.language.model.exchange import Answer, ModelClient, Prompt
 from daydraft.language.model.replies import Fault, json_object
 

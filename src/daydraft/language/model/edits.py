@@ -4,10 +4,10 @@ import datetime as dt
 import re
 from collections.abc import Sequence
 
-from daydraft.domain.cards import Card, Notice
-from daydraft.domain.reading import BriefRequest, Edit, Pick, RevisionRequest, Subject
-from daydraft.domain.topics import identity
-from daydraft.domain.values import DAY_MINUTES, Json
+from daydraft.domain.models.cards import Card, Notice
+from daydraft.domain.models.reading import BriefRequest, Edit, Pick, RevisionRequest, Subject
+from daydraft.domain.models.values import DAY_MINUTES, Json
+from daydraft.domain.text.topics import identity
 from daydraft.language import rules
 from daydraft.language.model.evidence import (
     Quote,

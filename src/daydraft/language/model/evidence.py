@@ -7,11 +7,11 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import get_args
 
-from daydraft.domain.cards import Card
-from daydraft.domain.messages import Catalog
-from daydraft.domain.reading import Subject
-from daydraft.domain.topics import is_about, stem, synonyms, topic_named, words
-from daydraft.domain.values import Language
+from daydraft.domain.models.cards import Card
+from daydraft.domain.models.reading import Subject
+from daydraft.domain.models.values import Language
+from daydraft.domain.text.messages import Catalog
+from daydraft.domain.text.topics import is_about, stem, synonyms, topic_named, words
 
 text = Catalog(Path(__file__).parent / "text")
 

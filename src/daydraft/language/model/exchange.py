@@ -5,9 +5,9 @@ from typing import Protocol
 
 from pydantic import BaseModel, Field
 
-from daydraft.domain.cards import Usage
-from daydraft.domain.reading import Reading
-from daydraft.domain.values import Json
+from daydraft.domain.models.cards import Usage
+from daydraft.domain.models.reading import Reading
+from daydraft.domain.models.values import Json
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from pydantic import ValidationError
 
-from daydraft.domain.errors import from_validation
-from daydraft.domain.values import Json
+from daydraft.domain.models.errors import from_validation
+from daydraft.domain.models.values import Json
 from daydraft.language.model.replies import one_line
 
 MOST_ITEMS = 60

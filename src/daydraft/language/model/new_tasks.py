@@ -4,7 +4,7 @@ import datetime as dt
 from collections.abc import Collection
 from functools import lru_cache
 
-from daydraft.domain.reading import BriefRequest, Reading, RevisionRequest, Situation, Wishes
+from daydraft.domain.models.reading import BriefRequest, ReaderInput, Reading, RevisionRequest, Wishes
 from daydraft.language import rules
 from daydraft.language.model.evidence import (
     Quote,
@@ -62,7 +62,7 @@ def task_in(clause: str, request: BriefRequest | RevisionRequest) -> str | None:
     return next((edit.title for edit in reading.edits if edit.op == "add" and not edit.ref), None)
 
 
-def _only_feelings(clause: str, said: str, request: Situation) -> bool:
+def _only_feelings(clause: str, said: str, request: ReaderInput) -> bool:
     """The rules overrule a model only where they are sure. What they cannot read, the model judges."""
     alone = _read(clause, request.now, request.today)
     return _is_feeling(alone) or (not alone.edits and _is_feeling(_read(said, request.now, request.today)))

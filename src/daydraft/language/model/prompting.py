@@ -6,10 +6,10 @@ from functools import cache
 from pathlib import Path
 from string import Template
 
-from daydraft.domain.cards import Card
-from daydraft.domain.clock import local
-from daydraft.domain.reading import BriefRequest, RevisionRequest, Situation, Wishes
-from daydraft.domain.values import WEEKDAYS, Json, compact
+from daydraft.domain.models.cards import Card
+from daydraft.domain.models.reading import BriefRequest, ReaderInput, RevisionRequest, Wishes
+from daydraft.domain.models.values import WEEKDAYS, Json, compact
+from daydraft.domain.time.clock import local
 from daydraft.language.model.evidence import text
 from daydraft.language.model.exchange import Prompt, Rejected
 from daydraft.language.model.replies import one_line
@@ -77,7 +77,7 @@ def revision_prompt(
     return Prompt("replan" if observation else "revise", system, _json(facts), revision_schema(observation))
 
 
-def _system(name: str, request: Situation, **parts: str) -> str:
+def _system(name: str, request: ReaderInput, **parts: str) -> str:
     language = text(request.language, "name")
     return Template(_file(name)).substitute(
         parts, language=language, wishes=_file("wishes"), formats=_file("formats")
@@ -93,7 +93,7 @@ def _json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str)
 
 
-def _calendar(request: Situation) -> Json:
+def _calendar(request: ReaderInput) -> Json:
     def named(day: dt.date) -> str:
         return f"{WEEKDAYS[day.weekday()].title()} {day}"
 
@@ -101,7 +101,7 @@ def _calendar(request: Situation) -> Json:
     return {"today": named(request.today), "time": f"{request.now:%H:%M}", "day": day}
 
 
-def _own_words(request: Situation) -> Json:
+def _own_words(request: ReaderInput) -> Json:
     preferences = compact(request.preferences)
     written = _json(preferences)
     return {
@@ -113,7 +113,7 @@ def _own_words(request: Situation) -> Json:
     }
 
 
-def _locked(request: Situation) -> list[str]:
+def _locked(request: ReaderInput) -> list[str]:
     lines = []
     for item in request.locked[:LOCKED_SHOWN]:
         hours = "-".join(f"{local(it, request.settings):%H:%M}" for it in (item.start, item.end) if it)
@@ -121,7 +121,7 @@ def _locked(request: Situation) -> list[str]:
     return lines
 
 
-def _card(card: Card, request: Situation) -> Json:
+def _card(card: Card, request: ReaderInput) -> Json:
     due = card.due
     if isinstance(due, dt.datetime):
         due = local(due, request.settings)

@@ -13,8 +13,8 @@ from langchain_core.messages import HumanMessage, SystemMessage
 from langchain_openai import ChatOpenAI
 from pydantic import SecretStr
 
-from daydraft.domain.cards import Usage
-from daydraft.domain.values import Json
+from daydraft.domain.models.cards import Usage
+from daydraft.domain.models.values import Json
 from daydraft.language.model.exchange import Prompt
 from daydraft.language.model.replies import Fault, one_line
 

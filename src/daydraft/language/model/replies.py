@@ -5,8 +5,8 @@ import math
 import re
 from collections.abc import Callable
 
-from daydraft.domain.cards import Usage
-from daydraft.domain.values import Json
+from daydraft.domain.models.cards import Usage
+from daydraft.domain.models.values import Json
 
 LONGEST_ANSWER = 60_000
 DEEPEST = 6

@@ -4,7 +4,7 @@ They are sent with every call, so they carry no descriptions, and they keep to w
 every property required, and none besides.
 """
 
-from daydraft.domain.values import Json
+from daydraft.domain.models.values import Json
 
 PLAN_OPS = ("add", "drop", "snooze")
 REVISION_OPS = ("add", "change", "drop", "snooze", "first", "last", "accept")

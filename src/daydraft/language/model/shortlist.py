@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from daydraft.domain.cards import Card
-from daydraft.domain.keys import task_key
-from daydraft.domain.reading import BriefRequest, RevisionRequest, Subject
-from daydraft.domain.values import Json
+from daydraft.domain.models.cards import Card
+from daydraft.domain.models.keys import task_key
+from daydraft.domain.models.reading import BriefRequest, RevisionRequest, Subject
+from daydraft.domain.models.values import Json
 from daydraft.language.model.evidence import closeness, numbered
 from daydraft.language.model.replies import one_line, width_of
 

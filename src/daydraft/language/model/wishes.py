@@ -6,9 +6,9 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from daydraft.domain.reading import Wishes
-from daydraft.domain.topics import is_about
-from daydraft.domain.values import Json
+from daydraft.domain.models.reading import Wishes
+from daydraft.domain.models.values import Json
+from daydraft.domain.text.topics import is_about
 from daydraft.language.model.evidence import Quote, find_quote, has, share
 from daydraft.language.model.items import Problems, Unsupported, each
 from daydraft.language.model.replies import one_line

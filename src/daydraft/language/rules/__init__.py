@@ -1,6 +1,6 @@
 """The rule reader: understands plain English and Chinese with no model, and says what it cannot read."""
 
-from daydraft.domain.reading import BriefRequest, Reading, RevisionRequest
+from daydraft.domain.models.reading import BriefRequest, Reading, RevisionRequest
 from daydraft.language.rules.fields import read_blocker, read_date, read_minutes, read_repeat, read_task
 from daydraft.language.rules.manual import ManualReading, Sentence, read_manual
 from daydraft.language.rules.reader import read

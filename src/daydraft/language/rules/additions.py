@@ -2,7 +2,7 @@
 
 import re
 
-from daydraft.domain import topics
+from daydraft.domain.text import topics
 from daydraft.language.rules.grammar import HAN
 from daydraft.language.rules.items import Found, Item
 from daydraft.language.rules.nearby import near, only_mentioned

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from daydraft.domain.topics import is_activity, topic_named
+from daydraft.domain.text.topics import is_activity, topic_named
 from daydraft.language.rules.cues import parse_order
 from daydraft.language.rules.phrase import Phrase
 from daydraft.language.rules.scene import Scene, is_nameless

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from daydraft.domain.values import Priority
+from daydraft.domain.models.values import Priority
 from daydraft.language.rules import grammar
 from daydraft.language.rules.items import Found
 from daydraft.language.rules.nearby import mentioned

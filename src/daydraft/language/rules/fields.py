@@ -3,9 +3,9 @@
 import datetime as dt
 import re
 
-from daydraft.domain.errors import DaydraftError
-from daydraft.domain.reading import Edit, Situation
-from daydraft.domain.values import Language
+from daydraft.domain.models.errors import DaydraftError
+from daydraft.domain.models.reading import Edit, ReaderInput
+from daydraft.domain.models.values import Language
 from daydraft.language.rules import grammar
 from daydraft.language.rules.clauses import pieces
 from daydraft.language.rules.marks import Mark
@@ -13,7 +13,7 @@ from daydraft.language.rules.phrase import Phrase
 from daydraft.language.rules.tasks import as_title, fields_of, take_apart
 
 
-def read_task(text: str, situation: Situation) -> Edit:
+def read_task(text: str, situation: ReaderInput) -> Edit:
     """Always one task, whatever the text: the user has said that it is one."""
     whole = Phrase.read(text, situation.today)[:]
     parts = pieces(whole, ("stop", "joint_comma"))

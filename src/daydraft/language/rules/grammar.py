@@ -10,8 +10,8 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from daydraft.domain.messages import Catalog, load_toml
-from daydraft.domain.values import Language
+from daydraft.domain.models.values import Language
+from daydraft.domain.text.messages import Catalog, load_toml
 
 _FOLDER = Path(__file__).parent.parent / "words"
 say = Catalog(_FOLDER / "text")

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
-from daydraft.domain import topics
-from daydraft.domain.cards import Card
-from daydraft.domain.reading import Edit
+from daydraft.domain.models.cards import Card
+from daydraft.domain.models.reading import Edit
+from daydraft.domain.text import topics
 from daydraft.language.rules import grammar
 from daydraft.language.rules.phrase import Phrase
 

@@ -7,11 +7,11 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from daydraft.domain import messages
-from daydraft.domain.context import Settings
-from daydraft.domain.reading import Wishes
-from daydraft.domain.topics import is_activity, topic_named
-from daydraft.domain.values import Language, Slot
+from daydraft.domain.models.reading import Wishes
+from daydraft.domain.models.settings import Settings
+from daydraft.domain.models.values import Language, Slot
+from daydraft.domain.text import messages
+from daydraft.domain.text.topics import is_activity, topic_named
 from daydraft.language.rules.clauses import pieces
 from daydraft.language.rules.grammar import say
 from daydraft.language.rules.phrase import Phrase

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from dateutil.relativedelta import relativedelta
 
-from daydraft.domain.values import FIRST_YEAR, LAST_YEAR
+from daydraft.domain.models.values import FIRST_YEAR, LAST_YEAR
 from daydraft.language.rules import grammar
 from daydraft.language.rules.grammar import value
 from daydraft.language.rules.numbers import as_digits

@@ -1,6 +1,6 @@
 """Which cards or tasks some words touch on, when they do not simply name one."""
 
-from daydraft.domain import topics
+from daydraft.domain.text import topics
 from daydraft.language.rules.items import TOKEN, Item, signs_of, tokens_of
 from daydraft.language.rules.phrase import Phrase
 

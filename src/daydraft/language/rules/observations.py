@@ -1,7 +1,7 @@
 """Reads what happened: a card was started, finished or blocked, or something ran over."""
 
-from daydraft.domain import clock
-from daydraft.domain.reading import Edit
+from daydraft.domain.models.reading import Edit
+from daydraft.domain.time import clock
 from daydraft.language.rules.grammar import HAN
 from daydraft.language.rules.items import Found
 from daydraft.language.rules.nearby import only_mentioned

@@ -6,8 +6,8 @@ A clause is an order only if its cues, its times and the names of its targets ac
 import datetime as dt
 from typing import Any
 
-from daydraft.domain.topics import topic_named
-from daydraft.domain.values import DAY_MINUTES, Slot
+from daydraft.domain.models.values import DAY_MINUTES, Slot
+from daydraft.domain.text.topics import topic_named
 from daydraft.language.rules.cues import RESIZE, Order, parse_order
 from daydraft.language.rules.items import Item
 from daydraft.language.rules.phrase import Phrase

@@ -2,7 +2,7 @@
 
 import datetime as dt
 
-from daydraft.domain.reading import Edit, Reading, Situation
+from daydraft.domain.models.reading import Edit, ReaderInput, Reading
 from daydraft.language.rules.additions import read_addition
 from daydraft.language.rules.clauses import Clause, clauses
 from daydraft.language.rules.cues import parse_order
@@ -35,7 +35,7 @@ _MAX_CLAUSES = 100
 _LONGEST_ORDER = 12
 
 
-def read(text: str, situation: Situation, mode: Mode) -> Reading:
+def read(text: str, situation: ReaderInput, mode: Mode) -> Reading:
     return _Reader(text, Scene(situation, mode)).read()
 
 

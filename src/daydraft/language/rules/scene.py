@@ -2,9 +2,9 @@
 
 from typing import Any, Literal
 
-from daydraft.domain.cards import Notice
-from daydraft.domain.reading import Edit, Reading, RevisionRequest, Situation
-from daydraft.domain.topics import topic_named
+from daydraft.domain.models.cards import Notice
+from daydraft.domain.models.reading import Edit, ReaderInput, Reading, RevisionRequest
+from daydraft.domain.text.topics import topic_named
 from daydraft.language.rules.grammar import say
 from daydraft.language.rules.items import Found, Item
 from daydraft.language.rules.nearby import only_mentioned
@@ -19,7 +19,7 @@ _MAX_QUOTE = 80
 
 
 class Scene:
-    def __init__(self, situation: Situation, mode: Mode) -> None:
+    def __init__(self, situation: ReaderInput, mode: Mode) -> None:
         self.situation = situation
         self.mode = mode
         self.reading = Reading()

@@ -1,6 +1,6 @@
 """Reads edits that name two things: rename, replace, put before, keep only."""
 
-from daydraft.domain.topics import is_activity
+from daydraft.domain.text.topics import is_activity
 from daydraft.language.rules.additions import add_wanted
 from daydraft.language.rules.grammar import groups
 from daydraft.language.rules.phrase import Phrase

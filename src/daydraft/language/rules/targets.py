@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from rapidfuzz.distance import OSA
 
-from daydraft.domain import topics
+from daydraft.domain.text import topics
 from daydraft.language.rules import grammar
 from daydraft.language.rules.items import Found, Item, tokens_of
 from daydraft.language.rules.phrase import Phrase

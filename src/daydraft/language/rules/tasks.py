@@ -7,10 +7,10 @@ from typing import Any
 
 from dateutil.rrule import rrulestr
 
-from daydraft.domain import clock
-from daydraft.domain.reading import RevisionRequest, Situation
-from daydraft.domain.topics import is_activity
-from daydraft.domain.values import MAX_TEXT, Priority
+from daydraft.domain.models.reading import ReaderInput, RevisionRequest
+from daydraft.domain.models.values import MAX_TEXT, Priority
+from daydraft.domain.text.topics import is_activity
+from daydraft.domain.time import clock
 from daydraft.language.rules import grammar
 from daydraft.language.rules.phrase import Phrase
 from daydraft.language.rules.when import When, take_when
@@ -60,7 +60,7 @@ def take_priority(phrase: Phrase) -> tuple[Priority | None, Phrase]:
     return None, phrase
 
 
-def take_apart(phrase: Phrase, situation: Situation) -> Wanted:
+def take_apart(phrase: Phrase, situation: ReaderInput) -> Wanted:
     when, words = take_when(phrase, situation, of_task=not phrase.find("postponed"))
     anchors = [m.text for m in phrase.marks if m not in words.marks and Phrase.literal(m.text).find("anchor")]
     if not when.repeat and (onset := phrase.find("onset")):
@@ -150,7 +150,7 @@ def is_task(wanted: Wanted) -> bool | None:
     )
 
 
-def fields_of(when: When, situation: Situation) -> dict[str, Any]:
+def fields_of(when: When, situation: ReaderInput) -> dict[str, Any]:
     """The fields of an `Edit` that these times set."""
     date = when.date or when.until
     if when.repeat and not date:

@@ -4,10 +4,11 @@ import datetime as dt
 import re
 from dataclasses import dataclass
 
-from daydraft.domain import clock, topics
-from daydraft.domain.cards import Locked
-from daydraft.domain.reading import Situation
-from daydraft.domain.values import DAY_MINUTES, Slot
+from daydraft.domain.models.cards import Locked
+from daydraft.domain.models.reading import ReaderInput
+from daydraft.domain.models.values import DAY_MINUTES, Slot
+from daydraft.domain.text import topics
+from daydraft.domain.time import clock
 from daydraft.language.rules import grammar
 from daydraft.language.rules.marks import Hour, Mark
 from daydraft.language.rules.phrase import Phrase
@@ -56,7 +57,7 @@ class _Run:
     role: str = "at"
 
 
-def take_when(phrase: Phrase, situation: Situation, *, of_task: bool = False) -> tuple[When, Phrase]:
+def take_when(phrase: Phrase, situation: ReaderInput, *, of_task: bool = False) -> tuple[When, Phrase]:
     """The clause's times, and the clause without them. A time that is not used stays in the words."""
     when = When()
     runs = [_governed(run, phrase) for run in _runs(phrase)]
@@ -95,14 +96,14 @@ def take_when(phrase: Phrase, situation: Situation, *, of_task: bool = False) ->
     return when, phrase.cut(used)
 
 
-def _start_of(name: Phrase, situation: Situation) -> dt.datetime | None:
+def _start_of(name: Phrase, situation: ReaderInput) -> dt.datetime | None:
     """When the one meeting still ahead that has this name begins."""
     meant = situation.locked if name.equals("any_meeting") else meetings_named(name, situation)
     ahead = [item.start for item in meant if item.start and item.start > situation.now]
     return ahead[0] if len(ahead) == 1 else None
 
 
-def meetings_named(name: Phrase, situation: Situation) -> list[Locked]:
+def meetings_named(name: Phrase, situation: ReaderInput) -> list[Locked]:
     said = topics.words(name.text)
     return [item for item in situation.locked if item.start and said and said <= topics.words(item.title)]
 
@@ -191,7 +192,7 @@ def _padding(plain: str, end: int) -> re.Match[str] | None:
     return next(filter(None, found), None)
 
 
-def _apply(when: When, run: _Run, part: str | None, day: dt.date | None, situation: Situation) -> bool:
+def _apply(when: When, run: _Run, part: str | None, day: dt.date | None, situation: ReaderInput) -> bool:
     first = run.marks[0]
     if first.minutes:
         return _length(when, first.minutes, run.role, situation)
@@ -226,7 +227,7 @@ def _apply(when: When, run: _Run, part: str | None, day: dt.date | None, situati
     return True
 
 
-def _length(when: When, minutes: int, role: str, situation: Situation) -> bool:
+def _length(when: When, minutes: int, role: str, situation: ReaderInput) -> bool:
     if role in ("in", "after") and not when.start:
         moment = (situation.now.astimezone(dt.UTC) + dt.timedelta(minutes=minutes)).astimezone(
             situation.now.tzinfo
@@ -240,7 +241,7 @@ def _length(when: When, minutes: int, role: str, situation: Situation) -> bool:
 
 
 def _clock_time(
-    run: _Run, part: str | None, day: dt.date | None, situation: Situation
+    run: _Run, part: str | None, day: dt.date | None, situation: ReaderInput
 ) -> tuple[dt.time | None, int | None]:
     for mark in run.marks:
         if mark.end:

@@ -4,9 +4,9 @@ import datetime as dt
 import re
 from typing import Any
 
-from daydraft.domain.reading import Busy
-from daydraft.domain.topics import topic_named
-from daydraft.domain.values import DAY_MINUTES, Slot
+from daydraft.domain.models.reading import Busy
+from daydraft.domain.models.values import DAY_MINUTES, Slot
+from daydraft.domain.text.topics import topic_named
 from daydraft.language.rules import grammar
 from daydraft.language.rules.marks import Mark
 from daydraft.language.rules.phrase import Phrase

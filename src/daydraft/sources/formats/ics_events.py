@@ -2,8 +2,8 @@
 
 import datetime as dt
 
-from daydraft.domain.context import Event
-from daydraft.domain.values import LAST_YEAR, MAX_TEXT
+from daydraft.domain.models.tasks import Event
+from daydraft.domain.models.values import LAST_YEAR, MAX_TEXT
 from daydraft.sources.formats.ics_parts import Part, Times
 from daydraft.sources.found import Found, Item
 from daydraft.sources.recurrence import HORIZON, MAX_A_DAY, Rule

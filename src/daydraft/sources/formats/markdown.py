@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import PurePath
 from typing import Any
 
-from daydraft.domain.values import FIRST_YEAR
+from daydraft.domain.models.values import FIRST_YEAR
 from daydraft.sources.dates import Dates, clock_in
 from daydraft.sources.durations import minutes_of
 from daydraft.sources.formats.repeat_fields import kept_in_short_months, rule_of, set_repeat

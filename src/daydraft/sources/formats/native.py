@@ -5,8 +5,9 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from daydraft.domain.context import Context, Event, Task
-from daydraft.domain.errors import DaydraftError, from_validation
+from daydraft.domain.models.context import Context
+from daydraft.domain.models.errors import DaydraftError, from_validation
+from daydraft.domain.models.tasks import Event, Task
 from daydraft.sources import events, origins
 from daydraft.sources.found import Found, Item
 from daydraft.sources.jsontext import line_of

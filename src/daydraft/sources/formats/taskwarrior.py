@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from typing import Any
 
-from daydraft.domain.values import FIRST_YEAR, LAST_YEAR
+from daydraft.domain.models.values import FIRST_YEAR, LAST_YEAR
 from daydraft.sources.dates import Dates
 from daydraft.sources.durations import minutes_of
 from daydraft.sources.formats.repeat_fields import every, kept_in_short_months, rule_of, set_repeat

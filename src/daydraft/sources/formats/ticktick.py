@@ -4,7 +4,7 @@ import datetime as dt
 import re
 from typing import Any
 
-from daydraft.domain.values import FIRST_YEAR, LAST_YEAR
+from daydraft.domain.models.values import FIRST_YEAR, LAST_YEAR
 from daydraft.sources.dates import Dates
 from daydraft.sources.durations import number
 from daydraft.sources.formats.repeat_fields import rule_of, set_repeat

@@ -5,11 +5,11 @@ import datetime as dt
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
-from daydraft.domain.context import Settings
-from daydraft.domain.errors import DaydraftError
-from daydraft.domain.values import Date
-from daydraft.library import Library
+from daydraft.domain.models.errors import DaydraftError
+from daydraft.domain.models.settings import Settings
+from daydraft.domain.models.values import Date
 from daydraft.planner import Planner
+from daydraft.services import Library
 from daydraft.sources.day_export import DayFormat, export_day
 from daydraft.state.result import Result
 from daydraft.state.turn import Turn

@@ -5,10 +5,10 @@ from typing import Annotated
 from fastapi import APIRouter, Depends
 from pydantic import Field
 
-from daydraft.domain.context import LongTermPlan
-from daydraft.domain.goal_progress import GoalProgress
-from daydraft.domain.values import Id, Text
-from daydraft.library import GoalFields, Library, TaskFields
+from daydraft.domain.models.tasks import LongTermPlan
+from daydraft.domain.models.values import Id, Text
+from daydraft.domain.pool.goal_progress import GoalProgress
+from daydraft.services import GoalFields, Library, TaskFields
 from daydraft.web.caller import OwnLibrary, with_id
 from daydraft.web.routes.tasks import NewTask
 

@@ -3,9 +3,9 @@
 from fastapi import APIRouter
 from pydantic import BaseModel, ConfigDict
 
-from daydraft.domain.context import Preferences, Settings
-from daydraft.domain.values import Json
-from daydraft.library.profile import ManualView
+from daydraft.domain.models.settings import Preferences, Settings
+from daydraft.domain.models.values import Json
+from daydraft.services.profile import ManualView
 from daydraft.web.caller import OwnLibrary, storable
 
 router = APIRouter()

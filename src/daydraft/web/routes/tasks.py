@@ -5,10 +5,10 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Query
 from pydantic import BaseModel, ConfigDict, Field
 
-from daydraft.domain.context import Task
-from daydraft.domain.overdue import Choice
-from daydraft.domain.values import MAX_TASKS, Date, Id, Text
-from daydraft.library import TaskFields
+from daydraft.domain.models.tasks import Task
+from daydraft.domain.models.values import MAX_TASKS, Date, Id, Text
+from daydraft.domain.pool.eligibility import OverdueChoice
+from daydraft.services import TaskFields
 from daydraft.web.caller import OwnLibrary, with_id
 
 router = APIRouter()
@@ -30,7 +30,7 @@ class TaskList(BaseModel):
 class Settlement(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    choice: Choice
+    choice: OverdueChoice
     task_ids: list[Id] = Field(default_factory=list, description="Default: every long-overdue task.")
     date: Date | None = Field(None, description="reschedule: the new deadline.")
 

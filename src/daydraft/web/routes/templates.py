@@ -2,9 +2,9 @@
 
 from fastapi import APIRouter
 
-from daydraft.domain.context import Template
-from daydraft.domain.values import Id
-from daydraft.library import TemplateFields
+from daydraft.domain.models.tasks import Template
+from daydraft.domain.models.values import Id
+from daydraft.services import TemplateFields
 from daydraft.web.caller import OwnLibrary, with_id
 
 router = APIRouter()

@@ -5,8 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Request
 from fastapi.responses import JSONResponse
 
-from daydraft.domain.context import Context
-from daydraft.domain.values import Language, Text
+from daydraft.domain.models.context import Context
+from daydraft.domain.models.values import Language, Text
 from daydraft.sources.exporting import export_context
 from daydraft.sources.importing import import_bytes
 from daydraft.sources.report import DateOrder, Format, ImportOptions, ImportReport, Unit

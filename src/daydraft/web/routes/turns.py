@@ -12,8 +12,8 @@ from fastapi import APIRouter, Body, Depends, Request, Response
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 from pydantic import SkipValidation
 
-from daydraft.domain.errors import DaydraftError
-from daydraft.domain.values import Json
+from daydraft.domain.models.errors import DaydraftError
+from daydraft.domain.models.values import Json
 from daydraft.state.result import Result
 from daydraft.state.turn import Turn
 from daydraft.web.caller import storable

@@ -1,0 +1,1 @@
+"""What each action does to the draft and to the tasks."""

@@ -1,0 +1,186 @@
+"""One turn's working copy of the draft, with the writes and notices that it gathers."""
+
+import datetime as dt
+from functools import cached_property
+
+from daydraft.domain.models.candidate import Candidate
+from daydraft.domain.models.cards import Notice
+from daydraft.domain.models.draft import MOST_CARDS, Draft, DraftCard, OutcomeUndo, TaskUndo
+from daydraft.domain.models.errors import DaydraftError
+from daydraft.domain.models.keys import task_key
+from daydraft.domain.models.snapshot import Snapshot
+from daydraft.domain.models.tasks import Outcome, Task
+from daydraft.domain.models.values import Json
+from daydraft.domain.models.writes import OutcomeWrite, TaskWrite, Writes, write_into
+from daydraft.domain.pool.build_pool import pool
+from daydraft.domain.ranking.learning import traits_of
+from daydraft.domain.text.messages import day_name, duration, say
+from daydraft.domain.text.topics import identity
+from daydraft.domain.time.clock import date_of, local
+
+
+class DraftEditor:
+    def __init__(self, draft: Draft, snapshot: Snapshot, now: dt.datetime) -> None:
+        self.draft = draft
+        self.snapshot = snapshot
+        self.settings = draft.settings
+        self.now = local(now, draft.settings)
+        self.today = date_of(now, draft.settings)
+        self.notices: list[Notice] = []
+        self.writes = Writes()
+        self.task_undos: list[TaskUndo] = []
+        self.outcome_undos: list[OutcomeUndo] = []
+        self.removed: dict[str, DraftCard] = {}
+        """Cards taken off in this turn, by key: one that is chosen again gets its id back."""
+        self._first_number = draft.next_number
+        self.observed: set[str] = set()
+        """Ids of the cards that something happened to in this turn."""
+
+    @cached_property
+    def candidates(self) -> dict[str, Candidate]:
+        """By key. They reflect the writes made so far."""
+        return {candidate.key: candidate for candidate in pool(self.snapshot)}
+
+    def card_for(self, key: str) -> DraftCard | None:
+        return next((card for card in self.draft.cards if card.key == key), None)
+
+    def card_titled(self, title: str) -> DraftCard | None:
+        """The card for the same thing, unless it is done: that can be asked for again."""
+        same = identity(title)
+        return next((c for c in self.draft.cards if c.progress != "done" and identity(c.title) == same), None)
+
+    def add_card(self, candidate: Candidate, minutes: int, sort_key: float) -> DraftCard:
+        if len(self.draft.cards) >= MOST_CARDS:
+            raise DaydraftError("too_large", self.say("error.too_many_cards", limit=MOST_CARDS))
+        earlier = self.removed.pop(candidate.key, None)
+        card = DraftCard(
+            id=earlier.id if earlier else f"c{self.draft.next_number}",
+            reason="",
+            date=self.draft.date,
+            sort_key=sort_key,
+            minutes=minutes,
+            slot=candidate.slot or "anytime",
+            after=candidate.waits,
+            replanned=bool(earlier and earlier.replanned),
+            **candidate.model_dump(include=_FROM_CANDIDATE),
+        )
+        self.draft.next_number += earlier is None
+        self.draft.cards.append(card)
+        self.resize(card, minutes)
+        return card
+
+    def number_new_cards(self) -> None:
+        """Nobody has seen this turn's cards yet, so they can be numbered in the order shown."""
+        fresh = [card for card in self.draft.cards if int(card.id[1:]) >= self._first_number]
+        for number, card in enumerate(fresh, self._first_number):
+            card.id = f"c{number}"
+        self.draft.next_number = self._first_number + len(fresh)
+
+    def resize(self, card: DraftCard, minutes: int) -> None:
+        candidate = self.candidates.get(card.key)
+        card.minutes = minutes
+        card.minutes_left = candidate.minutes if candidate and candidate.minutes > minutes else None
+
+    def remove(self, card: DraftCard) -> None:
+        self.draft.cards.remove(card)
+        self.removed[card.key] = card
+
+    def rekey(self, card: DraftCard, task_id: str) -> None:
+        """The card of something new now stands for a stored task."""
+        self.put_outcome(card.key, None)
+        card.task_id, card.key = task_id, task_key(task_id)
+
+    def put_task(self, task_id: str, plan_id: str | None, after: Task | None) -> TaskUndo:
+        """Make the task `after`, or delete it, writing only what differs."""
+        before = self.snapshot.task(task_id, plan_id)
+        old, new = _fields(before), _fields(after)
+        if old is not None and new is not None:
+            new = {name: value for name, value in new.items() if old[name] != value}
+            old = {name: old[name] for name in new}
+        elif after:
+            new = after.model_dump(mode="json", exclude_defaults=True, exclude={"id"})
+        undo = TaskUndo(task_id=task_id, plan_id=plan_id, before=old, after=new)
+        if old != new:
+            write = TaskWrite(
+                op="delete" if after is None else "update" if before else "create",
+                task_id=task_id,
+                plan_id=plan_id,
+                fields=new or {},
+            )
+            write_into(self.snapshot.list_of(plan_id), write)
+            self.writes.tasks.append(write)
+            self.task_undos.append(undo)
+            self.__dict__.pop("candidates", None)
+        return undo
+
+    def take_back(self, undo: TaskUndo, keeping: tuple[str, ...] = ()) -> None:
+        """Reverse a write, except where the task has been changed since by someone else."""
+        task = self.snapshot.task(undo.task_id, undo.plan_id)
+        current = _fields(task)
+        if task is None or current is None:
+            if undo.after is None and undo.before is not None:
+                self.put_task(undo.task_id, undo.plan_id, Task(id=undo.task_id, **undo.before))
+            return
+        ours = [name for name, value in (undo.after or {}).items() if current[name] == value]
+        if undo.before is not None:
+            restored = {name: undo.before[name] for name in ours if name not in keeping}
+        elif task == Task(id=task.id, **(undo.after or {})) and not (keeping and task.minutes_done):
+            self.put_task(task.id, undo.plan_id, None)
+            return
+        else:
+            restored = {name: None for name in ours if name in ("planned_for", "start", "end")}
+        self.put_task(task.id, undo.plan_id, Task(id=task.id, **(current | restored)))
+
+    def record(self, card: DraftCard, decision: str | None, **timing: int | None) -> None:
+        """Remember what became of a card today, or with no decision forget it."""
+        facts = {"date": self.draft.date, "key": card.key, "title": card.title, "decision": decision}
+        traits = traits_of(card.title, card.tags, card.project)
+        self.put_outcome(
+            card.key, Outcome.model_validate({**facts, "traits": traits, **timing}) if decision else None
+        )
+
+    def put_outcome(self, key: str, outcome: Outcome | None) -> None:
+        before = next((known for known in self.snapshot.outcomes if known.key == key), None)
+        if before == outcome:
+            return
+        others = [known for known in self.snapshot.outcomes if known.key != key]
+        self.snapshot.outcomes = [*others, outcome] if outcome else others
+        self.writes.outcomes.append(OutcomeWrite(date=self.draft.date, key=key, outcome=outcome))
+        self.outcome_undos.append(OutcomeUndo(key=key, before=before))
+        self.__dict__.pop("candidates", None)
+
+    def warn(self, code: str, key: str, card: DraftCard | None = None, **values: object) -> None:
+        named = {"number": card.id[1:], "title": card.title} if card else {}
+        notice = Notice(
+            code=code, message=self.say(key, **named, **values), card_ids=(card.id,) if card else ()
+        )
+        if notice not in self.notices:
+            self.notices.append(notice)
+
+    def say(self, key: str, **values: object) -> str:
+        return say(self.draft.language, key, **values)
+
+    def format_duration(self, minutes: int) -> str:
+        return duration(self.draft.language, minutes)
+
+    def weekday(self, date: dt.date) -> str:
+        return str(say.entry(self.draft.language, "day.weekdays")[date.weekday()])
+
+    def format_date(self, moment: dt.date) -> str:
+        date = date_of(moment, self.settings)
+        # On another day's draft, "today" and "tomorrow" could be read from either day.
+        confusing = self.draft.date != self.today and abs((date - self.today).days) <= 1
+        day = self.weekday(date) if confusing else day_name(self.draft.language, date, self.today)
+        if not isinstance(moment, dt.datetime):
+            return day
+        return self.say("day.at", day=day, time=f"{local(moment, self.settings):%H:%M}")
+
+
+_FROM_CANDIDATE = {
+    *("key", "task_id", "plan_id", "title", "source", "priority", "guessed"),
+    *("start", "due", "repeat", "tags", "project", "routine"),
+}
+
+
+def _fields(task: Task | None) -> Json | None:
+    return task.model_dump(mode="json", exclude={"id"}) if task else None

@@ -1,0 +1,81 @@
+"""Which card or task a user means by a number, an id or a few words."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from typing import TypeVar
+
+from daydraft.domain.actions.editor import DraftEditor
+from daydraft.domain.models.candidate import Candidate
+from daydraft.domain.models.cards import CardStatus
+from daydraft.domain.models.draft import Draft, DraftCard
+from daydraft.domain.models.errors import DaydraftError
+from daydraft.domain.models.values import Language
+from daydraft.domain.text.messages import say
+from daydraft.domain.text.topics import words
+
+T = TypeVar("T", DraftCard, Candidate)
+
+
+def card_number(name: str) -> str | None:
+    """The card id that "2", "#2" or "c2" stands for."""
+    match = re.fullmatch(r"[c#]?0*(\d{1,9})", unicodedata.normalize("NFKC", name).strip().lower())
+    return f"c{match[1]}" if match else None
+
+
+def find_card(draft: Draft, name: str, loosely: bool = True) -> DraftCard | None:
+    number = card_number(name)
+    exact = [c for c in draft.cards if c.id == number] or [
+        c for c in draft.cards if name in (c.task_id, c.key)
+    ]
+    if exact or number or not loosely:
+        return exact[0] if exact else None
+    live = [card for card in draft.cards if card.status != "dismissed"]
+    return _by_title(name, live, draft.language) or _by_title(name, draft.cards, draft.language)
+
+
+def find_cards(draft: Draft, names: Sequence[str], all_means: CardStatus | None) -> list[DraftCard]:
+    """Every name must match, so that a turn with a wrong one changes nothing."""
+    found: dict[str, DraftCard] = {}
+    for name in names:
+        if name == "all":
+            found |= {card.id: card for card in draft.cards if card.status == all_means}
+        elif card := find_card(draft, name):
+            found[card.id] = card
+        else:
+            raise no_such_card(draft, name)
+    return list(found.values())
+
+
+def find_candidate(editor: DraftEditor, name: str) -> Candidate | None:
+    candidates = [
+        c for c in editor.candidates.values() if c.hold != "duplicate" or name in (c.key, c.task_id)
+    ]
+    exact = next((candidate for candidate in candidates if name in (candidate.key, candidate.task_id)), None)
+    if exact or card_number(name) or any(name in (key, task.id) for key, task, _ in editor.snapshot.stored()):
+        return exact
+    return _by_title(name, candidates, editor.draft.language)
+
+
+def no_such_card(draft: Draft, name: str) -> DaydraftError:
+    known = ", ".join(sorted((card.id[1:] for card in draft.cards), key=int)[:20])
+    return DaydraftError(
+        "card_not_found",
+        say(draft.language, "error.no_card" if known else "error.no_cards", name=name, known=known),
+    )
+
+
+def _by_title(name: str, things: Sequence[T], language: Language) -> T | None:
+    text, said = name.casefold().strip(), words(name)
+    inside = re.compile(rf"(?<![a-z0-9]){re.escape(text)}")
+    found = (
+        [thing for thing in things if thing.title.casefold() == text]
+        or [thing for thing in things if text and inside.search(thing.title.casefold())]
+        or [thing for thing in things if said and said <= words(thing.title)]
+    )
+    if len(found) > 1:
+        options = "; ".join(
+            f"{t.id[1:] if isinstance(t, DraftCard) else t.task_id or ''} {t.title}" for t in found[:5]
+        )
+        raise DaydraftError("invalid_input", say(language, "error.ambiguous", name=name, options=options))
+    return found[0] if found else None

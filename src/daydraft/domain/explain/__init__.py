@@ -1,0 +1,1 @@
+"""What the user reads: reasons, warnings, changes and answers."""

@@ -1,0 +1,1 @@
+"""The data: tasks, settings, cards, the draft and the snapshot."""

@@ -1,0 +1,140 @@
+"""The draft: all that one turn hands to the next."""
+
+import datetime as dt
+from typing import Literal
+
+from pydantic import AliasChoices, BaseModel, Field
+
+from daydraft.domain.models.cards import Capacity, Card, DayLoad, LeftOut, Locked, Notice
+from daydraft.domain.models.living_plan import LivingPlan
+from daydraft.domain.models.reading import Wishes
+from daydraft.domain.models.settings import Settings
+from daydraft.domain.models.tasks import Outcome
+from daydraft.domain.models.values import Json, Language
+from daydraft.domain.ranking.wishes import merged
+from daydraft.domain.time import hours
+from daydraft.domain.time.clock import at
+
+MOST_CARDS = 300
+_LAST_STRETCH = 15
+
+
+class TaskUndo(BaseModel):
+    """What was written to a task, so that it can be taken back. A missing side means no task."""
+
+    task_id: str
+    plan_id: str | None = None
+    before: Json | None = None
+    after: Json | None = None
+
+
+class OutcomeUndo(BaseModel):
+    key: str
+    before: Outcome | None = None
+
+
+class DraftCard(Card):
+    """A card with the planner's notes on it. The second alias of a field is its name in format 1."""
+
+    key: str
+    sort_key: float = Field(0, validation_alias=AliasChoices("sort_key", "pressure"))
+    asked: bool = Field(False, description="The user asked for it or edited it, so it stays.")
+    edited: tuple[str, ...] = Field((), description="Fields that the user set.")
+    needed: int = Field(0, description="Minutes without which a deadline would be missed.")
+    custom_reason: str = Field("", validation_alias=AliasChoices("custom_reason", "worded"))
+    """A reason from a model, or from what happened."""
+    routine: bool = False
+    after: tuple[str, ...] = Field((), description="Keys of its prerequisites.")
+    extra: int = Field(0, description="Minutes by which it is running over.")
+    started: dt.datetime | None = None
+    undo: TaskUndo | None = Field(None, validation_alias=AliasChoices("undo", "trail"))
+
+    @property
+    def to_do(self) -> int:
+        """Minutes that it still asks of its day."""
+        if self.status == "dismissed" or self.progress in ("done", "blocked"):
+            return 0
+        return max(self.minutes + self.extra - self.spent, min(self.minutes, _LAST_STRETCH))
+
+    @property
+    def is_suggestion(self) -> bool:
+        """The planner's own pick, which it may still change or take away."""
+        return self.status == "editable" and not self.asked
+
+    def mark_edited(self, *fields: str) -> None:
+        self.edited = tuple(dict.fromkeys((*self.edited, *fields)))
+        self.asked = True
+
+
+class Draft(BaseModel):
+    session_id: str
+    user_id: str
+    date: dt.date
+    settings: Settings
+    revision: int = 0
+    language: Language = "en"
+    engine: Literal["rules", "model"] = "rules"
+    brief: str = ""
+    cards: list[DraftCard] = Field(default_factory=list)
+    next_number: int = 1
+    wishes: Wishes = Field(default_factory=Wishes)
+    standing_wishes: Wishes = Field(default_factory=Wishes, description="From the manual and preferences.")
+    spent_before_limit: int = Field(0, description='"Only two hours" counts from when it was said.')
+    excluded: dict[str, str] = Field(default_factory=dict, description="Key to why it was set aside.")
+    passed_over: dict[str, str] = Field(default_factory=dict, description="Key to a model's reason.")
+    overruns: dict[str, int] = Field(default_factory=dict, description="A locked item's start to minutes.")
+    locked: list[Locked] = Field(default_factory=list)
+    left_out: list[LeftOut] = Field(default_factory=list)
+    outlook: list[DayLoad] = Field(default_factory=list)
+    warnings: list[Notice] = Field(default_factory=list, description="Those that hold until things change.")
+    plan: LivingPlan = Field(default_factory=LivingPlan)
+    review: list[str] = Field(default_factory=list, description="Set once the day is closed.")
+    last_touched: list[str] = Field(default_factory=list)
+
+    @property
+    def all_wishes(self) -> Wishes:
+        return merged(self.standing_wishes, self.wishes)
+
+    @property
+    def spent(self) -> int:
+        return sum(card.spent for card in self.cards)
+
+    def free_spans(self, now: dt.datetime) -> list[hours.Span]:
+        """Working time from now on that nothing with a fixed time takes."""
+        wishes = self.all_wishes
+        first, last = hours.working_hours(self.date, self.settings)
+        if wishes.start_at is not None:
+            first = max(first, self.at(wishes.start_at))
+        if wishes.stop_at is not None:
+            last = min(last, self.at(wishes.stop_at))
+        busy = [(item.start, item.end) for item in self.locked if item.start and item.end]
+        busy += [(self.at(span.start), self.at(span.end)) for span in wishes.busy]
+        return hours.without((max(first, now), last), busy)
+
+    def available(self, now: dt.datetime) -> int:
+        under_way = sum(item.minutes for item in self.locked if item.start is None)
+        worked = sum(card.spent for card in self.cards if card.spent and self.uses_capacity(card))
+        limits = [
+            hours.free_minutes(self.free_spans(now)) - under_way,
+            hours.daily_limit(self.date, self.settings) - worked,
+        ]
+        if (wished := self.all_wishes.max_minutes) is not None:
+            limits.append(wished - (self.spent - self.spent_before_limit))
+        return max(0, min(limits))
+
+    def planned(self) -> int:
+        return sum(card.to_do for card in self.cards if self.uses_capacity(card))
+
+    def room(self, now: dt.datetime) -> int:
+        return max(0, self.available(now) - self.planned())
+
+    def capacity(self, now: dt.datetime) -> Capacity:
+        return Capacity(available_minutes=self.available(now), planned_minutes=self.planned())
+
+    def uses_capacity(self, card: Card) -> bool:
+        return card.date == self.date and not hours.is_outside(
+            self.date, card.slot, card.start, self.settings
+        )
+
+    def at(self, clock: dt.time) -> dt.datetime:
+        return at(self.date, clock, self.settings)

@@ -1,0 +1,78 @@
+"""A user's settings, preferences and manual."""
+
+import datetime as dt
+from typing import Literal, Self
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+import tzlocal
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic_core import from_json, to_json
+
+from daydraft.domain.models.values import (
+    DAY_MINUTES,
+    MAX_MANUAL,
+    MAX_TASKS,
+    WEEKDAYS,
+    Clock,
+    Slot,
+    Text,
+    Weekday,
+)
+
+
+class Settings(BaseModel):
+    timezone: str | None = Field(None, description="An IANA name. Default: the system's.")
+    language: Literal["auto", "en", "zh"] = Field("auto", description="auto follows what the user writes.")
+    day_start: Clock = dt.time(9)
+    day_end: Clock = dt.time(18)
+    day_rollover: Clock = dt.time(4)
+    workdays: tuple[Weekday, ...] = WEEKDAYS[:5]
+    daily_minutes: int = Field(360, ge=0, le=DAY_MINUTES)
+    off_day_minutes: int = Field(180, ge=0, le=DAY_MINUTES)
+    max_cards: int = Field(7, ge=1, le=MAX_TASKS)
+    carry_over_days: int = Field(7, ge=0, le=3_650)
+
+    @field_validator("timezone")
+    @classmethod
+    def _known_zone(cls, name: str | None) -> str | None:
+        try:
+            return name and ZoneInfo(name).key
+        except (ZoneInfoNotFoundError, ValueError, OSError):
+            raise ValueError(f"{name!r} is not a time zone such as Europe/Berlin") from None
+
+    @property
+    def zone(self) -> ZoneInfo:
+        if self.timezone:
+            return ZoneInfo(self.timezone)
+        try:
+            return tzlocal.get_localzone()
+        except (ZoneInfoNotFoundError, ValueError):
+            return ZoneInfo("UTC")
+
+
+class Preferences(BaseModel):
+    """Keys that the rules do not know are kept, and shown to a model."""
+
+    model_config = ConfigDict(extra="allow")
+
+    avoid_tags: tuple[Text, ...] = ()
+    preferred_slots: dict[Text, Slot] = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _is_plain_json(self) -> Self:
+        # A failure to serialise is a ValueError too, so both come back as invalid input.
+        if len(self.model_dump_json()) > MAX_MANUAL:
+            raise ValueError(f"preferences may take {MAX_MANUAL:,} characters at most")
+        return self
+
+    @model_validator(mode="after")
+    def _can_be_stored(self) -> Self:
+        try:
+            from_json(to_json(self.model_extra))
+        except ValueError as error:
+            raise ValueError(f"a preference is not plain JSON: {str(error)[:120]}") from None
+        return self
+
+
+class Manual(BaseModel):
+    model_text: str = Field("", max_length=MAX_MANUAL)

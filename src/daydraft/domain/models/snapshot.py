@@ -1,0 +1,76 @@
+"""The bounded part of a user's data that one turn sees. A turn is replayed from it."""
+
+import datetime as dt
+from collections.abc import Iterator
+
+from pydantic import BaseModel, Field
+
+from daydraft.domain.models.keys import task_key
+from daydraft.domain.models.reading import Wishes
+from daydraft.domain.models.settings import Preferences, Settings
+from daydraft.domain.models.tasks import Event, Outcome, Task, Template
+from daydraft.domain.ranking.learning import Learned
+
+HORIZON_DAYS = 60
+"""How far ahead meetings are taken into account."""
+
+
+class GoalSnapshot(BaseModel):
+    """A long-term plan, cut down to the steps that matter today."""
+
+    id: str
+    title: str
+    due: dt.date | None = None
+    active: bool = True
+    idle_days: int | None = Field(None, description="Since it last moved; null if that is not known.")
+    route: list[str] = Field(default_factory=list, description="The first steps of the best route.")
+    needed: list[str] = Field(default_factory=list, description="Those of `steps` that are on the route.")
+    chain: list[str] = Field(default_factory=list, description="Titles: the first step and what it unlocks.")
+    minutes_left: int = 0
+    cycle: list[str] = Field(default_factory=list, description="Titles of steps that wait for each other.")
+    missing: str | None = None
+    steps: list[Task] = Field(default_factory=list)
+
+
+class Workday(BaseModel):
+    date: dt.date
+    free_minutes: int
+    busy: list[tuple[dt.datetime, dt.datetime]] = Field(
+        default_factory=list, description="Kept only where a deadline with a clock time falls."
+    )
+
+
+class Snapshot(BaseModel):
+    date: dt.date
+    settings: Settings
+    whole: bool = Field(True, description="False when only the tasks of some cards were read.")
+    preferences: Preferences = Field(default_factory=Preferences)
+    manual: str = ""
+    standing_wishes: Wishes = Field(default_factory=Wishes, description="From the manual and preferences.")
+    tasks: list[Task] = Field(default_factory=list)
+    goals: list[GoalSnapshot] = Field(default_factory=list)
+    waits: dict[str, list[str]] = Field(default_factory=dict, description="Key to open prerequisites' keys.")
+    templates: list[Template] = Field(default_factory=list)
+    events: list[Event] = Field(default_factory=list, description="Those of the day.")
+    workdays: list[Workday] = Field(default_factory=list, description="Those after the day.")
+    outcomes: list[Outcome] = Field(default_factory=list, description="Those of the day.")
+    learned: Learned = Field(default_factory=Learned)
+    is_empty: bool = False
+    stale_count: int = 0
+    due_unseen: int = Field(0, description="Tasks due on the day beyond those that the snapshot holds.")
+
+    def stored(self) -> Iterator[tuple[str, Task, GoalSnapshot | None]]:
+        for task in self.tasks:
+            yield task_key(task.id), task, None
+        for goal in self.goals:
+            for step in goal.steps:
+                yield task_key(step.id, goal.id), step, goal
+
+    def list_of(self, plan_id: str | None) -> list[Task]:
+        """The list that holds a task, or a step of this plan."""
+        if plan_id is None:
+            return self.tasks
+        return next((goal.steps for goal in self.goals if goal.id == plan_id), [])
+
+    def task(self, task_id: str | None, plan_id: str | None = None) -> Task | None:
+        return next((task for task in self.list_of(plan_id) if task.id == task_id), None)

@@ -1,0 +1,52 @@
+"""What a turn does to the user's data. Every write states a final value, so applying it twice is safe."""
+
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from daydraft.domain.models.context import Context
+from daydraft.domain.models.tasks import Outcome, Task
+from daydraft.domain.models.values import Date, Json, compact
+
+
+class TaskWrite(BaseModel):
+    op: Literal["create", "update", "delete"]
+    task_id: str
+    plan_id: str | None = Field(None, description="Set when the task is a step of a long-term plan.")
+    fields: Json = Field(default_factory=dict, description="The task's new values, as in a context.")
+
+    def applied_to(self, task: Task | None) -> Task | None:
+        """The task afterwards; None if there is none."""
+        if self.op == "delete" or (task is None and self.op == "update"):
+            return None
+        return Task.model_validate({**(compact(task) if task else {}), **self.fields, "id": self.task_id})
+
+
+class OutcomeWrite(BaseModel):
+    date: Date
+    key: str
+    outcome: Outcome | None = Field(None, description="Null forgets it.")
+
+
+class Writes(BaseModel):
+    tasks: list[TaskWrite] = Field(default_factory=list)
+    outcomes: list[OutcomeWrite] = Field(default_factory=list)
+
+    def apply(self, context: Context) -> None:
+        """Carry the writes out on a context held in memory."""
+        plans = {plan.id: plan for plan in context.long_term_plans}
+        for write in self.tasks:
+            if write.plan_id is None:
+                write_into(context.tasks, write)
+            elif write.plan_id in plans:
+                write_into(plans[write.plan_id].steps, write)
+        for change in self.outcomes:
+            context.history = [o for o in context.history if (o.date, o.key) != (change.date, change.key)]
+            if change.outcome:
+                context.history.append(change.outcome)
+
+
+def write_into(tasks: list[Task], write: TaskWrite) -> None:
+    place = next((i for i, task in enumerate(tasks) if task.id == write.task_id), len(tasks))
+    after = write.applied_to(tasks[place] if place < len(tasks) else None)
+    tasks[place : place + 1] = [after] if after else []

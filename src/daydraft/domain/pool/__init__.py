@@ -1,0 +1,1 @@
+"""From a user's tasks to the day's candidates."""

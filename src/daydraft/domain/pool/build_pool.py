@@ -1,0 +1,211 @@
+"""Every source's offer for the day, as one list of candidates with their facts."""
+
+import datetime as dt
+from collections.abc import Iterator
+
+from daydraft.domain.models.candidate import WEIGHT, Candidate, Hold, prerequisites
+from daydraft.domain.models.keys import is_stored, title_key
+from daydraft.domain.models.snapshot import GoalSnapshot, Snapshot
+from daydraft.domain.models.tasks import Task, Template
+from daydraft.domain.pool.eligibility import standing
+from daydraft.domain.ranking.learning import traits_of
+from daydraft.domain.schedule.durations import guess, minutes_left
+from daydraft.domain.text.topics import identity
+from daydraft.domain.time import recurrence
+from daydraft.domain.time.busy_time import fixed_span
+from daydraft.domain.time.clock import date_of, local
+from daydraft.domain.time.hours import slot_at, working_hours
+
+
+def pool(snapshot: Snapshot) -> list[Candidate]:
+    stored = list(snapshot.stored())
+    closed = {key for key, task, _ in stored if not task.is_open or task.completed_on == snapshot.date}
+    candidates = [_from_task(key, task, goal, snapshot, closed) for key, task, goal in stored if task.is_open]
+    _collapse_series(candidates, snapshot.date)
+    for template in snapshot.templates:
+        _merge_template(template, candidates, snapshot)
+    _pass_down_deadlines(candidates, snapshot)
+    _apply_outcomes(candidates, snapshot)
+    return candidates
+
+
+def twin(title: str, candidates: list[Candidate]) -> Candidate | None:
+    """The candidate that a brief's or a template's item is the same thing as."""
+    same = identity(title)
+    twins = [c for c in candidates if c.hold != "duplicate" and identity(c.title) == same]
+    return min(twins, key=lambda candidate: candidate.hold is not None, default=None)
+
+
+def _from_task(
+    key: str, stored: Task, goal: GoalSnapshot | None, snapshot: Snapshot, closed: set[str]
+) -> Candidate:
+    day, settings = snapshot.date, snapshot.settings
+    entry = standing(stored, day, settings)
+    place, task, date = entry.place, entry.task, entry.date
+    traits = traits_of(task.title, task.tags, task.project)
+    pace = snapshot.learned.pace_for(traits)
+    minutes, guessed = minutes_left(task, pace)
+    due = local(task.due, settings) if isinstance(task.due, dt.datetime) else task.due
+    owed = bool(task.repeat) and recurrence.is_obligation(task)
+    habit = not owed and _is_mere_habit(task, place, snapshot)
+    candidate = Candidate(
+        key=key,
+        task_id=task.id,
+        plan_id=goal and goal.id,
+        title=task.title,
+        source="deadline" if due and not habit else "carry_over" if date and date < day else "backlog",
+        priority=task.priority,
+        weight=WEIGHT[task.priority],
+        minutes=minutes,
+        guessed=guessed,
+        pace=pace if minutes != minutes_left(task)[0] else 1,
+        tags=task.tags,
+        project=task.project or (goal and goal.title),
+        due=None if habit else due,
+        date=date,
+        created=task.created_on,
+        slot=task.slot,
+        repeat=task.repeat,
+        routine=place == "routine",
+        owed=owed,
+        series=task.series,
+        postponed=task.postponed,
+        blocked=task.blocked,
+        waits=tuple(other for other in snapshot.waits.get(key, ()) if other not in closed),
+        lean=snapshot.learned.lean_for(traits),
+    )
+    if habit and isinstance(due, dt.datetime):
+        # A habit's clock time says when it is usually done; nothing is lost by missing it.
+        candidate.slot = task.slot or slot_at(due, date_of(due, settings), settings)
+    if place == "today" or place == "routine":
+        candidate.source = "today"
+    elif place != "deadline" and place != "carry_over" and place != "backlog":
+        candidate.hold = place
+        candidate.span = fixed_span(task, settings) if place == "fixed" else None
+    if goal and candidate.source != "today" and place not in ("fixed", "in_progress"):
+        candidate.source = "long_term"
+        candidate.hold = _step_hold(task, goal, place == "not_yet")
+    return candidate
+
+
+def _is_mere_habit(task: Task, place: str, snapshot: Snapshot) -> bool:
+    """Other tools date every repeat with `due`. Only weekly work that falls due in working time means it."""
+    if not task.repeat:
+        return False
+    if (
+        recurrence.is_frequent(task.repeat)
+        or task.repeat_from == "completion"
+        or place not in ("routine", "deadline")
+    ):
+        return True
+    if not isinstance(task.due, dt.datetime):
+        return False
+    first, last = working_hours(date_of(task.due, snapshot.settings), snapshot.settings)
+    return not first < local(task.due, snapshot.settings) < last
+
+
+def _step_hold(step: Task, goal: GoalSnapshot, not_yet: bool) -> Hold | None:
+    unfinished = {other.id for other in goal.steps if other.is_open}
+    if not goal.active:
+        return "paused"
+    if step.id not in goal.needed:
+        return "off_route"
+    if not_yet:
+        return "not_yet"
+    first = next((id_ for id_ in goal.route if id_ in unfinished), None)
+    return None if step.id == first or step.due else "later_step"
+
+
+def _collapse_series(candidates: list[Candidate], day: dt.date) -> None:
+    """Of a routine's instances the latest that has come up stands for all."""
+
+    def recency(candidate: Candidate) -> tuple[bool, dt.date]:
+        moment = day if candidate.source == "today" else candidate.date or candidate.due or dt.date.min
+        date = moment.date() if isinstance(moment, dt.datetime) else moment
+        return date <= day, date if date <= day else dt.date.min
+
+    seen = set()
+    for candidate in sorted((c for c in candidates if c.series), key=recency, reverse=True):
+        if candidate.series in seen and candidate.hold != "not_yet":
+            candidate.hold, candidate.due = "duplicate", None
+        seen.add(candidate.series)
+
+
+def _merge_template(template: Template, candidates: list[Candidate], snapshot: Snapshot) -> None:
+    applies = recurrence.applies_on(template, snapshot.date)
+    for item in template.items:
+        same = twin(item.title, candidates)
+        if same is None:
+            traits = traits_of(item.title, item.tags, None)
+            same = Candidate(
+                key=title_key(item.title),
+                title=item.title,
+                source="template",
+                hold="on_request",
+                priority=item.priority,
+                weight=WEIGHT[item.priority],
+                minutes=item.minutes or guess(item.title),
+                guessed=not item.minutes,
+                tags=item.tags,
+                template=template.title,
+                slot=item.slot,
+                start=item.start,
+                lean=snapshot.learned.lean_for(traits),
+            )
+            candidates.append(same)
+        stored = snapshot.task(same.task_id, same.plan_id)
+        snoozed = stored and stored.not_before and stored.not_before > snapshot.date
+        if not applies or snoozed or same.hold in ("fixed", "in_progress"):
+            continue
+        same.hold, same.routine, same.template = None, True, template.title
+        same.source = "today" if same.source == "today" else "template"
+        same.slot, same.start = item.slot or same.slot, item.start or same.start
+        if same.guessed and item.minutes:
+            same.minutes, same.guessed = item.minutes, False
+        for other in _other_instances(same, candidates):
+            other.hold = "duplicate"
+
+
+def _other_instances(kept: Candidate, candidates: list[Candidate]) -> Iterator[Candidate]:
+    """Leftovers of a template's item from several days are one routine, not a pile."""
+    same = identity(kept.title)
+    for other in candidates:
+        leftover = other.source == "carry_over" and other.project == kept.project
+        if other is not kept and leftover and identity(other.title) == same:
+            yield other
+
+
+def _pass_down_deadlines(candidates: list[Candidate], snapshot: Snapshot) -> None:
+    """A prerequisite inherits the weight and the earliest deadline of all that it unlocks."""
+    settings = snapshot.settings
+    by_key = {candidate.key: candidate for candidate in candidates}
+
+    def sooner(due: dt.date) -> tuple[dt.date, float]:
+        return date_of(due, settings), due.timestamp() if isinstance(due, dt.datetime) else float("inf")
+
+    for dependent in candidates:
+        if not dependent.waits or dependent.hold not in (None, "not_yet", "fixed", "in_progress"):
+            continue
+        for prerequisite in prerequisites(dependent, by_key):
+            prerequisite.weight = max(prerequisite.weight, WEIGHT[dependent.priority])
+            due, held = dependent.due, prerequisite.deadline
+            if due and (held is None or sooner(due) < sooner(held)):
+                prerequisite.unlocks, prerequisite.unlocks_due = dependent.title, due
+            wanted = due or dependent.source == "today"
+            if wanted and prerequisite.hold in ("stale_overdue", "abandoned", "outside_window", "later_step"):
+                prerequisite.hold = None
+            if due and prerequisite.source in ("carry_over", "backlog"):
+                prerequisite.source = "deadline"
+
+
+def _apply_outcomes(candidates: list[Candidate], snapshot: Snapshot) -> None:
+    """What was dismissed or done today does not come back under another source."""
+    for outcome in snapshot.outcomes:
+        if outcome.decision not in ("dismissed", "done"):
+            continue
+        same = identity(outcome.title)
+        for candidate in candidates:
+            two_stored = is_stored(candidate.key) and is_stored(outcome.key) and not candidate.series
+            is_it = candidate.key == outcome.key or (not two_stored and identity(candidate.title) == same)
+            if is_it and candidate.hold not in ("fixed", "in_progress", "duplicate", "not_yet"):
+                candidate.hold = "dismissed" if outcome.decision == "dismissed" else "done"

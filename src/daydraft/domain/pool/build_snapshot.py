@@ -1,0 +1,249 @@
+"""From everything a user has to a bounded snapshot, in time linear in the number of tasks."""
+
+import datetime as dt
+import heapq
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from typing import TypeVar
+
+from daydraft.domain.models.context import Context
+from daydraft.domain.models.keys import task_key
+from daydraft.domain.models.settings import Settings
+from daydraft.domain.models.snapshot import HORIZON_DAYS, GoalSnapshot, Snapshot
+from daydraft.domain.models.tasks import Event, LongTermPlan, Outcome, Task
+from daydraft.domain.models.values import PRIORITY_RANK
+from daydraft.domain.pool.eligibility import ABANDONED_AFTER, Category, TaskEligibility, is_undated, standing
+from daydraft.domain.pool.goal_route import best_route
+from daydraft.domain.ranking.learning import OUTCOMES_READ, learn, traits_of
+from daydraft.domain.schedule.durations import minutes_left
+from daydraft.domain.text.topics import words
+from daydraft.domain.time import recurrence
+from daydraft.domain.time.busy_time import add_calendar
+from daydraft.domain.time.clock import date_of
+
+T = TypeVar("T")
+
+QUOTAS: dict[Category, int] = {
+    "fixed": 50,
+    "in_progress": 20,
+    "today": 80,
+    "routine": 50,
+    "deadline": 150,
+    "carry_over": 70,
+    "backlog": 70,
+    "not_yet": 30,
+    "stale_overdue": 20,
+    "abandoned": 10,
+    "outside_window": 10,
+}
+_NAMED, _PREREQUISITES, _GOALS, _STEPS, _TEMPLATES = 30, 100, 20, 12, 30
+
+
+def narrow(context: Context, day: dt.date, events: list[Event], text: str, wanted: set[str]) -> Snapshot:
+    """`events` are plain occurrences. Tasks that `text` may name, or with a `wanted` key, are always kept."""
+    settings = context.settings
+    open_tasks = {task.id: task for task in context.tasks if task.is_open}
+    waits = _waits(open_tasks)
+    eligibilities = [standing(task, day, settings) for task in _contenders(open_tasks.values(), waits)]
+    named = _namer(text)
+    chosen = _best_of_each_place(eligibilities, waits, day, settings)
+    chosen |= {task.id for task in _most(_NAMED, open_tasks.values(), named)}
+    ids = {key.removeprefix("task:") for key in wanted}
+    hashed = any(id_.startswith("#") for id_ in ids)
+    chosen |= {
+        task.id for task in context.tasks if task.id in ids or (hashed and task_key(task.id) in wanted)
+    }
+    chosen |= _prerequisites([id_ for id_ in open_tasks if id_ in chosen], waits)
+    snapshot = Snapshot(
+        date=day,
+        settings=settings,
+        preferences=context.user_preferences,
+        manual=context.private_manual.model_text,
+        tasks=[_lean(task, task_key(task.id) in wanted) for task in context.tasks if task.id in chosen],
+        waits={task_key(id_): [task_key(w) for w in ids[:20]] for id_, ids in waits.items() if id_ in chosen},
+        templates=sorted(
+            (template for template in context.templates if template.owner == "user"),
+            key=lambda template: (
+                not recurrence.applies_on(template, day),
+                not words(template.title) & words(text),
+            ),
+        )[:_TEMPLATES],
+        outcomes=_outcomes(context, day),
+        is_empty=not (open_tasks or context.templates or context.long_term_plans),
+        stale_count=sum(entry.place == "stale_overdue" for entry in eligibilities),
+        due_unseen=sum(
+            entry.task.id not in chosen and _days_until(entry.task.due, day, settings) == 0
+            for entry in eligibilities
+            if entry.task.due and entry.place != "routine"
+        ),
+    )
+    _add_goals(snapshot, context.long_term_plans, frozenset(open_tasks), named, wanted)
+    add_calendar(snapshot, events, eligibilities)
+    history = context.history[-OUTCOMES_READ:]
+    if history:
+        traits = {
+            t for _, task, _ in snapshot.stored() for t in traits_of(task.title, task.tags, task.project)
+        }
+        traits |= {t for m in snapshot.templates for i in m.items for t in traits_of(i.title, i.tags, None)}
+        left_open = {outcome.key for outcome in history if outcome.key.removeprefix("task:") in open_tasks}
+        snapshot.learned = learn(history, day, left_open).about(traits)
+    return snapshot
+
+
+def _waits(open_tasks: dict[str, Task]) -> dict[str, list[str]]:
+    waits: dict[str, list[str]] = defaultdict(list)
+    for task in open_tasks.values():
+        for other in task.depends_on:
+            if other in open_tasks and other != task.id:
+                waits[task.id].append(other)
+        if task.parent in open_tasks and task.parent != task.id and not task.repeat:
+            waits[task.parent].append(task.id)
+    return dict(waits)
+
+
+def _contenders(tasks: Iterable[Task], waits: dict[str, list[str]]) -> Iterator[Task]:
+    """All but the undated tasks that cannot make their quota, which in a large store are most."""
+    alike: Counter[tuple[str, bool, bool]] = Counter()
+    most = QUOTAS["backlog"]
+    for task in tasks:
+        if is_undated(task):
+            kind = (task.priority, task.id in waits, task.postponed >= ABANDONED_AFTER)
+            if alike[kind] >= most:
+                continue
+            alike[kind] += 1
+        yield task
+
+
+def _namer(text: str) -> Callable[[Task], float]:
+    """How strongly the text points at a task, from 0 for not at all."""
+    said, whole = words(text), text.casefold().strip()
+    letters = re.compile(
+        "|".join(re.escape(word[: max(3, len(word) - 1)]) for word in sorted(said)) or "(?!)"
+    )
+
+    @cache
+    def labelled(tags: tuple[str, ...], project: str | None) -> bool:
+        return bool(words(" ".join((*tags, project or ""))) & said)
+
+    def named(task: Task) -> float:
+        title = task.title.casefold()
+        if whole in (title, task.id.casefold()):
+            return 9.0
+        # Splitting every title into words costs more than the rest of a turn, so look for letters first.
+        if letters.search(title) and (shared := (own := words(title)) & said):
+            return (title in whole) + len(shared) / len(own)
+        return (title in whole) + 0.1 * labelled(task.tags, task.project)
+
+    return named if whole else lambda task: 0.0
+
+
+def _best_of_each_place(
+    eligibilities: list[TaskEligibility],
+    waits: dict[str, list[str]],
+    day: dt.date,
+    settings: Settings,
+) -> set[str]:
+    def order(entry: TaskEligibility) -> tuple[object, ...]:
+        task = entry.task
+        urgency, rank = HORIZON_DAYS, PRIORITY_RANK[task.priority]
+        if task.due and (ahead := _days_until(task.due, day, settings)) < HORIZON_DAYS:
+            # What is overdue must not push what can still be met out of the snapshot.
+            urgency = ahead if ahead >= 0 else 1 + rank * 2
+        return urgency, task.id in waits, rank, abs((entry.date - day).days) if entry.date else 0
+
+    places: dict[Category, list[TaskEligibility]] = defaultdict(list)
+    for entry in eligibilities:
+        places[entry.place].append(entry)
+    best = (heapq.nsmallest(QUOTAS[place], entries, key=order) for place, entries in places.items())
+    return {entry.task.id for entries in best for entry in entries}
+
+
+def _days_until(due: dt.date, day: dt.date, settings: Settings) -> int:
+    """Exact near the day, where it matters; converting every deadline's zone is slow."""
+    rough = due.toordinal() - day.toordinal()
+    return rough if abs(rough) > 2 else (date_of(due, settings) - day).days
+
+
+def _most(count: int, things: Iterable[T], strength: Callable[[T], float]) -> list[T]:
+    scored = [(score, thing) for thing in things if (score := strength(thing)) > 0]
+    return [thing for _, thing in heapq.nlargest(count, scored, key=lambda pair: pair[0])]
+
+
+def _prerequisites(ids: list[str], waits: dict[str, list[str]]) -> set[str]:
+    seen, found = set(ids), set[str]()
+    for id_ in ids:
+        for other in waits.get(id_, ()):
+            if other not in seen and len(found) < _PREREQUISITES:
+                seen.add(other)
+                found.add(other)
+                ids.append(other)
+    return found
+
+
+def _lean(task: Task, whole: bool) -> Task:
+    return task.model_copy(update={"notes": ""}) if task.notes and not whole else task
+
+
+def _outcomes(context: Context, day: dt.date) -> list[Outcome]:
+    """The day's decisions. A task finished that day counts as one, so that no template adds it again."""
+    recorded = {outcome.key: outcome for outcome in context.history if outcome.date == day}
+    finished = {
+        task_key(task.id): Outcome(date=day, key=task_key(task.id), title=task.title, decision="done")
+        for task in context.tasks
+        if task.status == "completed" and (task.completed_on or task.planned_for) == day
+    }
+    return list((finished | recorded).values())[-300:]
+
+
+def _add_goals(
+    snapshot: Snapshot,
+    plans: list[LongTermPlan],
+    open_ids: frozenset[str],
+    named: Callable[[Task], float],
+    wanted: set[str],
+) -> None:
+    day = snapshot.date
+
+    def asked_for(plan: LongTermPlan) -> list[Task]:
+        keyed = [step for step in plan.steps if task_key(step.id, plan.id) in wanted]
+        return keyed + _most(3, (step for step in plan.steps if step.is_open), named)
+
+    listed = [(plan, asked_for(plan)) for plan in plans]
+    listed.sort(key=lambda pair: (not pair[1], pair[0].status != "active", pair[0].due or dt.date.max))
+    for plan, asked in listed[:_GOALS]:
+        route = best_route(plan, open_ids, day)
+        unfinished = [step for step in plan.steps if step.is_open]
+        pressing = [s for s in unfinished if s.due or s.planned_for == day or s.status == "in_progress"]
+        first = [*route.chain[:3], *route.steps[:3]]
+        steps = {s.id: s for s in (*asked, *first, *pressing[:_STEPS], *unfinished[:_STEPS])}
+        moved = [date for step in plan.steps for date in (step.worked_on, step.completed_on) if date]
+        since = max(moved, default=plan.created_on)
+        snapshot.goals.append(
+            GoalSnapshot(
+                id=plan.id,
+                title=plan.title,
+                due=plan.due,
+                active=plan.status == "active",
+                idle_days=(day - since).days if since and (moved or since < day) else None,
+                route=[step.id for step in first],
+                needed=[step.id for step in route.steps if step.id in steps],
+                chain=[step.title for step in route.chain[:6]],
+                minutes_left=sum(minutes_left(step)[0] for step in route.steps),
+                cycle=[step.title for step in route.cycle[:6]],
+                missing=route.missing,
+                steps=[_lean(step, task_key(step.id, plan.id) in wanted) for step in steps.values()],
+            )
+        )
+        own = {step.id for step in plan.steps}
+        providers = {name: s.id for s in (*unfinished, *route.steps) for name in (s.id, *s.provides)}
+        provided = {name for step in plan.steps if step.status == "completed" for name in step.provides}
+        for step in steps.values():
+            waiting = [
+                task_key(providers[name], plan.id) if name in providers else task_key(name)
+                for name in step.depends_on
+                if name not in provided and (name in providers or (name in open_ids and name not in own))
+            ]
+            if waiting:
+                snapshot.waits[task_key(step.id, plan.id)] = waiting[:20]

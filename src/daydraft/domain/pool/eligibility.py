@@ -1,0 +1,139 @@
+"""Where one stored task stands on a day, before anything competes."""
+
+import datetime as dt
+from dataclasses import dataclass
+from typing import Literal
+
+from daydraft.domain.models.errors import DaydraftError
+from daydraft.domain.models.settings import Settings
+from daydraft.domain.models.tasks import Task
+from daydraft.domain.time import recurrence
+from daydraft.domain.time.clock import date_of
+
+ABANDONED_AFTER = 3
+"""Times a task with no deadline is put off before it stops coming back."""
+OBLIGATION_LEAD_DAYS = 3
+
+Category = Literal[
+    "fixed",
+    "in_progress",
+    "today",
+    "routine",
+    "deadline",
+    "carry_over",
+    "backlog",
+    "not_yet",
+    "stale_overdue",
+    "abandoned",
+    "outside_window",
+]
+
+OverdueChoice = Literal["keep", "drop", "reschedule"]
+
+
+@dataclass(slots=True)
+class TaskEligibility:
+    place: Category
+    task: Task
+    """For a repeating task, its open occurrence."""
+    date: dt.date | None = None
+    """The day it was last planned or worked on, or for `not_yet` the day it comes up."""
+
+
+def is_undated(task: Task) -> bool:
+    """Nothing ties it to any day."""
+    dated = task.due or task.planned_for or task.start or task.not_before or task.worked_on or task.repeat
+    return not dated and task.status == "todo"
+
+
+def standing(task: Task, day: dt.date, settings: Settings) -> TaskEligibility:
+    if task.repeat:
+        return _repeating(task, day, settings)
+    if is_undated(task):
+        return TaskEligibility("abandoned" if task.postponed >= ABANDONED_AFTER else "backlog", task)
+    fixed = task.start and date_of(task.start, settings)
+    if fixed == day:
+        return TaskEligibility("fixed", task)
+    if task.not_before and task.not_before > day:
+        return TaskEligibility("not_yet", task, task.not_before)
+    if fixed and fixed > day:
+        return TaskEligibility("not_yet", task, fixed)
+    if task.status == "in_progress":
+        return TaskEligibility("in_progress", task)
+    planned = task.planned_for or fixed
+    if planned == day:
+        return TaskEligibility("today", task)
+    if planned and planned > day:
+        return TaskEligibility("deadline" if task.due else "not_yet", task, planned)
+    last = max(planned, task.worked_on or planned, task.not_before or planned) if planned else task.worked_on
+    if task.due:
+        return TaskEligibility("stale_overdue" if is_stale(task, day, settings) else "deadline", task, last)
+    if task.if_missed == "skip" and last:
+        return TaskEligibility("outside_window", task, last)
+    if task.postponed >= ABANDONED_AFTER:
+        return TaskEligibility("abandoned", task, last)
+    if last is None or (planned is None and (day - last).days > settings.carry_over_days):
+        return TaskEligibility("backlog", task)
+    return TaskEligibility(
+        "carry_over" if (day - last).days <= settings.carry_over_days else "outside_window", task, last
+    )
+
+
+def lead_days(minutes: int) -> int:
+    """How long before its deadline a repeating obligation comes up."""
+    return OBLIGATION_LEAD_DAYS + minutes // 60
+
+
+def _repeating(task: Task, day: dt.date, settings: Settings) -> TaskEligibility:
+    when = recurrence.occurrence(task, day, settings)
+    if when is None:
+        return TaskEligibility("outside_window", task)
+    current = recurrence.moved_to(task, when, settings)
+    owed = recurrence.is_obligation(task)
+    if task.not_before and task.not_before > day:
+        return TaskEligibility("not_yet", current, task.not_before)
+    if current.start and when == day:
+        return TaskEligibility("fixed", current)
+    if task.status == "in_progress":
+        return TaskEligibility("in_progress", current)
+    if task.planned_for == day and task.completed_on != day:
+        return TaskEligibility("today" if owed else "routine", current)
+    if owed and task.due:
+        lead = lead_days(task.minutes or 0)
+        return (
+            TaskEligibility("deadline", current)
+            if (when - day).days <= lead
+            else TaskEligibility("not_yet", current, when)
+        )
+    if (
+        task.due
+        and not recurrence.is_frequent(task.repeat or "")
+        and 0 < (when - day).days <= (task.minutes or 0) // 180
+    ):
+        return TaskEligibility("deadline", current)
+    if when > day:
+        return TaskEligibility("not_yet", current, when)
+    return TaskEligibility("routine", current, when if when < day else None)
+
+
+def is_stale(task: Task, today: dt.date, settings: Settings) -> bool:
+    """Long overdue, with no sign that it still matters: it is named in a warning and takes no card."""
+    if task.due is None or task.status != "todo" or task.repeat or task.priority == "high":
+        return False
+    if task.due.toordinal() > today.toordinal() + 1:
+        return False
+    dates = (task.due, task.start, task.planned_for, task.worked_on, task.not_before)
+    return all(
+        (today - date_of(moment, settings)).days > settings.carry_over_days for moment in dates if moment
+    )
+
+
+def settle_overdue(task: Task, choice: OverdueChoice, date: dt.date | None = None) -> Task:
+    """Keep it without the deadline, give it up, or give it a new deadline."""
+    if choice == "drop":
+        return task.model_copy(update={"status": "abandoned"})
+    if choice == "reschedule" and date is None:
+        raise DaydraftError("invalid_input", "Rescheduling needs a date.")
+    due = date if choice == "reschedule" else None
+    cleared = dict.fromkeys(("planned_for", "start", "end"))
+    return task.model_copy(update={**cleared, "due": due, "postponed": 0})

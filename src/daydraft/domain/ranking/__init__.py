@@ -1,0 +1,1 @@
+"""Which candidate ranks higher, and why."""

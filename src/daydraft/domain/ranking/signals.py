@@ -1,0 +1,149 @@
+"""What makes one candidate rank above another, once deadlines have what they need.
+
+To add a signal, write a function of a candidate and the context and list it in `SIGNALS`.
+"""
+
+from collections.abc import Callable
+
+from daydraft.domain.actions.editor import DraftEditor
+from daydraft.domain.models.candidate import Candidate
+from daydraft.domain.models.snapshot import GoalSnapshot
+from daydraft.domain.ranking.wishes import Titled, topic_of
+from daydraft.domain.schedule.deadlines import is_overdue
+from daydraft.domain.text.topics import words
+from daydraft.domain.time.clock import date_of
+
+NEGLECTED_AFTER_DAYS = 3
+MOST_LEARNED_POINTS = 6
+
+
+class RankingContext:
+    """The day that candidates are ranked against."""
+
+    def __init__(self, editor: DraftEditor) -> None:
+        self.editor = editor
+        self.day = editor.draft.date
+        self.wishes = editor.draft.all_wishes
+        self.goals = {goal.id: goal for goal in editor.snapshot.goals}
+        todays = [
+            c for c in editor.candidates.values() if c.source == "today" or c.hold in ("fixed", "in_progress")
+        ]
+        asked = [card for card in editor.draft.cards if card.source == "brief" and card.status != "dismissed"]
+        self._labels: dict[str, str] = {}
+        self._words: dict[str, str] = {}
+        items: list[Titled] = [*todays, *asked]
+        for item in items:
+            self._labels |= {label.casefold(): item.title for label in (*item.tags, item.project) if label}
+            self._words |= dict.fromkeys(words(item.title), item.title)
+        for event in editor.snapshot.events:
+            self._words |= dict.fromkeys(words(event.title), event.title)
+        self._brief = words(editor.draft.brief)
+
+    def goal_of(self, candidate: Candidate) -> GoalSnapshot | None:
+        return self.goals.get(candidate.plan_id) if candidate.plan_id else None
+
+    def related_to(self, candidate: Candidate) -> str | None:
+        """The title of today's item that it goes with; an empty string for the brief itself."""
+        if candidate.source in ("today", "template"):
+            return None
+        labels = [label for label in (*candidate.tags, candidate.project) if label]
+        # An English title opens with its verb, and two things are not related for both being reviews.
+        subject = candidate.title.partition(" ")[2] if candidate.title.isascii() else ""
+        own = words(" ".join([subject or candidate.title, *labels]))
+        links = [self._labels.get(label.casefold()) for label in labels] + [
+            self._words.get(w) for w in sorted(own)
+        ]
+        title = next((title for title in links if title and title != candidate.title), None)
+        return title or ("" if own & self._brief else None)
+
+
+def priority(candidate: Candidate, context: RankingContext) -> float:
+    return {1: 0, 2: 12, 4: 28}[candidate.weight]
+
+
+def deadline(candidate: Candidate, context: RankingContext) -> float:
+    due = candidate.deadline
+    if due is None:
+        return 0
+    days = (date_of(due, context.editor.settings) - context.day).days
+    if is_overdue(due, context.editor):
+        return max(14, 24 + days)
+    return 40 / (1 + days / 7)
+
+
+def intention(candidate: Candidate, context: RankingContext) -> float:
+    return 30 if candidate.source in ("today", "template") else 0
+
+
+def obligation(candidate: Candidate, context: RankingContext) -> float:
+    """A habit can be skipped; the rent cannot."""
+    return 15 if candidate.owed else 0
+
+
+def leftover(candidate: Candidate, context: RankingContext) -> float:
+    if candidate.source != "carry_over" or candidate.date is None:
+        return 0
+    window = context.editor.settings.carry_over_days + 1
+    return max(0.0, 6 + 14 * (1 - (context.day - candidate.date).days / window)) - 2 * candidate.postponed
+
+
+def dust(candidate: Candidate, context: RankingContext) -> float:
+    """What has lain unplanned for months is less likely to be wanted than what was noted last week."""
+    if candidate.source != "backlog" or candidate.created is None:
+        return 0
+    return -min(5, max(0, (context.day - candidate.created).days) // 30)
+
+
+def related(candidate: Candidate, context: RankingContext) -> float:
+    return 0 if context.related_to(candidate) is None else 9
+
+
+def focus(candidate: Candidate, context: RankingContext) -> float:
+    return 35 if topic_of(candidate, (*context.wishes.focus, *context.wishes.only)) else 0
+
+
+def goal(candidate: Candidate, context: RankingContext) -> float:
+    plan = context.goal_of(candidate)
+    if plan is None:
+        return 0
+    return min(2 * (NEGLECTED_AFTER_DAYS if plan.idle_days is None else plan.idle_days), 12)
+
+
+def quick(candidate: Candidate, context: RankingContext) -> float:
+    """Of two things that matter alike, the shorter gives more for the time; more so on a tired day."""
+    return (20 if context.wishes.energy == "low" else 8) * 30 / max(30, candidate.minutes)
+
+
+def learned(candidate: Candidate, context: RankingContext) -> float:
+    """Small beside the other signals, and silent where a deadline or a stated wish speaks."""
+    if candidate.deadline or focus(candidate, context):
+        return 0
+    return max(-MOST_LEARNED_POINTS, min(MOST_LEARNED_POINTS, 15 * candidate.lean))
+
+
+SIGNALS: tuple[Callable[[Candidate, RankingContext], float], ...] = (
+    priority,
+    deadline,
+    intention,
+    obligation,
+    leftover,
+    dust,
+    related,
+    focus,
+    goal,
+    quick,
+    learned,
+)
+
+
+def points(candidate: Candidate, context: RankingContext) -> dict[str, float]:
+    return {signal.__name__: round(value, 1) for signal in SIGNALS if (value := signal(candidate, context))}
+
+
+def is_neglected(candidate: Candidate, context: RankingContext) -> bool:
+    """Its plan has stood still for days, or needs a step a day to make its date."""
+    plan = context.goal_of(candidate)
+    if plan is None or plan.idle_days == 0:
+        return False
+    behind = plan.due is not None and plan.minutes_left >= 30 * (plan.due - context.day).days
+    return behind or (plan.idle_days or 0) >= NEGLECTED_AFTER_DAYS

@@ -1,0 +1,67 @@
+"""Standing wishes: combining them, and what they say about a task."""
+
+from collections.abc import Iterable
+from typing import Any, Protocol
+
+from daydraft.domain.models.reading import Wishes
+from daydraft.domain.models.settings import Preferences
+from daydraft.domain.models.values import Language
+from daydraft.domain.text.messages import duration, say
+from daydraft.domain.text.topics import is_about
+
+_MOST_KEPT = 20
+
+
+class Titled(Protocol):
+    title: str
+    tags: tuple[str, ...]
+    project: str | None
+
+
+def merged(earlier: Wishes, later: Wishes, lifted: Iterable[str] = ()) -> Wishes:
+    """The later word wins; lists of topics add up."""
+    dropped = set(lifted)
+    values: dict[str, Any] = {name: value for name, value in vars(earlier).items() if name not in dropped}
+    for name, value in vars(later).items():
+        if isinstance(value, dict):
+            values[name] = dict(list({**values.get(name, {}), **value}.items())[-_MOST_KEPT:])
+        elif isinstance(value, tuple):
+            kept = (
+                [] if name == "only" and value else [old for old in values.get(name, ()) if old not in value]
+            )
+            values[name] = (*kept, *value)[-_MOST_KEPT:]
+        elif value is not None:
+            values[name] = value
+    values["avoid"] = tuple(topic for topic in values["avoid"] if topic not in (*later.focus, *later.only))
+    for name in ("focus", "only"):
+        values[name] = tuple(topic for topic in values[name] if topic not in later.avoid)
+    return Wishes(**values)
+
+
+def from_preferences(preferences: Preferences) -> Wishes:
+    return Wishes(slots=preferences.preferred_slots)
+
+
+def topic_of(thing: Titled, topics: Iterable[str]) -> str | None:
+    """The first of these topics that the thing is about."""
+    return next((t for t in topics if is_about(t, thing.title, thing.tags, thing.project)), None)
+
+
+def in_words(wishes: Wishes, language: Language) -> list[str]:
+    lines = []
+    if wishes.energy in ("low", "high"):
+        lines.append(say(language, f"wish.{wishes.energy}"))
+    if wishes.max_minutes is not None:
+        lines.append(say(language, "wish.max_minutes", time=duration(language, wishes.max_minutes)))
+    if wishes.max_cards is not None:
+        lines.append(say(language, "wish.max_cards", count=wishes.max_cards))
+    for name, clock in (("start_at", wishes.start_at), ("stop_at", wishes.stop_at)):
+        if clock is not None:
+            lines.append(say(language, f"wish.{name}", time=f"{clock:%H:%M}"))
+    lines += [say(language, "wish.busy", start=f"{b.start:%H:%M}", end=f"{b.end:%H:%M}") for b in wishes.busy]
+    for name, topics in (("focus", wishes.focus), ("only", wishes.only), ("avoid", wishes.avoid)):
+        lines += [say(language, f"wish.{name}", topic=topic) for topic in topics]
+    return lines + [
+        say(language, "wish.slot", topic=topic, slot=say(language, f"in_slot.{slot}"))
+        for topic, slot in wishes.slots.items()
+    ]

@@ -1,0 +1,1 @@
+"""Who gets the day's time, how much, and when."""

@@ -1,0 +1,101 @@
+"""Making the draft fit: what is locked, and trimming the planner's picks."""
+
+import datetime as dt
+
+from daydraft.domain.actions.editor import DraftEditor
+from daydraft.domain.models.cards import Locked
+from daydraft.domain.models.draft import DraftCard
+from daydraft.domain.schedule import durations
+from daydraft.domain.schedule.deadlines import FreeTime, is_due_today
+from daydraft.domain.schedule.select import cards_allowed, cards_counted
+from daydraft.domain.time import hours
+from daydraft.domain.time.clock import local, minutes_between
+from daydraft.domain.time.recurrence import is_frequent
+
+TIRED_SHARE = 0.6
+
+
+def lock(editor: DraftEditor) -> None:
+    """Meetings, tasks with a fixed time, and a day's share of tasks under way."""
+    draft = editor.draft
+    carded = {card.key for card in draft.cards if not card.is_suggestion}
+    loose = [c for c in editor.candidates.values() if c.key not in carded]
+    timed = [(None, e.title, (e.start, e.end)) for e in editor.snapshot.events]
+    items = []
+    for task_id, title, span in [*timed, *((c.task_id, c.title, c.span) for c in loose if c.span)]:
+        start, end = (local(moment, editor.settings) for moment in span)
+        end += dt.timedelta(minutes=draft.overruns.get(start.isoformat(), 0))
+        items.append(
+            Locked(task_id=task_id, title=title, start=start, end=end, minutes=minutes_between(start, end))
+        )
+    draft.locked = sorted(items, key=lambda item: item.start or editor.now)
+    claimed = sum(c.minutes for c in loose if c.hold is None and is_due_today(c.deadline, editor))
+    claimed += sum(card.to_do for card in draft.cards if not card.is_suggestion and draft.uses_capacity(card))
+    free = hours.free_minutes(draft.free_spans(editor.now))
+    under_way = [c for c in loose if c.hold == "in_progress"]
+    for candidate in sorted(under_way, key=lambda c: not is_due_today(c.deadline, editor)):
+        days = 1 + FreeTime(editor, 0).workdays_until(candidate.deadline) if candidate.deadline else None
+        share = max(durations.USUAL_SLICE, durations.round_up(candidate.minutes / days) if days else 0)
+        minutes = max(
+            0, min(candidate.minutes, share, free - claimed, hours.daily_limit(draft.date, editor.settings))
+        )
+        draft.locked.append(Locked(task_id=candidate.task_id, title=candidate.title, minutes=minutes))
+        free -= minutes
+
+
+def trim(editor: DraftEditor, budget: int, *, spare_needed: bool = False) -> None:
+    """Shorten or take away the planner's own picks, least pressing first, until the day is in budget."""
+    draft = editor.draft
+    for firm in (False,) if spare_needed else (False, True):
+        for card in [
+            card for card in reversed(draft.cards) if card.is_suggestion and draft.uses_capacity(card)
+        ]:
+            excess = draft.planned() - budget
+            if excess <= 0:
+                break
+            floor = 0 if firm else card.minutes if _cannot_wait(card, editor) else card.needed
+            whole = card.minutes_left or card.minutes
+            wanted = card.minutes - excess
+            minutes = (
+                0
+                if card.routine or wanted <= 0
+                else durations.sitting(whole, wanted, wanted, must=bool(card.needed))
+            )
+            if floor or minutes >= (1 if card.due else durations.WORTH_STARTING):
+                editor.resize(card, max(minutes, floor))
+            else:
+                editor.remove(card)
+    for card in sorted((c for c in reversed(draft.cards) if c.is_suggestion), key=lambda c: c.needed > 0):
+        if cards_counted(draft) > cards_allowed(draft):
+            editor.remove(card)
+
+
+def _cannot_wait(card: DraftCard, editor: DraftEditor) -> bool:
+    """An obligation, or a short chore whose day comes but once a week."""
+    owed = card.key in editor.candidates and editor.candidates[card.key].owed
+    rare = card.repeat is not None and not is_frequent(card.repeat)
+    return card.routine and (owed or (rare and card.minutes <= durations.DEFAULT_MINUTES))
+
+
+def lighten(editor: DraftEditor) -> None:
+    """A tired day keeps what deadlines need and about half of the rest, and is never emptied."""
+    draft = editor.draft
+    own = [card for card in draft.cards if card.is_suggestion and draft.uses_capacity(card)]
+    floor = draft.planned() - sum(card.minutes for card in own[1:]) if len(own) == len(draft.cards) else 0
+    trim(editor, max(min(floor, 60), int(draft.planned() * TIRED_SHARE)), spare_needed=True)
+
+
+def drop_orphans(editor: DraftEditor) -> None:
+    """A pick whose prerequisite is no longer finished today cannot be done either."""
+    draft = editor.draft
+    for card in list(draft.cards):
+        candidate = editor.candidates.get(card.key)
+        if not card.is_suggestion or candidate is None:
+            continue
+        for key in candidate.waits:
+            first = editor.card_for(key)
+            if key in editor.removed or (
+                first and (not first.to_do or first.minutes_left or first.date > card.date)
+            ):
+                editor.remove(card)
+                break

@@ -1,0 +1,1 @@
+"""User-facing text and word lists, one file a language."""

@@ -1,0 +1,66 @@
+"""User-facing text: one TOML file a language, in a folder beside the code that speaks."""
+
+import datetime as dt
+import re
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from daydraft.domain.models.values import Language
+
+
+@cache
+def load_toml(path: Path) -> dict[str, Any]:
+    return tomllib.loads(path.read_text(encoding="utf-8"))
+
+
+class Catalog:
+    """`Catalog(folder)(language, "table.key", name=...)` fills in a line of `folder/<language>.toml`."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def __call__(self, language: Language, key: str, /, **values: object) -> str:
+        text: str = self.entry(language, key)
+        return text.format(**values)
+
+    def entry(self, language: Language, key: str) -> Any:
+        found: Any = self._table(language)
+        for part in key.split("."):
+            found = found[part]
+        return found
+
+    @cache  # noqa: B019 (catalogs live as long as the process)
+    def _table(self, language: Language) -> dict[str, Any]:
+        return load_toml(self._folder / f"{language}.toml")
+
+
+say = Catalog(Path(__file__).parent)
+
+
+def language_of(text: str) -> Language | None:
+    """The language to answer this text in; None if it holds no words to tell by."""
+    han = len(re.findall(r"[\u3400-\u9fff]", text))
+    latin = len(re.findall(r"[A-Za-z]{2,}", text))
+    if not han and not latin:
+        return None
+    return "zh" if han >= latin else "en"
+
+
+def duration(language: Language, minutes: int) -> str:
+    hours, rest = divmod(minutes, 60)
+    key = "both" if hours and rest else "hours" if hours else "minutes"
+    return say(language, f"duration.{key}", h=hours, m=rest)
+
+
+def day_name(language: Language, day: dt.date, today: dt.date) -> str:
+    """Today, tomorrow, a weekday within the coming week, or else the date."""
+    ahead = (day - today).days
+    if -1 <= ahead <= 1:
+        return say(language, f"day.{('yesterday', 'today', 'tomorrow')[ahead + 1]}")
+    if 0 < ahead < 7:
+        return str(say.entry(language, "day.weekdays")[day.weekday()])
+    month = say.entry(language, "day.months")[day.month - 1]
+    key = "day.date" if abs(ahead) < 300 else "day.date_with_year"
+    return say(language, key, day=day.day, month=month, year=day.year)

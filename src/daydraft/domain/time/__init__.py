@@ -1,0 +1,1 @@
+"""Dates, working hours, repeats and busy time."""

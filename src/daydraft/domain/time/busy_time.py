@@ -1,0 +1,52 @@
+"""The time that meetings and fixed tasks take, on the day and on the workdays after it."""
+
+import datetime as dt
+from collections import defaultdict
+
+from daydraft.domain.models.settings import Settings
+from daydraft.domain.models.snapshot import HORIZON_DAYS, Snapshot, Workday
+from daydraft.domain.models.tasks import Event, Task
+from daydraft.domain.models.values import DAY_MINUTES
+from daydraft.domain.pool.eligibility import TaskEligibility
+from daydraft.domain.schedule.durations import DEFAULT_MINUTES
+from daydraft.domain.time.clock import date_of, local
+from daydraft.domain.time.hours import Span, daily_limit, free_minutes, is_workday, without, working_hours
+
+_EVENTS = 100
+
+
+def fixed_span(task: Task, settings: Settings) -> Span | None:
+    if task.start is None:
+        return None
+    start = local(task.start, settings)
+    if task.end and local(task.end, settings) > start:
+        return start, local(task.end, settings)
+    return start, start + dt.timedelta(minutes=min(task.minutes or DEFAULT_MINUTES, DAY_MINUTES))
+
+
+def add_calendar(snapshot: Snapshot, events: list[Event], eligibilities: list[TaskEligibility]) -> None:
+    day, settings = snapshot.date, snapshot.settings
+    spans = [(local(event.start, settings), local(event.end, settings)) for event in events]
+    snapshot.events = [
+        Event(title=event.title, start=start, end=end)
+        for event, (start, end) in zip(events, spans, strict=True)
+        if date_of(start, settings) == day or (start < working_hours(day, settings)[0] < end)
+    ][:_EVENTS]
+    spans += [
+        span for entry in eligibilities if entry.task.start and (span := fixed_span(entry.task, settings))
+    ]
+    busy: dict[dt.date, list[Span]] = defaultdict(list)
+    for start, end in spans:
+        first, last = max(1, (start.date() - day).days - 1), min(HORIZON_DAYS, (end.date() - day).days)
+        for ahead in range(first, last + 1):
+            busy[day + dt.timedelta(days=ahead)].append((start, end))
+    dues = [task.due for _, task, _ in snapshot.stored() if task.due]
+    timed = {date_of(due, settings) for due in dues if isinstance(due, dt.datetime)}
+    for ahead in range(1, HORIZON_DAYS + 1):
+        date = day + dt.timedelta(days=ahead)
+        if is_workday(date, settings):
+            free = free_minutes(without(working_hours(date, settings), busy[date]))
+            kept = busy[date][:_EVENTS] if date in timed else []
+            snapshot.workdays.append(
+                Workday(date=date, free_minutes=min(free, daily_limit(date, settings)), busy=kept)
+            )

@@ -1,0 +1,128 @@
+"""Whose data, and when: what every part of the library works within."""
+
+import datetime as dt
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from itertools import count
+from pathlib import Path
+from typing import Protocol, TypeVar
+
+from pydantic import BaseModel, TypeAdapter, ValidationError
+
+from daydraft.domain.models.errors import DaydraftError, ErrorCode, from_validation
+from daydraft.domain.models.settings import Manual, Settings
+from daydraft.domain.models.values import Id, Json, Language, compact
+from daydraft.domain.text.messages import Catalog, language_of
+from daydraft.domain.time import clock
+from daydraft.store import Records, Store
+
+say = Catalog(Path(__file__).parent / "text")
+
+
+class Named(Protocol):
+    @property
+    def id(self) -> str: ...
+    @property
+    def title(self) -> str: ...
+
+
+N = TypeVar("N", bound=Named)
+M = TypeVar("M", bound=BaseModel)
+
+_SHORTEST_ID_PREFIX = 6
+_NAMED_WHEN_AMBIGUOUS = 5
+_TITLES_TO_TELL_BY = 30
+
+
+class Scope:
+    """Made for one command or request: the clock is read once."""
+
+    def __init__(
+        self, store: Store, user: str, now: dt.datetime | None = None, *, default_language: Language = "en"
+    ) -> None:
+        try:
+            self.user = TypeAdapter(Id).validate_python(user)
+        except ValidationError as error:
+            raise DaydraftError("invalid_input", f"user: {from_validation(error)}") from None
+        self.store = store
+        self._instant = now or dt.datetime.now(dt.UTC)
+        self._default_language = default_language
+        with store.reading(user) as records:
+            self._settings = records.profile(Settings)
+
+    def settings(self) -> Settings:
+        return self._settings
+
+    @property
+    def now(self) -> dt.datetime:
+        return clock.local(self._instant, self._settings)
+
+    @property
+    def today(self) -> dt.date:
+        return clock.date_of(self.now, self._settings)
+
+    def language(self, text: str = "") -> Language:
+        """The setting; else the language of `text`; else the one the user's data is written in."""
+        if self._settings.language != "auto":
+            return self._settings.language
+        return language_of(text) or self._written_language
+
+    @cached_property
+    def _written_language(self) -> Language:
+        with self.store.reading(self.user) as records:
+            titles = " ".join(task.title for task in records.newest_tasks(_TITLES_TO_TELL_BY))
+            return language_of(titles or records.profile(Manual).model_text) or self._default_language
+
+    def error(self, code: ErrorCode, key: str, /, **values: object) -> DaydraftError:
+        return DaydraftError(code, say(self.language(), key, **values))
+
+    def pick(self, kind: str, ref: str, *groups: Sequence[N]) -> N:
+        """The one that `ref` names, by id or title. An earlier group wins over a later one."""
+        wanted = " ".join(ref.casefold().split())
+        tests: list[Callable[[N], bool]] = [
+            lambda item: item.title.casefold() == wanted,
+            lambda item: len(wanted) >= _SHORTEST_ID_PREFIX and item.id.casefold().startswith(wanted),
+            # A bare number is a mistyped id or card far more often than a piece of a title.
+            lambda item: not wanted.isdigit() and wanted in item.title.casefold(),
+            lambda item: " " in wanted and all(word in item.title.casefold() for word in wanted.split()),
+        ]
+        if exact := [item for group in groups for item in group if item.id == ref]:
+            return exact[0]
+        for group in groups if wanted else ():
+            for test in tests:
+                found = [item for item in group if test(item)]
+                if len(found) == 1:
+                    return found[0]
+                if found:
+                    names = [f"{item.id} ({item.title[:60]})" for item in found[:_NAMED_WHEN_AMBIGUOUS]]
+                    more = ["…"] * (len(found) > len(names))
+                    raise self.error(
+                        "invalid_input", "ambiguous", ref=ref[:80], names=", ".join(names + more)
+                    )
+        raise self.error("not_found", f"not_found.{kind}", ref=ref[:80])
+
+
+def build(model: type[M], data: Json) -> M:
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        raise from_validation(error) from None
+
+
+def changed(value: M, fields: Json) -> M:
+    """A validated copy. A field set to None goes back to its default."""
+    merged = {**compact(value), **fields}
+    return build(type(value), {name: new for name, new in merged.items() if new is not None})
+
+
+def fresh_id(prefix: str, taken: Iterable[str]) -> str:
+    used = set(taken)
+    return next(id_ for number in count(1) if (id_ := f"{prefix}{number}") not in used)
+
+
+def new_document_id(records: Records, kind: str, prefix: str) -> str:
+    """Never one that was given before: drafts and history may still refer to a removed document."""
+    last = (records.document("counter", kind) or {}).get("last", 0)
+    number = next(n for n in count(last + 1) if records.document(kind, f"{prefix}{n}") is None)
+    records.put_documents("counter", {kind: {"last": number}})
+    return f"{prefix}{number}"

@@ -1,0 +1,181 @@
+"""Keeping tasks."""
+
+import datetime as dt
+from collections.abc import Sequence
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from daydraft.domain.models.tasks import Notes, Task, TaskStatus
+from daydraft.domain.models.values import (
+    PRIORITY_RANK,
+    Clock,
+    Date,
+    Id,
+    Instant,
+    Json,
+    Minutes,
+    Moment,
+    Priority,
+    Repeat,
+    Slot,
+    Text,
+    Title,
+)
+from daydraft.domain.pool.eligibility import OverdueChoice, is_stale, settle_overdue
+from daydraft.domain.time import clock, recurrence
+from daydraft.services import entry
+from daydraft.services.scope import Scope, build, changed
+from daydraft.store import Records
+
+
+class TaskFields(BaseModel):
+    """What a user may set on a task. A field left out stays as it is; null clears it."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    title: Title | None = None
+    status: TaskStatus | None = None
+    priority: Priority | None = None
+    minutes: Minutes | None = None
+    minutes_done: Minutes | None = None
+    planned_for: Date | None = None
+    due: Moment | None = None
+    not_before: Date | None = None
+    start: Instant | None = None
+    end: Instant | None = None
+    at: Clock | None = Field(None, description="Sets `start` to this time on the task's own day.")
+    slot: Slot | None = None
+    depends_on: tuple[Id, ...] | None = Field(None, description="Ids or titles.")
+    provides: tuple[Id, ...] | None = None
+    tags: tuple[Text, ...] | None = None
+    project: Text | None = None
+    notes: Notes | None = None
+    blocked: Text | None = None
+    repeat: Repeat | None = None
+    repeat_from: Literal["schedule", "completion"] | None = None
+    if_missed: Literal["skip", "keep"] | None = None
+
+    def given(self) -> Json:
+        return self.model_dump(exclude_unset=True)
+
+
+class Tasks:
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+
+    def all(
+        self, search: str = "", *, closed: bool = False, tag: str | None = None, project: str | None = None
+    ) -> list[Task]:
+        """Open tasks, and with `closed` the others after them; the soonest date first."""
+        with self._scope.store.reading(self._scope.user) as records:
+            tasks = records.tasks(open_only=not closed)
+        wanted = search.casefold().split()
+
+        def matches(task: Task) -> bool:
+            text = " ".join((task.id, task.title, task.project or "", *task.tags)).casefold()
+            return (
+                all(word in text for word in wanted)
+                and (not tag or tag.casefold() in map(str.casefold, task.tags))
+                and (not project or project.casefold() == (task.project or "").casefold())
+            )
+
+        return sorted(map(self._as_of_today, filter(matches, tasks)), key=self._order)
+
+    def find(self, ref: str) -> Task:
+        with self._scope.store.reading(self._scope.user) as records:
+            return self._find(records, ref)
+
+    def add(self, text: str = "", fields: TaskFields | None = None) -> Task:
+        """Read a task from plain words, from fields, or from both; the fields win."""
+        scope = self._scope
+        given = {**(entry.read(scope, text) if text.strip() else {}), **(fields.given() if fields else {})}
+        if not given.get("title"):
+            raise scope.error("invalid_input", "needs_title")
+        with scope.store.writing(scope.user) as records:
+            blank = {"id": records.new_task_ids(1)[0], "title": given["title"], "created_on": scope.today}
+            task = self._edited(records, build(Task, blank), given)
+            records.put_tasks([task])
+            records.check_task_limit()
+        return task
+
+    def edit(self, ref: str, fields: TaskFields) -> Task:
+        with self._scope.store.writing(self._scope.user) as records:
+            task = self._edited(records, self._find(records, ref), fields.given())
+            records.put_tasks([task])
+        return task
+
+    def finish(self, refs: Sequence[str], *, spent: int | None = None, partly: bool = False) -> list[Task]:
+        """Complete tasks, or with `partly` only record the time. A repeating one moves on."""
+        with self._scope.store.writing(self._scope.user) as records:
+            tasks = [entry.finished(self._scope, task, spent, partly) for task in self._each(records, refs)]
+            records.put_tasks(tasks)
+        return tasks
+
+    def remove(self, refs: Sequence[str]) -> list[Task]:
+        with self._scope.store.writing(self._scope.user) as records:
+            tasks = self._each(records, refs)
+            records.delete_tasks(task.id for task in tasks)
+        return tasks
+
+    def overdue(self) -> list[Task]:
+        """Tasks overdue for so long that they no longer get a card."""
+        with self._scope.store.reading(self._scope.user) as records:
+            return self._stale(records)
+
+    def settle(
+        self, choice: OverdueChoice, refs: Sequence[str] = (), date: dt.date | None = None
+    ) -> list[Task]:
+        """Keep, drop or reschedule long-overdue tasks: those named, or else all of them."""
+        scope = self._scope
+        if choice == "reschedule" and (date is None or date < scope.today):
+            raise scope.error("invalid_input", "needs_coming_date")
+        with scope.store.writing(scope.user) as records:
+            stale = self._stale(records)
+            named = {task.id: task for task in (scope.pick("overdue", ref, stale) for ref in refs)}
+            tasks = [
+                build(Task, dict(settle_overdue(task, choice, date))) for task in named.values() or stale
+            ]
+            records.put_tasks(tasks)
+        return tasks
+
+    def _stale(self, records: Records) -> list[Task]:
+        today, settings = self._scope.today, self._scope.settings()
+        stale = (task for task in records.tasks(open_only=True) if is_stale(task, today, settings))
+        return sorted(stale, key=self._order)
+
+    def _each(self, records: Records, refs: Sequence[str]) -> list[Task]:
+        return list({task.id: task for task in (self._find(records, ref) for ref in refs)}.values())
+
+    def _find(self, records: Records, ref: str) -> Task:
+        if task := records.task(ref):
+            return task
+        tasks = records.tasks()
+        return self._scope.pick("task", ref, [task for task in tasks if task.is_open], tasks)
+
+    def _edited(self, records: Records, task: Task, given: Json) -> Task:
+        task = entry.edited(self._scope, task, given)
+        if given.get("depends_on"):
+            needed = self._each(records, task.depends_on)
+            task = changed(task, {"depends_on": [other.id for other in needed]})
+            entry.refuse_cycle(self._scope, task, records.tasks(open_only=True))
+        return task
+
+    def _as_of_today(self, task: Task) -> Task:
+        """A habit's missed days are not owed, so it is listed under its next one."""
+        settings = self._scope.settings()
+        day = task.repeat and task.is_open and recurrence.occurrence(task, self._scope.today, settings)
+        if not day or day == recurrence.own_date(task, settings):
+            return task
+        return recurrence.moved_to(task, day, settings).model_copy(
+            update={"repeat": recurrence.anchored(task, settings)}
+        )
+
+    def _order(self, task: Task) -> tuple[bool, dt.date, int]:
+        moments = (task.due, task.start, task.planned_for)
+        days = [clock.date_of(moment, self._scope.settings()) for moment in moments if moment]
+        return (
+            not task.is_open,
+            min(days, default=dt.date.max),
+            PRIORITY_RANK[task.priority],
+        )

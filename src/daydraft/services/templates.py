@@ -1,0 +1,79 @@
+"""Keeping templates."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pydantic import BaseModel, ConfigDict
+
+from daydraft.domain.models.tasks import Template, TemplateItem
+from daydraft.domain.models.values import Repeat, Title
+from daydraft.services import entry
+from daydraft.services.scope import Scope, build, changed, new_document_id
+
+
+class TemplateFields(BaseModel):
+    """What a user may set on a template. A field left out stays as it is; null clears it."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    title: Title | None = None
+    auto_apply: bool | None = None
+    repeat: Repeat | None = None
+    items: list[TemplateItem] | None = None
+
+
+@dataclass(frozen=True)
+class _Numbered:
+    id: str
+    title: str
+
+
+class Templates:
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+
+    def all(self) -> list[Template]:
+        with self._scope.store.reading(self._scope.user) as records:
+            return records.models("template", Template)
+
+    def find(self, ref: str) -> Template:
+        return self._scope.pick("template", ref, self.all())
+
+    def add(self, fields: TemplateFields) -> Template:
+        scope = self._scope
+        with scope.store.writing(scope.user) as records:
+            own = {"id": new_document_id(records, "template", "m"), "created_on": scope.today}
+            template = build(Template, {**fields.model_dump(exclude_none=True), **own})
+            records.put_documents("template", {template.id: template})
+        return template
+
+    def edit(
+        self,
+        ref: str,
+        fields: TemplateFields,
+        *,
+        add: Sequence[TemplateItem] = (),
+        remove: Sequence[str] = (),
+    ) -> Template:
+        """An item to `remove` is named by its title or its number, from 1."""
+        scope = self._scope
+        with scope.store.writing(scope.user) as records:
+            template = scope.pick("template", ref, records.models("template", Template))
+            template = changed(template, fields.model_dump(exclude_unset=True))
+            numbered = [_Numbered(str(n), item.title) for n, item in enumerate(template.items, 1)]
+            gone = {int(scope.pick("item", item_ref, numbered).id) for item_ref in remove}
+            kept = [item for n, item in enumerate(template.items, 1) if n not in gone]
+            template = changed(template, {"items": [*kept, *add]})
+            records.put_documents("template", {template.id: template})
+        return template
+
+    def read_item(self, text: str) -> TemplateItem:
+        """An item from plain words: "stretch for 10 min in the morning"."""
+        fields = entry.read(self._scope, text)
+        return build(TemplateItem, {**fields, "start": fields.get("at")})
+
+    def remove(self, ref: str) -> Template:
+        with self._scope.store.writing(self._scope.user) as records:
+            template = self._scope.pick("template", ref, records.models("template", Template))
+            records.delete_documents("template", [template.id])
+        return template

@@ -1,0 +1,1 @@
+"""Turn records, their upload to LangSmith, and replay."""

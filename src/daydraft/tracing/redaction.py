@@ -1,0 +1,90 @@
+"""What may leave the machine in a trace."""
+
+import json
+import os
+import re
+from contextlib import suppress
+from typing import Any, get_args
+from urllib.parse import unquote, urlsplit
+
+from daydraft.domain.models.values import Json
+from daydraft.state.turn import Action
+
+MARK = "redacted"
+"""The metadata key that says a run was redacted."""
+
+# Lists of what stays, not of what goes: a field that is added later is private until it is named here.
+_RUN = (
+    *("id", "trace_id", "parent_run_id", "dotted_order", "name", "run_type", "start_time", "end_time"),
+    *("session_name", "session_id", "address", "reference_example_id"),
+)
+_METADATA = (
+    *("request_id", "planner_session_id", "thread_id", "replay_of", "runner_run_id", "run_id", "graph_id"),
+    *("langgraph_node", "langgraph_step", "ls_provider", "ls_model_name", "usage_metadata"),
+)
+_OUTPUTS: Json = {
+    **dict.fromkeys(("revision", "engine", "repeated", "exit")),
+    "cards": dict.fromkeys(("id", "status", "source", "minutes", "priority", "slot", "progress")),
+    "changes": dict.fromkeys(("card_id", "kind")),
+    "capacity": dict.fromkeys(("available_minutes", "planned_minutes")),
+    "usage": dict.fromkeys(("calls", "input_tokens", "output_tokens")),
+    **{name: {"code": None} for name in ("left_out", "warnings", "error")},
+}
+_SHORTEST_SECRET = 8
+
+
+def wanted() -> bool:
+    """Any value but a plain no counts, so that a misspelt yes does not send the user's text."""
+    return os.environ.get("DAYDRAFT_TRACE_REDACT", "").strip().lower() not in ("", "0", "false", "no", "off")
+
+
+def redacted(run: Json) -> Json:
+    """The run's place in its trace, its timing, and the codes and numbers of its result."""
+    metadata = run["extra"]["metadata"]
+    action = run["inputs"].get("action")
+    kept = {name: run[name] for name in _RUN if name in run}
+    kept["extra"] = {
+        "metadata": {name: metadata[name] for name in _METADATA if name in metadata} | {MARK: True}
+    }
+    kept["inputs"] = {"action": action} if action in get_args(Action) else {}
+    kept["outputs"] = _only(_OUTPUTS, run.get("outputs", {}))
+    if "error" in run:
+        kind = re.match(r"[A-Z]\w*(?=\()", run["error"])
+        kept["error"] = kind[0] if kind else "Error"
+    return kept
+
+
+def _only(shape: Json | None, value: Any) -> Any:
+    if isinstance(value, list):
+        return [_only(shape, item) for item in value]
+    if shape is not None and isinstance(value, dict):
+        return {name: _only(inner, value[name]) for name, inner in shape.items() if name in value}
+    return value if shape is None and isinstance(value, str | int) else None
+
+
+def without_secrets(value: Json) -> Json:
+    """Plain JSON with this process's keys and passwords blanked, wherever they were pasted or echoed."""
+    text = json.dumps(value)
+    found = [secret for secret in _secrets() if json.dumps(secret)[1:-1] in text]
+    blanked: Json = _blank(value, re.compile("|".join(map(re.escape, found)))) if found else value
+    return blanked
+
+
+def _blank(value: Any, secrets: re.Pattern[str]) -> Any:
+    if isinstance(value, dict):
+        return {_blank(name, secrets): _blank(inner, secrets) for name, inner in value.items()}
+    if isinstance(value, list):
+        return [_blank(item, secrets) for item in value]
+    return secrets.sub("[key]", value) if isinstance(value, str) else value
+
+
+def _secrets() -> list[str]:
+    found = set()
+    for name, value in os.environ.items():
+        if name.endswith(("_KEY", "_TOKEN", "_SECRET", "PASSWORD")):
+            found.add(value.strip())
+        elif "://" in value:
+            with suppress(ValueError):
+                password = urlsplit(value).password or ""
+                found |= {password, unquote(password)}
+    return sorted((secret for secret in found if len(secret) >= _SHORTEST_SECRET), key=len, reverse=True)

@@ -1,0 +1,174 @@
+"""Sending traces to LangSmith without ever making a turn wait for it.
+
+The SDK's own background threads are joined at exit, so a service that hangs holds a command for minutes.
+Here a trace is gathered in memory, and one daemon thread uploads it whole once its turn has ended.
+"""
+
+import atexit
+import logging
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+from langchain_core.runnables.config import var_child_runnable_config
+from langsmith import Client, get_tracing_context, tracing_context
+from urllib3.util import Retry
+
+from daydraft.domain.models.values import Json
+from daydraft.tracing import redaction
+
+EXIT_WAIT_SECONDS = 2.0
+MOST_TRACES_HELD = 200
+_TRACES_AN_UPLOAD = 8
+_THREAD = "daydraft-traces"
+_CONTEXTS = ("context", "given_context", "inline_context")
+
+log = logging.getLogger("daydraft.tracing")
+
+
+def setting(name: str) -> str:
+    """Read afresh: the SDK's own look-up is cached for the life of the process."""
+    return (os.environ.get(f"LANGSMITH_{name}") or os.environ.get(f"LANGCHAIN_{name}") or "").strip()
+
+
+def has_destination() -> bool:
+    return any(map(setting, ("API_KEY", "ENDPOINT", "RUNS_ENDPOINTS", "PROFILE")))
+
+
+def project() -> str:
+    return setting("PROJECT") or setting("SESSION") or "default"
+
+
+def courier() -> "TraceUploader | None":
+    """The client that the environment asks for; None if it does not ask for tracing."""
+    if (setting("TRACING_V2") or setting("TRACING")) != "true" or not has_destination():
+        return None
+    return _courier(setting("ENDPOINT"), setting("API_KEY"))
+
+
+@cache
+def _courier(*_destination: str) -> "TraceUploader | None":
+    try:
+        return TraceUploader()
+    except Exception as error:
+        log.warning("Nothing is traced: the LangSmith settings cannot be used (%s).", type(error).__name__)
+        return None
+
+
+@contextmanager
+def traced() -> Iterator[None]:
+    """A graph that runs inside is a trace of its own, even when a host's graph or trace is calling."""
+    outer = get_tracing_context()
+    client = None if outer["enabled"] is False else courier()
+    # Inherited, a host's config would bring its tracer, which does not redact, and its checkpoint namespace.
+    inherited = var_child_runnable_config.set(None)
+    try:
+        name = outer["project_name"] or setting("PROJECT") or None
+        with tracing_context(enabled=client is not None, client=client, parent=False, project_name=name):
+            yield
+    finally:
+        var_child_runnable_config.reset(inherited)
+
+
+class TraceUploader(Client):
+    def __init__(self) -> None:
+        super().__init__(
+            auto_batch_tracing=False,
+            # The runtime information repeats LANGSMITH_* variables, and runs git to find a revision.
+            omit_traced_runtime_info=True,
+            retry_config=Retry(total=0, raise_on_status=False),
+            anonymizer=redaction.without_secrets,
+            tracing_error_callback=self._complain,
+        )
+        self._open_traces: dict[Any, dict[Any, Json]] = {}
+        self._outbox: list[list[Json]] = []
+        self._changed = threading.Condition()
+        self._failing, self._failures = False, 0
+        threading.Thread(target=self._deliver, name=_THREAD, daemon=True).start()
+        atexit.register(self.flush, EXIT_WAIT_SECONDS)
+
+    def create_run(self, name: str, inputs: Json, run_type: Any, **run: Any) -> None:
+        with self._changed:
+            runs = self._open_traces.setdefault(run["trace_id"], {})
+            runs[run["id"]] = _fields(run) | {"name": name, "inputs": inputs or {}, "run_type": run_type}
+            if len(self._open_traces) > MOST_TRACES_HELD:
+                del self._open_traces[next(iter(self._open_traces))]
+
+    def update_run(self, run_id: Any, **run: Any) -> None:
+        with self._changed:
+            runs = self._open_traces.get(run["trace_id"], {})
+            runs.get(run_id, {}).update(_fields(run))
+            if run_id != next(iter(runs), None):
+                return
+            del self._open_traces[run["trace_id"]]
+        # Mending a checkpoint is no turn.
+        if runs[run_id]["name"].endswith("UpdateState"):
+            return
+        trace = _finished(list(runs.values()))
+        with self._changed:
+            if len(self._outbox) < MOST_TRACES_HELD:
+                self._outbox.append(trace)
+                self._changed.notify_all()
+                return
+        self._complain(TimeoutError())
+
+    def flush(self, timeout: float | None = None) -> None:
+        """Wait for as long as uploads keep arriving, each within the time-out."""
+        with self._changed:
+            while self._outbox:
+                if not self._changed.wait(timeout) or self._failing:
+                    self._complain(TimeoutError())
+                    return
+
+    def _deliver(self) -> None:
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: self._outbox)
+                batch = self._outbox[:_TRACES_AN_UPLOAD]
+            failures = self._failures
+            try:
+                self.multipart_ingest(create=[run for trace in batch for run in trace])
+            except Exception as error:
+                self._complain(error)
+            with self._changed:
+                self._failing = self._failures > failures
+                del self._outbox[: len(batch)]
+                self._changed.notify_all()
+
+    def _complain(self, error: Exception) -> None:
+        """Once for each outage."""
+        if not self._failing:
+            log.warning("A trace did not reach LangSmith (%s). Turns go on as usual.", type(error).__name__)
+        self._failing = True
+        self._failures += 1
+
+
+def _fields(run: Json) -> Json:
+    """A model's `serialized` form holds its URL, which the anonymizer does not see."""
+    return {
+        name: value for name, value in run.items() if value and name not in ("serialized", "_replica_auths")
+    }
+
+
+def _finished(runs: list[Json]) -> list[Json]:
+    """On a server the ids are not known until the turn has been read, so they are added at its end."""
+    root = runs[0]
+    requests = [run.get("outputs", {}).get("request") for run in runs if run["name"] == "read_turn"]
+    request: Json = next(filter(None, requests), {})
+    ids = {"request_id": request.get("request_id"), "planner_session_id": request.get("session_id")}
+    for run in runs:
+        extra = run.get("extra", {})
+        run["extra"] = extra | {"metadata": extra.get("metadata", {}) | _fields(ids)}
+        if "end_time" not in run:
+            run |= {"end_time": root["end_time"], "error": "TimeoutError('It outlasted its turn.')"}
+        if run is not root:
+            # A host's whole context would be repeated in every node's input.
+            run["inputs"] = {name: value for name, value in run["inputs"].items() if name not in _CONTEXTS}
+    return [redaction.redacted(run) for run in runs] if redaction.wanted() else runs
+
+
+# The SDK logs each failed upload at length; `_complain` says it once, in a line.
+logging.getLogger("langsmith.client").addFilter(lambda record: record.threadName != _THREAD)
