@@ -16,10 +16,10 @@ from pathlib import Path
 
 from daydraft.domain.models.settings import Settings
 from daydraft.domain.models.tasks import Event
-from daydraft.sources import links
 from daydraft.sources.events import expand
-from daydraft.sources.exporting import export_context
+from daydraft.sources.export.context import export_context
 from daydraft.sources.importing import import_files
+from daydraft.sources.sync import links
 from daydraft.store import Store
 
 NOW = dt.datetime(2026, 3, 23, 8, 30, tzinfo=dt.UTC)

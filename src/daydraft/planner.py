@@ -29,7 +29,7 @@ from daydraft.language.model import ModelClient, connect
 from daydraft.nodes.read_turn import READ_ONLY
 from daydraft.nodes.services import Services
 from daydraft.services.scope import Scope
-from daydraft.sources import links
+from daydraft.sources.sync import links
 from daydraft.state.channels import CLEARED, State
 from daydraft.state.ids import session_for, thread_of, usable_id
 from daydraft.state.result import Result, TurnError

@@ -220,5 +220,7 @@ def test_skipping_ahead_gives_what_walking_from_the_start_gives(frequency, inter
 
 def test_planning_loads_no_reader():
     heavy = "{'icalendar', 'httpx', 'openpyxl', 'daydraft.sources.importing'}"
-    code = f"import sys, daydraft.sources.events, daydraft.sources.links; print({heavy} & set(sys.modules))"
+    code = (
+        f"import sys, daydraft.sources.events, daydraft.sources.sync.links; print({heavy} & set(sys.modules))"
+    )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"

@@ -5,7 +5,7 @@ import icalendar
 import pytest
 
 from daydraft.domain.models.cards import Card, Locked
-from daydraft.sources.day_export import export_day
+from daydraft.sources.export.day import export_day
 from tests.support.cli import daydraft, ok
 from tests.support.sources import NOW, calendar, has, meeting
 

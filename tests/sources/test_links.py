@@ -5,7 +5,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from daydraft.domain.models.errors import DaydraftError
-from daydraft.sources import importing, links, subscription
+from daydraft.sources import importing
+from daydraft.sources.sync import feeds, links
 from tests.support.sources import calendar, meeting
 
 SECRET = "s3cr3t-token"
@@ -114,7 +115,7 @@ def test_a_failing_subscription_keeps_its_meetings_and_its_secret(desk, feed, mi
     caplog.set_level(logging.DEBUG)
     report = link(desk, feed.url)
     if mishap == "silent":
-        monkeypatch.setattr(subscription, "DEADLINE_SECONDS", 0.2)
+        monkeypatch.setattr(feeds, "DEADLINE_SECONDS", 0.2)
         feed.awake.clear()
     feed.status, feed.body = 403 if mishap == "refused" else 200, "<html>Sign in</html>"
     [notice] = refresh(desk)

@@ -1,6 +1,6 @@
 import pytest
 
-from daydraft.sources.formats.repeat_fields import rule_of
+from daydraft.sources.parsing.repeats import rule_of
 from tests.support.sources import has
 
 

@@ -9,7 +9,7 @@ from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.settings import Settings
 from daydraft.domain.models.tasks import Event, Task
 from daydraft.sources.events import expand
-from daydraft.sources.exporting import export_context
+from daydraft.sources.export.context import export_context
 from daydraft.sources.importing import import_bytes, import_files
 from daydraft.store import Store
 

@@ -22,7 +22,7 @@ def export(
     session: Annotated[str | None, typer.Option(metavar="ID", help="Another draft than the current.")] = None,
 ) -> None:
     """Print all your data as JSON, or the day's plan for another program."""
-    from daydraft.sources.exporting import export_context
+    from daydraft.sources.export.context import export_context
 
     with open_library() as library:
         if format_ == "json":
@@ -33,7 +33,7 @@ def export(
             print_json(exported, indent=2 if len(exported["tasks"]) < _INDENTED else None)
             return
         settings, day = library.settings(), flags.date(date, flags.voice_of(library)) if date else None
-    from daydraft.sources.day_export import export_day
+    from daydraft.sources.export.day import export_day
 
     with open_planner() as planner:
         draft = planner.turn({"action": "show", "planner_session_id": session, "date": day})

@@ -9,7 +9,6 @@ from daydraft.cli.common import open_library, plain, report
 from daydraft.cli.views import imports as view
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.values import MAX_BYTES, Language
-from daydraft.sources import links
 from daydraft.sources.report import (
     DateOrder,
     Format,
@@ -17,6 +16,7 @@ from daydraft.sources.report import (
     Unit,
     say,
 )
+from daydraft.sources.sync import links
 
 FormatOption = Annotated[Format | None, typer.Option("--format", help="Default: recognised by content.")]
 Encoding = Annotated[str | None, typer.Option(metavar="NAME", help="The text encoding, if it is misjudged.")]

@@ -8,14 +8,14 @@ from pathlib import Path
 
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.settings import Settings
-from daydraft.sources import places, recognise
-from daydraft.sources.decoding import decode
-from daydraft.sources.formats import markdown
-from daydraft.sources.found import Found
-from daydraft.sources.merging import Merge
+from daydraft.sources import places
+from daydraft.sources.formats import markdown, registry
+from daydraft.sources.parsing.decoding import decode
+from daydraft.sources.parsing.parsed import Found
 from daydraft.sources.places import printable
 from daydraft.sources.report import MAX_LISTED, FileReport, Format, ImportOptions, ImportReport, Progress
-from daydraft.sources.restoring import overlaid, restore
+from daydraft.sources.sync.merge import Merge
+from daydraft.sources.sync.restore import overlaid, restore
 from daydraft.store import Records, Store
 from daydraft.store.bulk import collector_paused
 
@@ -129,7 +129,7 @@ def _read(source: Source, found: Found) -> Found:
         found.options = found.options.model_copy(update={"format": source.format})
     try:
         if isinstance(source.content, bytes):
-            recognise.read(source.content, found)
+            registry.read(source.content, found)
         else:
             _read_folder(source.content, found)
     except OverflowError:
@@ -144,7 +144,7 @@ def _read_folder(folder: Path, found: Found) -> None:
     for done, path in enumerate(files):
         found.file = printable(str(path))
         data = places.read_bytes(path)
-        if path.suffix.lower() not in recognise.NOTES:
+        if path.suffix.lower() not in registry.NOTES:
             from daydraft.sources.formats import ics
 
             found.format = "ics"

@@ -10,13 +10,13 @@ from rich.text import Text
 
 from daydraft.cli.common import err, plain
 from daydraft.domain.models.values import Language
-from daydraft.sources import links
 from daydraft.sources.report import (
     ImportReport,
     Progress,
     Touched,
     say,
 )
+from daydraft.sources.sync import links
 
 _SHOWN = 10
 

@@ -4,11 +4,11 @@ import datetime as dt
 from collections import defaultdict
 from typing import Any
 
-from daydraft.sources.durations import minutes_of, number
 from daydraft.sources.formats.ics_events import read_series, rule_in
 from daydraft.sources.formats.ics_parts import Part, Times, parse
-from daydraft.sources.formats.repeat_fields import set_repeat
-from daydraft.sources.found import Found, day_of
+from daydraft.sources.parsing.durations import minutes_of, number
+from daydraft.sources.parsing.parsed import Found, day_of
+from daydraft.sources.parsing.repeats import set_repeat
 
 _STATUS = {"COMPLETED": "completed", "IN-PROCESS": "in_progress", "CANCELLED": "abandoned"}
 

@@ -5,7 +5,7 @@ import datetime as dt
 from daydraft.domain.models.tasks import Event
 from daydraft.domain.models.values import LAST_YEAR, MAX_TEXT
 from daydraft.sources.formats.ics_parts import Part, Times
-from daydraft.sources.found import Found, Item
+from daydraft.sources.parsing.parsed import Found, Item
 from daydraft.sources.recurrence import HORIZON, MAX_A_DAY, Rule
 from daydraft.sources.zones import zone_of
 

@@ -14,7 +14,7 @@ from icalendar.prop import vDuration
 from icalendar.timezone.windows_to_olson import WINDOWS_TO_OLSON
 
 from daydraft.domain.models.values import FIRST_YEAR, LAST_YEAR
-from daydraft.sources.found import Found
+from daydraft.sources.parsing.parsed import Found
 from daydraft.sources.recurrence import HORIZON, stamp
 from daydraft.sources.zones import zone_of
 

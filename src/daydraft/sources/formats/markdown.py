@@ -9,11 +9,11 @@ from pathlib import PurePath
 from typing import Any
 
 from daydraft.domain.models.values import FIRST_YEAR
-from daydraft.sources.dates import Dates, clock_in
-from daydraft.sources.durations import minutes_of
-from daydraft.sources.formats.repeat_fields import kept_in_short_months, rule_of, set_repeat
-from daydraft.sources.found import Found, day_of
-from daydraft.sources.vocabulary import folded, meaning
+from daydraft.sources.parsing.dates import Dates, clock_in
+from daydraft.sources.parsing.durations import minutes_of
+from daydraft.sources.parsing.parsed import Found, day_of
+from daydraft.sources.parsing.repeats import kept_in_short_months, rule_of, set_repeat
+from daydraft.sources.parsing.vocabulary import folded, meaning
 
 CHECKBOX = re.compile(
     r"^[ \t\xa0>]*+(?:[-*+]|\d{1,9}[.)])[ \t\xa0]+\[([^\d\n]?)\](?![(\[:])(.*)", re.MULTILINE

@@ -8,9 +8,10 @@ from pydantic import BaseModel, ValidationError
 from daydraft.domain.models.context import Context
 from daydraft.domain.models.errors import DaydraftError, from_validation
 from daydraft.domain.models.tasks import Event, Task
-from daydraft.sources import events, origins
-from daydraft.sources.found import Found, Item
-from daydraft.sources.jsontext import line_of
+from daydraft.sources import events
+from daydraft.sources.parsing.jsontext import line_of
+from daydraft.sources.parsing.parsed import Found, Item
+from daydraft.sources.sync import packing
 
 
 def is_context(value: dict[str, Any]) -> bool:
@@ -24,7 +25,7 @@ def read(text: str, values: list[tuple[int, Any]], found: Found) -> None:
         if whole
         else {"tasks": [v for _, v in values]}
     )
-    packed = data.pop(origins.KEY, [])
+    packed = data.pop(packing.KEY, [])
 
     def line(path: tuple[int | str, ...]) -> int | None:
         if whole:
@@ -42,7 +43,7 @@ def read(text: str, values: list[tuple[int, Any]], found: Found) -> None:
         except DaydraftError as error:
             raise found.fault(line(("events", number)), error.message, error.code) from None
     found.context = context
-    found.origins = origins.unpack(packed, context, found)
+    found.origins = packing.unpack(packed, context, found)
     records: list[Task | Event] = [*context.tasks, *context.events]
     for record in records:
         found.add(0, Item(record, uid=record.id or "", ref=record.id or ""))

@@ -4,13 +4,13 @@ import datetime as dt
 import re
 from typing import Any
 
-from daydraft.sources.dates import Dates, clock_in
-from daydraft.sources.durations import minutes_of, number
-from daydraft.sources.formats import columns
-from daydraft.sources.formats.repeat_fields import kept_in_short_months, rule_of, set_repeat
-from daydraft.sources.found import Found, day_of
-from daydraft.sources.tables import Table
-from daydraft.sources.vocabulary import folded, is_blank, meaning
+from daydraft.sources.parsing import columns
+from daydraft.sources.parsing.dates import Dates, clock_in
+from daydraft.sources.parsing.durations import minutes_of, number
+from daydraft.sources.parsing.parsed import Found, day_of
+from daydraft.sources.parsing.repeats import kept_in_short_months, rule_of, set_repeat
+from daydraft.sources.parsing.tables import Table
+from daydraft.sources.parsing.vocabulary import folded, is_blank, meaning
 
 Record = dict[str, str]
 

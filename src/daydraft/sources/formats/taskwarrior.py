@@ -6,12 +6,12 @@ from collections import defaultdict
 from typing import Any
 
 from daydraft.domain.models.values import FIRST_YEAR, LAST_YEAR
-from daydraft.sources.dates import Dates
-from daydraft.sources.durations import minutes_of
-from daydraft.sources.formats.repeat_fields import every, kept_in_short_months, rule_of, set_repeat
-from daydraft.sources.found import Found, day_of
+from daydraft.sources.parsing.dates import Dates
+from daydraft.sources.parsing.durations import minutes_of
+from daydraft.sources.parsing.parsed import Found, day_of
+from daydraft.sources.parsing.repeats import every, kept_in_short_months, rule_of, set_repeat
+from daydraft.sources.parsing.vocabulary import is_blank, meaning
 from daydraft.sources.recurrence import Rule
-from daydraft.sources.vocabulary import is_blank, meaning
 
 Entry = tuple[int, dict[str, Any]]
 

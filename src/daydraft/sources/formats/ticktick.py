@@ -5,12 +5,12 @@ import re
 from typing import Any
 
 from daydraft.domain.models.values import FIRST_YEAR, LAST_YEAR
-from daydraft.sources.dates import Dates
-from daydraft.sources.durations import number
-from daydraft.sources.formats.repeat_fields import rule_of, set_repeat
-from daydraft.sources.found import Found, day_of
-from daydraft.sources.tables import Table
-from daydraft.sources.vocabulary import folded, meaning
+from daydraft.sources.parsing.dates import Dates
+from daydraft.sources.parsing.durations import number
+from daydraft.sources.parsing.parsed import Found, day_of
+from daydraft.sources.parsing.repeats import rule_of, set_repeat
+from daydraft.sources.parsing.tables import Table
+from daydraft.sources.parsing.vocabulary import folded, meaning
 from daydraft.sources.zones import zone_of
 
 _DATES = ("startdate", "duedate", "createdtime", "completedtime")

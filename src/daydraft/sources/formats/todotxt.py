@@ -5,10 +5,10 @@ import re
 from collections import defaultdict
 from typing import Any
 
-from daydraft.sources.dates import Dates
-from daydraft.sources.durations import minutes_of
-from daydraft.sources.formats.repeat_fields import every, kept_in_short_months, rule_of, set_repeat
-from daydraft.sources.found import Found, day_of
+from daydraft.sources.parsing.dates import Dates
+from daydraft.sources.parsing.durations import minutes_of
+from daydraft.sources.parsing.parsed import Found, day_of
+from daydraft.sources.parsing.repeats import every, kept_in_short_months, rule_of, set_repeat
 from daydraft.sources.recurrence import Rule
 
 _DATE = r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}"

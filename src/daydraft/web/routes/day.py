@@ -10,7 +10,7 @@ from daydraft.domain.models.settings import Settings
 from daydraft.domain.models.values import Date
 from daydraft.planner import Planner
 from daydraft.services import Library
-from daydraft.sources.day_export import DayFormat, export_day
+from daydraft.sources.export.day import DayFormat, export_day
 from daydraft.state.result import Result
 from daydraft.state.turn import Turn
 from daydraft.web.caller import OwnLibrary, ThePlanner

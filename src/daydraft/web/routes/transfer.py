@@ -7,7 +7,7 @@ from fastapi.responses import JSONResponse
 
 from daydraft.domain.models.context import Context
 from daydraft.domain.models.values import Language, Text
-from daydraft.sources.exporting import export_context
+from daydraft.sources.export.context import export_context
 from daydraft.sources.importing import import_bytes
 from daydraft.sources.report import DateOrder, Format, ImportOptions, ImportReport, Unit
 from daydraft.web.caller import ClientLanguage, OwnLibrary

@@ -12,7 +12,7 @@ from itertools import islice
 
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.values import MAX_BYTES
-from daydraft.sources.found import Found
+from daydraft.sources.parsing.parsed import Found
 
 Row = tuple[int, list[str]]
 """The line it starts on, and its cells."""

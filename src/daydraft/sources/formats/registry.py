@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable
 from pathlib import PurePath
 
-from daydraft.sources import jsontext, tables
-from daydraft.sources.decoding import decode
-from daydraft.sources.formats import columns, markdown, native, sheet, taskwarrior, ticktick, todoist, todotxt
-from daydraft.sources.found import Found
+from daydraft.sources.formats import markdown, native, sheet, taskwarrior, ticktick, todoist, todotxt
+from daydraft.sources.parsing import columns, jsontext, tables
+from daydraft.sources.parsing.decoding import decode
+from daydraft.sources.parsing.parsed import Found
+from daydraft.sources.parsing.tables import Row, Table
 from daydraft.sources.report import Format
-from daydraft.sources.tables import Row, Table
 
 NOTES = (".md", ".markdown")
 _TABLES = (".csv", ".tsv", ".tab")

@@ -9,11 +9,12 @@ from pydantic import BaseModel
 from daydraft.domain.models.context import Context
 from daydraft.domain.models.tasks import LongTermPlan, Template
 from daydraft.domain.models.values import Json, compact
-from daydraft.sources import ledger, origins
-from daydraft.sources.found import Found
-from daydraft.sources.ledger import Ledger, Origin
+from daydraft.sources.parsing.parsed import Found
 from daydraft.sources.report import ImportReport, Touched
-from daydraft.sources.threeway import merged
+from daydraft.sources.sync import origins as ledger
+from daydraft.sources.sync import packing
+from daydraft.sources.sync.origins import Ledger, Origin
+from daydraft.sources.sync.threeway import merged
 from daydraft.store import Records
 from daydraft.store.records import P
 
@@ -71,7 +72,7 @@ def restore(records: Records, found: Found, context: Context, report: ImportRepo
     if context.history:
         decided = {(outcome.date, outcome.key) for outcome in records.outcomes()}
         records.put_outcomes(o for o in context.history if (o.date, o.key) not in decided)
-    origins.restore(records, found)
+    packing.restore(records, found)
 
 
 def _restore_profile(records: Records, name: str, given: P, report: ImportReport) -> None:

@@ -10,10 +10,10 @@ from pydantic import BaseModel, RootModel
 from daydraft.domain.models.context import Context
 from daydraft.domain.models.tasks import Event, Task
 from daydraft.domain.models.values import Json, compact
-from daydraft.sources import ledger
-from daydraft.sources.found import Found
-from daydraft.sources.ledger import Origin
+from daydraft.sources.parsing.parsed import Found
 from daydraft.sources.report import Format
+from daydraft.sources.sync import origins as ledger
+from daydraft.sources.sync.origins import Origin
 from daydraft.store import Records
 
 KEY = "origins"

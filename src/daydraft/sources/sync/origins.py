@@ -12,7 +12,7 @@ from daydraft.domain.models.tasks import Event, Task
 from daydraft.domain.models.values import Date, Id, Json
 from daydraft.domain.text.topics import identity
 from daydraft.sources import places
-from daydraft.sources.found import Item
+from daydraft.sources.parsing.parsed import Item
 from daydraft.sources.report import Format
 from daydraft.store import Records
 

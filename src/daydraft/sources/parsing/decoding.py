@@ -4,7 +4,7 @@ import codecs
 import re
 import unicodedata
 
-from daydraft.sources.found import COLOURS, Found
+from daydraft.sources.parsing.parsed import COLOURS, Found
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from daydraft.sources.found import Found
+from daydraft.sources.parsing.parsed import Found
 
 _GAP = re.compile(r"[\s,]*")
 

@@ -17,8 +17,9 @@ from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.settings import Settings
 from daydraft.domain.models.values import Language
 from daydraft.domain.time.clock import local
-from daydraft.sources import places, subscription
+from daydraft.sources import places
 from daydraft.sources.report import MAX_LISTED, Format, ImportOptions, ImportReport, Progress, Touched, say
+from daydraft.sources.sync import feeds
 from daydraft.store import Store
 
 if TYPE_CHECKING:
@@ -37,7 +38,7 @@ class _Stored(BaseModel):
 
     @property
     def is_address(self) -> bool:
-        return subscription.is_address(self.target)
+        return feeds.is_address(self.target)
 
     @property
     def key(self) -> str:
@@ -49,7 +50,7 @@ class _Stored(BaseModel):
 
     def name(self, language: Language) -> str:
         if self.is_address:
-            return say(language, "link.subscription", host=subscription.host_of(self.target))
+            return say(language, "link.subscription", host=feeds.host_of(self.target))
         return self.target
 
 
@@ -110,8 +111,8 @@ def refresh(store: Store, user: str, *, now: dt.datetime, language: Language = "
 
 
 def listed(store: Store, user: str, language: Language = "en") -> list[Link]:
-    from daydraft.sources import ledger
-    from daydraft.sources.threeway import is_finished_here
+    from daydraft.sources.sync import origins as ledger
+    from daydraft.sources.sync.threeway import is_finished_here
 
     stored = _stored(store, user)
     with store.reading(user) as records:
@@ -133,7 +134,7 @@ def remove(store: Store, user: str, which: list[str], language: Language = "en")
 
     Tasks stay. Events go: nothing would cancel them any more.
     """
-    from daydraft.sources import ledger
+    from daydraft.sources.sync import origins as ledger
 
     stored = _stored(store, user)
     chosen = {link.key: link for link in (_find(stored, name) for name in which)}
@@ -157,8 +158,8 @@ def _stored(store: Store, user: str) -> list[_Stored]:
 def _target(given: str) -> str:
     if places.printable(given) != given:
         raise DaydraftError("invalid_input", "A linked path or address must be UTF-8.")
-    if subscription.is_address(given):
-        return subscription.normalised(given)
+    if feeds.is_address(given):
+        return feeds.normalised(given)
     # Not resolved, so that a symbolic link may be pointed elsewhere later.
     return os.path.abspath(os.path.expanduser(given))  # noqa: PTH100, PTH111
 
@@ -167,7 +168,7 @@ def _find(stored: list[_Stored], name: str) -> _Stored:
     for number, link in enumerate(stored, 1):
         if name == str(number) or _target(name) == link.target:
             return link
-    shown = "that address" if subscription.is_address(name) else repr(name)
+    shown = "that address" if feeds.is_address(name) else repr(name)
     raise DaydraftError("not_found", f"No link is {shown}; `daydraft link` lists them with their numbers.")
 
 
@@ -180,7 +181,7 @@ def _look(link: _Stored, settings: Settings, now: dt.datetime) -> "Source | None
     """The source, if it has changed. `link` is brought up to date, to be stored if the import succeeds."""
     zone, known, body = f"{settings.zone} ", link.stamp, None
     if link.is_address:
-        body, link.etag = subscription.fetch(link.target, link.etag if known.startswith(zone) else "")
+        body, link.etag = feeds.fetch(link.target, link.etag if known.startswith(zone) else "")
         if body is not None:
             # Some feeds stamp every event with the time of the request.
             link.stamp = zone + places.digest(re.sub(rb"(?m)^DTSTAMP.*", b"", body).decode("latin-1"))
@@ -194,7 +195,7 @@ def _look(link: _Stored, settings: Settings, now: dt.datetime) -> "Source | None
 
     if body is None:
         return replace(source_at(link.target), linked=True)
-    return Source(subscription.host_of(link.target), link.place, body, linked=True, format="ics")
+    return Source(feeds.host_of(link.target), link.place, body, linked=True, format="ics")
 
 
 def _import(

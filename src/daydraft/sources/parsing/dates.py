@@ -9,9 +9,9 @@ from contextlib import suppress
 from dateutil.relativedelta import relativedelta
 
 from daydraft.domain.models.values import WEEKDAYS
-from daydraft.sources.found import Found
+from daydraft.sources.parsing.parsed import Found
+from daydraft.sources.parsing.vocabulary import is_blank, meaning
 from daydraft.sources.report import DateOrder
-from daydraft.sources.vocabulary import is_blank, meaning
 
 _CLOCK = re.compile(
     r"(?:(?<![\d:+])(?:\bat |@ ?|(?<=\d)t)?(?P<before>上午|下午|晚上)? ?(?<![\d:+])(?P<hour>\d\d?)"

@@ -5,9 +5,9 @@ import re
 from contextlib import suppress
 from typing import Any
 
-from daydraft.sources.found import Found, day_of
+from daydraft.sources.parsing.parsed import Found, day_of
+from daydraft.sources.parsing.vocabulary import meaning
 from daydraft.sources.recurrence import Rule
-from daydraft.sources.vocabulary import meaning
 
 _PERIODS = {
     "days": ("DAILY", 1),

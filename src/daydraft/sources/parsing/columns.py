@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from daydraft.sources.vocabulary import folded, meaning, words
+from daydraft.sources.parsing.vocabulary import folded, meaning, words
 
 FIELDS = tuple(dict.fromkeys(words("columns").values()))
 

@@ -5,7 +5,7 @@ import unicodedata
 
 from daydraft.domain.models.settings import Settings
 from daydraft.domain.models.values import MAX_MINUTES
-from daydraft.sources.vocabulary import meaning
+from daydraft.sources.parsing.vocabulary import meaning
 
 _NUMBER = r"\d{1,9}(?:[.,]\d{1,20})?"
 

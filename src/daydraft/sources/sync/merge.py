@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from daydraft.domain.models.tasks import OPEN, Event, Task
 from daydraft.domain.models.values import Json, compact
-from daydraft.sources import ledger, places
-from daydraft.sources.found import Found, Item
-from daydraft.sources.ledger import Ledger, Origin
+from daydraft.sources import places
+from daydraft.sources.parsing.parsed import Found, Item
 from daydraft.sources.report import MAX_LISTED, ImportReport, Touched
-from daydraft.sources.restoring import keep_ids
-from daydraft.sources.threeway import DATES, is_finished_here, merged
+from daydraft.sources.sync import origins as ledger
+from daydraft.sources.sync.origins import Ledger, Origin
+from daydraft.sources.sync.restore import keep_ids
+from daydraft.sources.sync.threeway import DATES, is_finished_here, merged
 from daydraft.store import Records
 
 _MAX_PLACES = 20

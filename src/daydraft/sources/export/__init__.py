@@ -1,0 +1,1 @@
+"""Writing out the user's context and the day's plan."""

@@ -1,0 +1,1 @@
+"""What the formats share: text, tables, dates, durations, repeats, and the result that a reader fills."""
