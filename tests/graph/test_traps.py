@@ -24,7 +24,8 @@ ACCEPT = {"action": "accept", "card_ids": ["1"]}
 
 
 @pytest.fixture
-def graph():
+def graph(monkeypatch):
+    monkeypatch.setenv("DAYDRAFT_NOW", "2026-03-23T08:30:00")
     return planner.builder.compile(InMemorySaver())
 
 

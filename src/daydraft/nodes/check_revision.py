@@ -31,6 +31,6 @@ def check_revision(state: State) -> Json:
     editor.draft.engine = reading.engine
     turns.revise(editor, reading, lambda reason: rules.read_blocker(reason, request.language))
     if observation or editor.observed:
-        turns.propose(editor)
-    turns.settle(editor)
+        turns.adjust_after_progress(editor)
+    turns.finalize(editor)
     return {"proposal": proposal_of(state, editor)}

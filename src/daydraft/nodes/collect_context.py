@@ -10,7 +10,7 @@ from daydraft.domain.models.keys import task_key
 from daydraft.domain.models.settings import Settings
 from daydraft.domain.models.snapshot import HORIZON_DAYS, GoalSnapshot, Snapshot
 from daydraft.domain.models.values import Json, Language, compact
-from daydraft.domain.pool.build_snapshot import narrow
+from daydraft.domain.pool.build_snapshot import build_snapshot
 from daydraft.domain.ranking.learning import OUTCOMES_READ
 from daydraft.domain.ranking.wishes import from_preferences, merged
 from daydraft.domain.text.messages import language_of
@@ -65,7 +65,7 @@ def _narrowed(context: Context, request: Request, draft: Draft | None, refs: set
     names = [name for name in (turn.task_id, *turn.card_ids) if name and not card_number(name)]
     brief = draft.brief if draft and turn.action == "plan" and turn.planning_brief is None else ""
     text = " ".join(filter(None, (turn.text, brief, turn.card.title if turn.card else None, *names)))
-    snapshot = narrow(context, day, events, text, {task_key(*ref) for ref in refs} | set(names))
+    snapshot = build_snapshot(context, day, events, text, {task_key(*ref) for ref in refs} | set(names))
     # The system's zone is named, so that a replay elsewhere keeps it. A copied /etc/localtime has no name.
     if (zone := context.settings.zone.key) != "local":
         snapshot.settings = context.settings.model_copy(update={"timezone": zone})

@@ -42,7 +42,7 @@ def decide(state: State) -> Json:
         elif turn.action == "edit" and turn.card:
             edits.apply(editor, Edit(op="change", ref=card.id, **dict(turn.card)))
     if editor.snapshot.whole and turn.action != "accept":
-        turns.settle(editor)
+        turns.finalize(editor)
     elif editor.snapshot.whole:
         turns.review(editor, Ranking(editor))
     return {"proposal": proposal_of(state, editor)}
@@ -66,9 +66,9 @@ def _undo(state: State, editor: DraftEditor) -> Json:
     editor.draft = Draft.model_validate(undone(state["memory"]["draft"], steps[-1]))
     reversal = TurnUndo.model_validate(steps[-1]["reversal"])
     for undo in reversed(reversal.tasks):
-        editor.take_back(undo)
+        editor.undo_task_write(undo)
     for outcome in reversed(reversal.outcomes):
         editor.put_outcome(outcome.key, outcome.before)
-    fit.lock(editor)
+    fit.set_locked_items(editor)
     turns.review(editor, Ranking(editor))
     return {"proposal": proposal_of(state, editor, undoes=True)}

@@ -19,13 +19,13 @@ def observe(state: State) -> Json:
         progress.close(editor, fates)
     else:
         over = max(0, editor.draft.planned() - editor.draft.available(editor.now))
-        for card in progress.meant(editor, turn.card_ids, starting=turn.action == "start"):
+        for card in progress.resolve_cards(editor, turn.card_ids, starting=turn.action == "start"):
             if turn.action == "start":
                 progress.start(editor, card)
             elif turn.action == "done":
                 progress.done(editor, card, turn.minutes_spent, partly=turn.partly, finished=turn.finished)
             else:
                 progress.block(editor, card, turn.text, read_blocker(turn.text, request.language))
-        turns.propose(editor, over)
-    turns.settle(editor)
+        turns.adjust_after_progress(editor, over)
+    turns.finalize(editor)
     return {"proposal": proposal_of(state, editor)}

@@ -35,5 +35,5 @@ def rank(state: State) -> Json:
         reading = reading.model_copy(update={"edits": [], "wishes": Wishes(), "lifted": [], "notices": []})
     editor.draft.brief, editor.draft.engine = brief, reading.engine
     turns.plan(editor, reading)
-    turns.settle(editor)
+    turns.finalize(editor)
     return {"proposal": proposal_of(state, editor), "answers": answers}

@@ -16,20 +16,20 @@ _WORK_DONE = ("minutes_done", "worked_on")
 
 
 def accept(editor: DraftEditor, card: DraftCard) -> None:
-    """Put the card's task on its day, once."""
+    """Accept a card and plan its task for the card's day. Accepting twice changes nothing."""
     if card.status == "accepted":
         return
     if card.status == "dismissed":
         reopen(editor, card)
-    write(editor, card, _planned(editor, card, task_of(editor, card)))
+    save_task(editor, card, _planned_task(editor, card, task_of(editor, card)))
     card.status = "accepted"
-    editor.record(card, "accepted" if card.date == editor.draft.date else None)
+    editor.record_outcome(card, "accepted" if card.date == editor.draft.date else None)
 
 
 def dismiss(editor: DraftEditor, card: DraftCard) -> None:
     if is_editable(editor, card):
         card.status = "dismissed"
-        editor.record(card, "dismissed")
+        editor.record_outcome(card, "dismissed")
 
 
 def snooze(editor: DraftEditor, card: DraftCard, until: dt.date | None) -> None:
@@ -45,9 +45,9 @@ def snooze(editor: DraftEditor, card: DraftCard, until: dt.date | None) -> None:
     # An intention moves along with it, or it would have left the carry-over window on its return.
     replan = (task.planned_for or card.task_id is None) and not task.repeat
     moved = {"planned_for": until, "postponed": task.postponed + 1} if replan else {}
-    write(editor, card, task.model_copy(update={"not_before": until, **moved}))
+    save_task(editor, card, task.model_copy(update={"not_before": until, **moved}))
     card.status, card.note = "dismissed", editor.say("note.snoozed", day=editor.format_date(until))
-    editor.record(card, "put_off")
+    editor.record_outcome(card, "put_off")
 
 
 def reopen(editor: DraftEditor, card: DraftCard) -> None:
@@ -55,9 +55,9 @@ def reopen(editor: DraftEditor, card: DraftCard) -> None:
     if card.status == "editable":
         return
     was_done = card.progress == "done"
-    editor.record(card, None)
+    editor.record_outcome(card, None)
     if card.undo:
-        editor.take_back(card.undo, keeping=() if was_done else _WORK_DONE)
+        editor.undo_task_write(card.undo, keeping=() if was_done else _WORK_DONE)
         if editor.snapshot.task(card.task_id, card.plan_id) is None:
             card.task_id, card.key = None, title_key(card.title)
     card.status, card.progress, card.note, card.undo, card.started = "editable", "todo", "", None, None
@@ -78,11 +78,11 @@ def task_of(editor: DraftEditor, card: DraftCard) -> Task:
     if card.task_id:
         raise DaydraftError("conflict", editor.say("error.task_gone", title=card.title))
     shared, own = new_task_ids(editor.draft, card)
-    twin = editor.snapshot.task(shared)
-    if twin and twin.is_open:
-        return twin
+    existing = editor.snapshot.task(shared)
+    if existing and existing.is_open:
+        return existing
     return Task(
-        id=own if twin else shared,
+        id=own if existing else shared,
         title=card.title,
         priority=card.priority,
         minutes=None if card.guessed else card.minutes_left or card.minutes,
@@ -95,7 +95,7 @@ def task_of(editor: DraftEditor, card: DraftCard) -> Task:
 
 
 def _is_a_meeting(card: DraftCard) -> bool:
-    """One that is past is not unfinished work."""
+    """Whether the card is an appointment, which is not carried over once it is past."""
     return card.start is not None and is_about("meetings", card.title)
 
 
@@ -108,8 +108,8 @@ def new_task_ids(draft: Draft, card: DraftCard) -> tuple[str, str]:
     return f"n{digest(*same, length=7)}", f"n{digest(*same, draft.session_id, card.id, length=7)}"
 
 
-def write(editor: DraftEditor, card: DraftCard, task: Task) -> None:
-    """Store the card's task, and remember how to take back everything that this card has written."""
+def save_task(editor: DraftEditor, card: DraftCard, task: Task) -> None:
+    """Store the card's task, and record how to undo everything that this card has written."""
     if card.task_id is None:
         editor.rekey(card, task.id)
     undo = editor.put_task(task.id, card.plan_id, task)
@@ -119,7 +119,7 @@ def write(editor: DraftEditor, card: DraftCard, task: Task) -> None:
     card.undo = TaskUndo(task_id=task.id, plan_id=card.plan_id, before=before, after=after)
 
 
-def _planned(editor: DraftEditor, card: DraftCard, task: Task) -> Task:
+def _planned_task(editor: DraftEditor, card: DraftCard, task: Task) -> Task:
     if not task.is_open:
         return task
     fields: Json = {"planned_for": card.date, "blocked": None}

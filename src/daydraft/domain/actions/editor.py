@@ -12,7 +12,7 @@ from daydraft.domain.models.snapshot import Snapshot
 from daydraft.domain.models.tasks import Outcome, Task
 from daydraft.domain.models.values import Json
 from daydraft.domain.models.writes import OutcomeWrite, TaskWrite, Writes, write_into
-from daydraft.domain.pool.build_pool import pool
+from daydraft.domain.pool.build_pool import build_pool
 from daydraft.domain.ranking.learning import traits_of
 from daydraft.domain.text.messages import day_name, duration, say
 from daydraft.domain.text.topics import identity
@@ -38,14 +38,14 @@ class DraftEditor:
 
     @cached_property
     def candidates(self) -> dict[str, Candidate]:
-        """By key. They reflect the writes made so far."""
-        return {candidate.key: candidate for candidate in pool(self.snapshot)}
+        """The candidates by key, including the writes made so far."""
+        return {candidate.key: candidate for candidate in build_pool(self.snapshot)}
 
     def card_for(self, key: str) -> DraftCard | None:
         return next((card for card in self.draft.cards if card.key == key), None)
 
     def card_titled(self, title: str) -> DraftCard | None:
-        """The card for the same thing, unless it is done: that can be asked for again."""
+        """Return the card with the same title, unless it is done and so may be asked for again."""
         same = identity(title)
         return next((c for c in self.draft.cards if c.progress != "done" and identity(c.title) == same), None)
 
@@ -86,7 +86,7 @@ class DraftEditor:
         self.removed[card.key] = card
 
     def rekey(self, card: DraftCard, task_id: str) -> None:
-        """The card of something new now stands for a stored task."""
+        """Point a new task's card at the task once that is stored."""
         self.put_outcome(card.key, None)
         card.task_id, card.key = task_id, task_key(task_id)
 
@@ -113,7 +113,7 @@ class DraftEditor:
             self.__dict__.pop("candidates", None)
         return undo
 
-    def take_back(self, undo: TaskUndo, keeping: tuple[str, ...] = ()) -> None:
+    def undo_task_write(self, undo: TaskUndo, keeping: tuple[str, ...] = ()) -> None:
         """Reverse a write, except where the task has been changed since by someone else."""
         task = self.snapshot.task(undo.task_id, undo.plan_id)
         current = _fields(task)
@@ -131,8 +131,8 @@ class DraftEditor:
             restored = {name: None for name in ours if name in ("planned_for", "start", "end")}
         self.put_task(task.id, undo.plan_id, Task(id=task.id, **(current | restored)))
 
-    def record(self, card: DraftCard, decision: str | None, **timing: int | None) -> None:
-        """Remember what became of a card today, or with no decision forget it."""
+    def record_outcome(self, card: DraftCard, decision: str | None, **timing: int | None) -> None:
+        """Record what became of a card today. With no decision, remove the record."""
         facts = {"date": self.draft.date, "key": card.key, "title": card.title, "decision": decision}
         traits = traits_of(card.title, card.tags, card.project)
         self.put_outcome(

@@ -9,7 +9,7 @@ from daydraft.domain.models.draft import DraftCard
 from daydraft.domain.models.keys import template_key, title_key
 from daydraft.domain.models.reading import Edit
 from daydraft.domain.models.values import DAY_MINUTES
-from daydraft.domain.pool.build_pool import twin
+from daydraft.domain.pool.build_pool import find_same_task
 from daydraft.domain.ranking.rank import Ranking
 from daydraft.domain.schedule import durations
 from daydraft.domain.schedule.order import SortBand, due_today_sort_key
@@ -30,7 +30,9 @@ def apply(editor: DraftEditor, edit: Edit) -> None:
     if card is None and candidate and edit.op == "drop":
         exclude(editor, candidate.key, edit.reason)
     elif edit.op == "snooze" and edit.date and edit.date > editor.draft.date and (card or candidate):
-        decisions.snooze(editor, card or ask_for(editor, editor.candidates[edit.ref or ""]), edit.date)
+        decisions.snooze(
+            editor, card or add_requested_card(editor, editor.candidates[edit.ref or ""]), edit.date
+        )
     elif card is None:
         return
     elif edit.op in ("drop", "snooze"):
@@ -52,7 +54,7 @@ def exclude(editor: DraftEditor, key: str, reason: str = "") -> None:
 
 
 def add(editor: DraftEditor, edit: Edit) -> DraftCard | None:
-    """The card for something the user names: the one it has, a known task's, or a new one."""
+    """Return the card for something the user names, adding a card or a new task as needed."""
     template = next((t for t in editor.snapshot.templates if template_key(t.id) == edit.ref), None)
     if template:
         for item in template.items:
@@ -65,7 +67,7 @@ def add(editor: DraftEditor, edit: Edit) -> DraftCard | None:
         if edit.ref or not edit.title:
             return None
         title = edit.title
-        card, candidate = editor.card_titled(title), twin(title, list(editor.candidates.values()))
+        card, candidate = editor.card_titled(title), find_same_task(title, list(editor.candidates.values()))
         card = card or (editor.card_for(candidate.key) if candidate else None)
         edit = edit.model_copy(update={"title": None}) if card or candidate else edit
         meetings = [
@@ -77,7 +79,7 @@ def add(editor: DraftEditor, edit: Edit) -> DraftCard | None:
     if card is None and candidate and candidate.hold in ("fixed", "in_progress"):
         editor.warn("already_locked", "warn.locked", title=candidate.title)
         return None
-    card = card or ask_for(editor, candidate or _new(editor, edit))
+    card = card or add_requested_card(editor, candidate or _add_new_task(editor, edit))
     if card.status == "dismissed":
         decisions.reopen(editor, card)
     if decisions.is_editable(editor, card):
@@ -87,8 +89,8 @@ def add(editor: DraftEditor, edit: Edit) -> DraftCard | None:
     return card
 
 
-def ask_for(editor: DraftEditor, candidate: Candidate) -> DraftCard:
-    """A card that the user wants whatever its rank. A big task gets a sitting, not the whole day."""
+def add_requested_card(editor: DraftEditor, candidate: Candidate) -> DraftCard:
+    """Add a card that the user asked for, whatever its rank. A big task gets a slice."""
     draft = editor.draft
     sort_key = due_today_sort_key(candidate.deadline, candidate.weight, editor)
     whole = sort_key is not None or candidate.minutes <= durations.LONGEST_SLICE
@@ -97,7 +99,7 @@ def ask_for(editor: DraftEditor, candidate: Candidate) -> DraftCard:
     card.asked, card.source = True, "brief"
     card.slot = Ranking(editor).slot_of(candidate) or "anytime"
     draft.excluded.pop(candidate.key, None)
-    editor.record(card, None)
+    editor.record_outcome(card, None)
     return card
 
 
@@ -105,7 +107,7 @@ def _asked_sort_key(editor: DraftEditor) -> float:
     return SortBand.ASKED + editor.draft.next_number
 
 
-def _new(editor: DraftEditor, edit: Edit) -> Candidate:
+def _add_new_task(editor: DraftEditor, edit: Edit) -> Candidate:
     title, priority = edit.title or "", edit.priority or "medium"
     return Candidate(
         key=title_key(title),

@@ -20,8 +20,8 @@ from daydraft.domain.time.hours import is_workday, slot_at
 _UNBLOCKING_MINUTES = 15
 
 
-def meant(editor: DraftEditor, names: Sequence[str], starting: bool) -> list[DraftCard]:
-    """The cards that something happened to. A task that has none gets one: reality needs no plan."""
+def resolve_cards(editor: DraftEditor, names: Sequence[str], starting: bool) -> list[DraftCard]:
+    """Return the named cards, creating one for a task that has none."""
     draft = editor.draft
     today = [card for card in draft.cards if card.date == draft.date and card.status != "dismissed"]
     unfinished = [card for card in today if card.status == "accepted" and card.progress in ("todo", "doing")]
@@ -43,15 +43,15 @@ def meant(editor: DraftEditor, names: Sequence[str], starting: bool) -> list[Dra
     for name in names:
         card = find_card(draft, name)
         if card is None and (candidate := find_candidate(editor, name)):
-            card = editor.card_for(candidate.key) or _unplanned(editor, candidate)
+            card = editor.card_for(candidate.key) or _add_unplanned_card(editor, candidate)
         if card is None:
             raise no_such_card(draft, name)
         cards.append(card)
     return cards
 
 
-def _unplanned(editor: DraftEditor, candidate: Candidate) -> DraftCard:
-    card = edits.ask_for(editor, candidate)
+def _add_unplanned_card(editor: DraftEditor, candidate: Candidate) -> DraftCard:
+    card = edits.add_requested_card(editor, candidate)
     card.minutes, card.minutes_left = min(candidate.minutes, DAY_MINUTES), None
     if candidate.span:
         card.start = candidate.span[0].time()
@@ -60,14 +60,14 @@ def _unplanned(editor: DraftEditor, candidate: Candidate) -> DraftCard:
 
 
 def start(editor: DraftEditor, card: DraftCard) -> None:
-    if not _take_up(editor, card) or card.progress == "doing":
+    if not _accept_for_today(editor, card) or card.progress == "doing":
         return
     for other in editor.draft.cards:
         if other.progress == "doing":
-            _log(editor, other, _elapsed(editor, other) or 0)
+            _log_time(editor, other, _elapsed(editor, other) or 0)
     task = decisions.task_of(editor, card)
     if task.is_open:
-        decisions.write(editor, card, task.model_copy(update={"status": "in_progress", "blocked": None}))
+        decisions.save_task(editor, card, task.model_copy(update={"status": "in_progress", "blocked": None}))
     card.progress, card.note, card.started = "doing", "", editor.now
 
 
@@ -83,11 +83,11 @@ def done(
     was_slice = (
         card.progress == "done" and finished and decisions.task_of(editor, card).is_open and card.minutes_left
     )
-    if not was_slice and not _take_up(editor, card):
+    if not was_slice and not _accept_for_today(editor, card):
         return
     measured = spent if spent is not None else _elapsed(editor, card)
     assumed = 0 if was_slice else max(0, card.minutes - card.spent)
-    _log(editor, card, measured if measured is not None else assumed // 2 if partly else assumed)
+    _log_time(editor, card, measured if measured is not None else assumed // 2 if partly else assumed)
     if partly:
         card.note = editor.say("note.partly", time=editor.format_duration(card.spent))
         return
@@ -95,22 +95,22 @@ def done(
     task = decisions.task_of(editor, card)
     if card.minutes_left and card.spent < card.minutes_left and not finished:
         card.note = editor.say("note.slice_done", time=editor.format_duration(card.minutes_left - card.spent))
-        editor.record(card, "done")
+        editor.record_outcome(card, "done")
         return
     card.note = ""
-    editor.record(
+    editor.record_outcome(
         card, "done", **({"estimate": task.minutes, "spent": task.minutes_done} if measured else {})
     )
     if task.is_open:
-        decisions.write(editor, card, recurrence.completed(task, editor.draft.date, editor.settings))
+        decisions.save_task(editor, card, recurrence.completed(task, editor.draft.date, editor.settings))
 
 
 def block(editor: DraftEditor, card: DraftCard, reason: str, remedy: str) -> None:
     """Mark it blocked, and propose the step that would remove the blocker."""
-    if not _take_up(editor, card):
+    if not _accept_for_today(editor, card):
         return
-    _log(editor, card, _elapsed(editor, card) or 0)
-    decisions.write(editor, card, decisions.task_of(editor, card).model_copy(update={"blocked": reason}))
+    _log_time(editor, card, _elapsed(editor, card) or 0)
+    decisions.save_task(editor, card, decisions.task_of(editor, card).model_copy(update={"blocked": reason}))
     card.progress, card.note = "blocked", reason
     if remedy and editor.card_titled(remedy) is None:
         why = editor.say("fact.unblocks", title=card.title)
@@ -127,12 +127,12 @@ def block(editor: DraftEditor, card: DraftCard, reason: str, remedy: str) -> Non
 
 
 def overrun(editor: DraftEditor, card: DraftCard | None, minutes: int, title: str | None) -> None:
-    """Time went that the plan had not counted on. An accepted card keeps its minutes; the loss is logged."""
+    """Log unplanned time. An accepted card keeps its minutes."""
     draft, minutes = editor.draft, min(minutes, DAY_MINUTES)
     if card and card.progress == "done":
         card.spent += minutes
         return
-    if card and _take_up(editor, card):
+    if card and _accept_for_today(editor, card):
         card.extra += minutes
         card.note = editor.say("note.overrun", time=editor.format_duration(card.extra))
         return
@@ -162,17 +162,17 @@ def close(editor: DraftEditor, fates: Mapping[str, str]) -> None:
             done(editor, card)
             continue
         if card.progress == "doing":
-            _log(editor, card, _elapsed(editor, card) or 0)
+            _log_time(editor, card, _elapsed(editor, card) or 0)
             task = decisions.task_of(editor, card)
-        editor.record(card, "accepted" if card.spent else "put_off")
+        editor.record_outcome(card, "accepted" if card.spent else "put_off")
         if card.routine and fate != "tomorrow":
             continue
         settled[fate].append(card.title)
         if fate == "drop":
-            decisions.write(editor, card, task.model_copy(update={"status": "abandoned"}))
+            decisions.save_task(editor, card, task.model_copy(update={"status": "abandoned"}))
         elif fate == "tomorrow" and task.planned_for == draft.date:
             moved = {"planned_for": _next_day(editor), "postponed": task.postponed + (not card.spent)}
-            decisions.write(editor, card, task.model_copy(update=moved | dict.fromkeys(("start", "end"))))
+            decisions.save_task(editor, card, task.model_copy(update=moved | dict.fromkeys(("start", "end"))))
     settled["unaccepted"] = [
         c.title for c in draft.cards if c.status == "editable" and c.task_id is None and c.asked
     ]
@@ -191,14 +191,14 @@ def close(editor: DraftEditor, fates: Mapping[str, str]) -> None:
 
 
 def _next_day(editor: DraftEditor) -> dt.date:
-    """Tomorrow, but work from a Friday goes to Monday."""
+    """Return tomorrow, or the next workday for work left from a workday."""
     days = [editor.draft.date + dt.timedelta(days=ahead) for ahead in range(1, 8)]
     working = is_workday(editor.draft.date, editor.settings)
     return next((day for day in days if not working or is_workday(day, editor.settings)), days[0])
 
 
-def _take_up(editor: DraftEditor, card: DraftCard) -> bool:
-    """Working on a card accepts it, for today."""
+def _accept_for_today(editor: DraftEditor, card: DraftCard) -> bool:
+    """Accept a card that the user is working on, and move it to today."""
     if card.progress == "done":
         editor.warn("already_done", "warn.already_done", card)
         return False
@@ -215,7 +215,7 @@ def _elapsed(editor: DraftEditor, card: DraftCard) -> int | None:
     return minutes if 0 < minutes <= max(3 * card.minutes, durations.USUAL_SLICE) else None
 
 
-def _log(editor: DraftEditor, card: DraftCard, minutes: int) -> None:
+def _log_time(editor: DraftEditor, card: DraftCard, minutes: int) -> None:
     """Stop work on a card, and add the time to it and to its task."""
     card.spent += minutes
     card.progress, card.started = "todo", None
@@ -223,4 +223,4 @@ def _log(editor: DraftEditor, card: DraftCard, minutes: int) -> None:
     if task and task.is_open:
         total = min(MAX_MINUTES, task.minutes_done + minutes)
         worked = {"minutes_done": total, "worked_on": editor.draft.date, "postponed": 0} if minutes else {}
-        decisions.write(editor, card, task.model_copy(update={"status": "todo", **worked}))
+        decisions.save_task(editor, card, task.model_copy(update={"status": "todo", **worked}))

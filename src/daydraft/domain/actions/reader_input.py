@@ -12,19 +12,19 @@ from daydraft.domain.schedule.deadlines import project
 
 
 def for_brief(editor: DraftEditor, brief: str, *, choosing: bool) -> BriefRequest:
-    """The planner's earlier picks compete again, so they are among the subjects.
+    """Describe the day for reading a brief, with the planner's earlier picks as candidates again.
 
-    Only a reader that is `choosing` the cards as well needs their facts, which take time to word.
+    The candidates' facts are slow to word, so they are left out unless the reader is also `choosing`.
     """
     draft = editor.draft.model_copy(
         update={"cards": [c for c in editor.draft.cards if not c.is_suggestion], "brief": brief}
     )
     fresh = DraftEditor(draft, editor.snapshot, editor.now)
     fresh.candidates = editor.candidates
-    fit.lock(fresh)
+    fit.set_locked_items(fresh)
     ranking = Ranking(fresh)
     if not choosing:
-        return BriefRequest(**dict(_situation(ranking, ranking.order, {}, with_facts=False)), eligible=[])
+        return BriefRequest(**dict(_reader_input(ranking, ranking.order, {}, with_facts=False)), eligible=[])
     carded = {card.key for card in draft.cards}
     eligible = [
         c.key
@@ -34,14 +34,14 @@ def for_brief(editor: DraftEditor, brief: str, *, choosing: bool) -> BriefReques
     room = draft.room(editor.now)
     needs = project(fresh, room, lambda c: c.key in eligible).needs()
     eligible.sort(key=lambda key: key not in needs)
-    return BriefRequest(**dict(_situation(ranking, ranking.order, needs)), eligible=eligible)
+    return BriefRequest(**dict(_reader_input(ranking, ranking.order, needs)), eligible=eligible)
 
 
 def for_revision(editor: DraftEditor, instruction: str, summary: list[str]) -> RevisionRequest:
     draft, ranking = editor.draft, Ranking(editor)
     carded = {card.key for card in draft.cards}
     return RevisionRequest(
-        **dict(_situation(ranking, [c for c in ranking.order if c.key not in carded], {})),
+        **dict(_reader_input(ranking, [c for c in ranking.order if c.key not in carded], {})),
         session_id=draft.session_id,
         instruction=instruction,
         cards=[Card.model_validate(card, from_attributes=True) for card in draft.cards],
@@ -51,7 +51,7 @@ def for_revision(editor: DraftEditor, instruction: str, summary: list[str]) -> R
     )
 
 
-def _situation(
+def _reader_input(
     ranking: Ranking, candidates: list[Candidate], needs: dict[str, int], *, with_facts: bool = True
 ) -> ReaderInput:
     editor, draft = ranking.editor, ranking.editor.draft

@@ -1,4 +1,4 @@
-"""Whole turns on a draft: planning it, revising it, following the day, and settling it afterwards."""
+"""The steps of a whole turn on a draft: plan, revise, adjust to progress, and finalize."""
 
 from collections.abc import Callable
 
@@ -11,16 +11,17 @@ from daydraft.domain.models.reading import Edit, Reading, Wishes
 from daydraft.domain.ranking.rank import Ranking
 from daydraft.domain.ranking.wishes import merged, topic_of
 from daydraft.domain.schedule import fit, risks, slots
+from daydraft.domain.schedule.day_builder import cards_allowed
 from daydraft.domain.schedule.order import put_in_order
-from daydraft.domain.schedule.select import cards_allowed, choose, offer
+from daydraft.domain.schedule.select import add_if_room, choose
 
 _OBSERVATIONS = ("start", "done", "block", "overrun")
 
 
 def plan(editor: DraftEditor, reading: Reading) -> None:
     """Choose afresh. Decided cards and the user's edits stay, and a card chosen again keeps its id."""
-    _follow_the_tasks(editor)
-    _wish(editor, reading)
+    _refresh_cards(editor)
+    _apply_wishes(editor, reading)
     for edit in reading.edits:
         if edit.op not in _OBSERVATIONS:
             edits.apply(editor, edit)
@@ -34,10 +35,10 @@ def revise(editor: DraftEditor, reading: Reading, remedy_for: Callable[[str], st
     """Apply an instruction or an observation, changing no more than it calls for."""
     draft = editor.draft
     earlier, room, allowed = draft.wishes, draft.available(editor.now), cards_allowed(draft)
-    _wish(editor, reading)
+    _apply_wishes(editor, reading)
     for edit in reading.edits:
         if edit.op in _OBSERVATIONS:
-            _observe(editor, edit, remedy_for)
+            _apply_progress(editor, edit, remedy_for)
         else:
             edits.apply(editor, edit)
     editor.notices += reading.notices
@@ -46,7 +47,7 @@ def revise(editor: DraftEditor, reading: Reading, remedy_for: Callable[[str], st
     if (wishes.focus, wishes.only) != (earlier.focus, earlier.only):
         _choose_afresh(editor, Reading())
         return
-    fit.lock(editor)
+    fit.set_locked_items(editor)
     if draft.available(editor.now) < room or cards_allowed(draft) < allowed:
         fit.trim(editor, draft.available(editor.now))
     if reading.wishes.energy == "low":
@@ -56,15 +57,15 @@ def revise(editor: DraftEditor, reading: Reading, remedy_for: Callable[[str], st
         _fill(editor, reading)
 
 
-def propose(editor: DraftEditor, over_before: int = 0) -> None:
-    """After something happened: offer what it unlocked, or one thing for the time that it freed.
+def adjust_after_progress(editor: DraftEditor, over_before: int = 0) -> None:
+    """Suggest what the progress unlocked, or one task for the time that it freed.
 
-    Picks make way only for time lost in this turn, not for the minutes that the day was `over_before`.
+    Suggestions are trimmed only for time lost in this turn, not for the minutes in `over_before`.
     """
     draft = editor.draft
-    fit.lock(editor)
+    fit.set_locked_items(editor)
     fit.trim(editor, draft.available(editor.now) + over_before)
-    fit.drop_orphans(editor)
+    fit.drop_blocked_picks(editor)
     finished = {
         card.key: card for card in draft.cards if card.progress == "done" and card.id in editor.observed
     }
@@ -75,7 +76,7 @@ def propose(editor: DraftEditor, over_before: int = 0) -> None:
         if first in finished and key in editor.candidates and not editor.candidates[key].waits
     }
     known = {card.id for card in draft.cards}
-    offer(editor, unlocked)
+    add_if_room(editor, unlocked)
     stopped = [
         card for card in draft.cards if card.id in editor.observed and card.progress in ("done", "blocked")
     ]
@@ -92,10 +93,10 @@ def propose(editor: DraftEditor, over_before: int = 0) -> None:
                 card.custom_reason = editor.say("fact.unlocked", title=unlocked[card.key].title)
 
 
-def settle(editor: DraftEditor) -> None:
+def finalize(editor: DraftEditor) -> None:
     """Bring slots, order, reasons, warnings and the left-out list in line with the cards."""
     draft = editor.draft
-    fit.lock(editor)
+    fit.set_locked_items(editor)
     available = draft.available(editor.now)
     own = sum(card.to_do for card in draft.cards if card.is_suggestion and draft.uses_capacity(card))
     if own > available:
@@ -111,7 +112,7 @@ def settle(editor: DraftEditor) -> None:
 
 
 def review(editor: DraftEditor, ranking: Ranking) -> None:
-    projection = risks.as_drafted(editor)
+    projection = risks.project_draft(editor)
     editor.draft.left_out = left_out(ranking, projection)
     editor.draft.warnings = warnings(ranking, projection)
     editor.draft.outlook = risks.outlook(editor, projection)
@@ -125,11 +126,11 @@ def _choose_afresh(editor: DraftEditor, reading: Reading) -> None:
         candidate = editor.candidates.get(pick.ref)
         if candidate and candidate.guessed and pick.minutes:
             candidate.minutes = pick.minutes
-    fit.lock(editor)
+    fit.set_locked_items(editor)
     choose(editor, reading.picks, reading.skips)
     if draft.all_wishes.energy == "low":
         fit.lighten(editor)
-        fit.drop_orphans(editor)
+        fit.drop_blocked_picks(editor)
     draft.passed_over = {skip.ref: skip.reason for skip in reading.skips[:20] if skip.reason}
 
 
@@ -141,7 +142,7 @@ def _fill(editor: DraftEditor, reading: Reading) -> None:
         editor.warn("no_room", "warn.nothing_fits")
 
 
-def _wish(editor: DraftEditor, reading: Reading) -> None:
+def _apply_wishes(editor: DraftEditor, reading: Reading) -> None:
     draft = editor.draft
     draft.wishes = merged(
         draft.wishes, reading.wishes, [n for n in reading.lifted if n in Wishes.model_fields]
@@ -151,7 +152,7 @@ def _wish(editor: DraftEditor, reading: Reading) -> None:
 
 
 def _apply_topics(editor: DraftEditor, reading: Reading) -> None:
-    """A new wish about a topic or the evening reaches the cards that are there already."""
+    """Apply a new wish about a topic or the evening to the existing cards."""
     draft, wishes = editor.draft, reading.wishes
     named = {edit.ref for edit in reading.edits if edit.op != "drop"}
     for card in [
@@ -168,10 +169,10 @@ def _apply_topics(editor: DraftEditor, reading: Reading) -> None:
                 editor.remove(card)
 
 
-def _observe(editor: DraftEditor, edit: Edit, remedy_for: Callable[[str], str]) -> None:
+def _apply_progress(editor: DraftEditor, edit: Edit, remedy_for: Callable[[str], str]) -> None:
     card, candidate = edits.card_of(editor, edit), editor.candidates.get(edit.ref or "")
     if card is None and candidate and edit.op != "overrun":
-        card = edits.ask_for(editor, candidate)
+        card = edits.add_requested_card(editor, candidate)
     if edit.op == "overrun":
         progress.overrun(editor, card, edit.minutes or 30, edit.title)
     elif card is None:
@@ -185,7 +186,7 @@ def _observe(editor: DraftEditor, edit: Edit, remedy_for: Callable[[str], str]) 
         progress.block(editor, card, reason, remedy_for(edit.reason) if edit.reason else "")
 
 
-def _follow_the_tasks(editor: DraftEditor) -> None:
+def _refresh_cards(editor: DraftEditor) -> None:
     """Catch up with what was finished, renamed or removed elsewhere since the last turn."""
     for card in [card for card in editor.draft.cards if card.task_id and card.status != "dismissed"]:
         task = editor.snapshot.task(card.task_id, card.plan_id)
@@ -195,7 +196,7 @@ def _follow_the_tasks(editor: DraftEditor) -> None:
                 finished = task.status == "completed"
                 card.progress, card.started = "done", None
                 card.note = "" if finished else editor.say("note.closed")
-                editor.record(card, "done" if finished else None)
+                editor.record_outcome(card, "done" if finished else None)
         elif candidate is None:
             editor.remove(card)
         else:

@@ -83,7 +83,7 @@ def _state_of_day(editor: DraftEditor) -> list[Notice]:
 
 
 def _overdue(editor: DraftEditor) -> list[Notice]:
-    """What is newly overdue must not grow stale unseen."""
+    """Warn about newly overdue tasks before they become stale."""
     late = [
         c
         for c in editor.candidates.values()

@@ -8,10 +8,10 @@ from daydraft.domain.models.cards import Explanation, LeftOut
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.ranking.rank import Ranking
 from daydraft.domain.ranking.signals import points
+from daydraft.domain.schedule.day_builder import cards_allowed, cards_counted, is_one_goal_too_many
 from daydraft.domain.schedule.deadlines import Projection
-from daydraft.domain.schedule.durations import ERRAND_MINUTES, WORTH_STARTING, sitting
-from daydraft.domain.schedule.risks import as_drafted
-from daydraft.domain.schedule.select import cards_allowed, cards_counted, is_one_goal_too_many
+from daydraft.domain.schedule.durations import ERRAND_MINUTES, WORTH_STARTING, slice_minutes
+from daydraft.domain.schedule.risks import project_draft
 from daydraft.domain.time.hours import working_hours
 
 MOST_LEFT_OUT = 50
@@ -28,14 +28,16 @@ def left_out(ranking: Ranking, projection: Projection) -> list[LeftOut]:
     ]
     rest.sort(key=lambda candidate: candidate.hold is not None)
     room = editor.draft.room(editor.now)
-    verdicts = ((c, *verdict(c, ranking, projection, room)) for c in rest[:MOST_LEFT_OUT])
+    verdicts = ((c, *left_out_reason(c, ranking, projection, room)) for c in rest[:MOST_LEFT_OUT])
     return [
         LeftOut(task_id=c.task_id, ref=c.key, title=c.title, code=code, reason=why)
         for c, code, why in verdicts
     ]
 
 
-def verdict(candidate: Candidate, ranking: Ranking, projection: Projection, room: int) -> tuple[str, str]:
+def left_out_reason(
+    candidate: Candidate, ranking: Ranking, projection: Projection, room: int
+) -> tuple[str, str]:
     """The code and the reason for a candidate that has no card."""
     editor, draft = ranking.editor, ranking.editor.draft
     goal = ranking.context.goal_of(candidate)
@@ -113,7 +115,9 @@ def explain(editor: DraftEditor, wanted: str) -> Explanation:
         if card.needed:
             answer.facts.append(editor.say("why.needed", time=editor.format_duration(card.needed)))
     elif candidate:
-        code, reason = verdict(candidate, ranking, as_drafted(editor), editor.draft.room(editor.now))
+        code, reason = left_out_reason(
+            candidate, ranking, project_draft(editor), editor.draft.room(editor.now)
+        )
         code = "locked" if candidate.hold in ("fixed", "in_progress") else code
         answer = Explanation(task_id=candidate.task_id, title=candidate.title, code=code, reason=reason)
         answer.would_change = _ways_in(candidate, code, editor)
@@ -141,7 +145,7 @@ def _ways_in(candidate: Candidate, code: str, editor: DraftEditor) -> list[str]:
         ways.insert(0, editor.say(f"would.{code}"))
     if code in ("no_room", "not_chosen"):
         draft = editor.draft
-        least = sitting(candidate.minutes, WORTH_STARTING, room=candidate.minutes)
+        least = slice_minutes(candidate.minutes, WORTH_STARTING, room=candidate.minutes)
         missing = least - (draft.available(editor.now) - draft.planned())
         own = [
             card

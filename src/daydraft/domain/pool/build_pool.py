@@ -1,4 +1,4 @@
-"""Every source's offer for the day, as one list of candidates with their facts."""
+"""Builds the list of candidates for the day from tasks, goals and templates."""
 
 import datetime as dt
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from daydraft.domain.models.candidate import WEIGHT, Candidate, Hold, prerequisi
 from daydraft.domain.models.keys import is_stored, title_key
 from daydraft.domain.models.snapshot import GoalSnapshot, Snapshot
 from daydraft.domain.models.tasks import Task, Template
-from daydraft.domain.pool.eligibility import standing
+from daydraft.domain.pool.eligibility import eligibility_of
 from daydraft.domain.ranking.learning import traits_of
 from daydraft.domain.schedule.durations import guess, minutes_left
 from daydraft.domain.text.topics import identity
@@ -17,7 +17,7 @@ from daydraft.domain.time.clock import date_of, local
 from daydraft.domain.time.hours import slot_at, working_hours
 
 
-def pool(snapshot: Snapshot) -> list[Candidate]:
+def build_pool(snapshot: Snapshot) -> list[Candidate]:
     stored = list(snapshot.stored())
     closed = {key for key, task, _ in stored if not task.is_open or task.completed_on == snapshot.date}
     candidates = [_from_task(key, task, goal, snapshot, closed) for key, task, goal in stored if task.is_open]
@@ -29,8 +29,8 @@ def pool(snapshot: Snapshot) -> list[Candidate]:
     return candidates
 
 
-def twin(title: str, candidates: list[Candidate]) -> Candidate | None:
-    """The candidate that a brief's or a template's item is the same thing as."""
+def find_same_task(title: str, candidates: list[Candidate]) -> Candidate | None:
+    """Return the candidate that a brief's or a template's item duplicates."""
     same = identity(title)
     twins = [c for c in candidates if c.hold != "duplicate" and identity(c.title) == same]
     return min(twins, key=lambda candidate: candidate.hold is not None, default=None)
@@ -40,14 +40,14 @@ def _from_task(
     key: str, stored: Task, goal: GoalSnapshot | None, snapshot: Snapshot, closed: set[str]
 ) -> Candidate:
     day, settings = snapshot.date, snapshot.settings
-    entry = standing(stored, day, settings)
-    place, task, date = entry.place, entry.task, entry.date
+    entry = eligibility_of(stored, day, settings)
+    category, task, date = entry.category, entry.task, entry.date
     traits = traits_of(task.title, task.tags, task.project)
     pace = snapshot.learned.pace_for(traits)
     minutes, guessed = minutes_left(task, pace)
     due = local(task.due, settings) if isinstance(task.due, dt.datetime) else task.due
     owed = bool(task.repeat) and recurrence.is_obligation(task)
-    habit = not owed and _is_mere_habit(task, place, snapshot)
+    habit = not owed and _is_mere_habit(task, category, snapshot)
     candidate = Candidate(
         key=key,
         task_id=task.id,
@@ -66,7 +66,7 @@ def _from_task(
         created=task.created_on,
         slot=task.slot,
         repeat=task.repeat,
-        routine=place == "routine",
+        routine=category == "routine",
         owed=owed,
         series=task.series,
         postponed=task.postponed,
@@ -77,25 +77,28 @@ def _from_task(
     if habit and isinstance(due, dt.datetime):
         # A habit's clock time says when it is usually done; nothing is lost by missing it.
         candidate.slot = task.slot or slot_at(due, date_of(due, settings), settings)
-    if place == "today" or place == "routine":
+    if category == "today" or category == "routine":
         candidate.source = "today"
-    elif place != "deadline" and place != "carry_over" and place != "backlog":
-        candidate.hold = place
-        candidate.span = fixed_span(task, settings) if place == "fixed" else None
-    if goal and candidate.source != "today" and place not in ("fixed", "in_progress"):
+    elif category != "deadline" and category != "carry_over" and category != "backlog":
+        candidate.hold = category
+        candidate.span = fixed_span(task, settings) if category == "fixed" else None
+    if goal and candidate.source != "today" and category not in ("fixed", "in_progress"):
         candidate.source = "long_term"
-        candidate.hold = _step_hold(task, goal, place == "not_yet")
+        candidate.hold = _step_hold(task, goal, category == "not_yet")
     return candidate
 
 
-def _is_mere_habit(task: Task, place: str, snapshot: Snapshot) -> bool:
-    """Other tools date every repeat with `due`. Only weekly work that falls due in working time means it."""
+def _is_mere_habit(task: Task, category: str, snapshot: Snapshot) -> bool:
+    """Whether a repeat's `due` is only its date. Other tools give every repeat one.
+
+    It counts as a deadline only for weekly work that falls due in working time.
+    """
     if not task.repeat:
         return False
     if (
         recurrence.is_frequent(task.repeat)
         or task.repeat_from == "completion"
-        or place not in ("routine", "deadline")
+        or category not in ("routine", "deadline")
     ):
         return True
     if not isinstance(task.due, dt.datetime):
@@ -117,7 +120,7 @@ def _step_hold(step: Task, goal: GoalSnapshot, not_yet: bool) -> Hold | None:
 
 
 def _collapse_series(candidates: list[Candidate], day: dt.date) -> None:
-    """Of a routine's instances the latest that has come up stands for all."""
+    """Keep only the latest instance of a routine that has come up."""
 
     def recency(candidate: Candidate) -> tuple[bool, dt.date]:
         moment = day if candidate.source == "today" else candidate.date or candidate.due or dt.date.min
@@ -134,7 +137,7 @@ def _collapse_series(candidates: list[Candidate], day: dt.date) -> None:
 def _merge_template(template: Template, candidates: list[Candidate], snapshot: Snapshot) -> None:
     applies = recurrence.applies_on(template, snapshot.date)
     for item in template.items:
-        same = twin(item.title, candidates)
+        same = find_same_task(item.title, candidates)
         if same is None:
             traits = traits_of(item.title, item.tags, None)
             same = Candidate(
@@ -167,7 +170,7 @@ def _merge_template(template: Template, candidates: list[Candidate], snapshot: S
 
 
 def _other_instances(kept: Candidate, candidates: list[Candidate]) -> Iterator[Candidate]:
-    """Leftovers of a template's item from several days are one routine, not a pile."""
+    """Find the leftovers of a template's item from earlier days, so that they get one card."""
     same = identity(kept.title)
     for other in candidates:
         leftover = other.source == "carry_over" and other.project == kept.project
@@ -199,7 +202,7 @@ def _pass_down_deadlines(candidates: list[Candidate], snapshot: Snapshot) -> Non
 
 
 def _apply_outcomes(candidates: list[Candidate], snapshot: Snapshot) -> None:
-    """What was dismissed or done today does not come back under another source."""
+    """Hold back what was dismissed or done today, whichever source offers it."""
     for outcome in snapshot.outcomes:
         if outcome.decision not in ("dismissed", "done"):
             continue

@@ -1,4 +1,4 @@
-"""From everything a user has to a bounded snapshot, in time linear in the number of tasks."""
+"""Reduces a user's data to a bounded snapshot, in time linear in the number of tasks."""
 
 import datetime as dt
 import heapq
@@ -14,7 +14,13 @@ from daydraft.domain.models.settings import Settings
 from daydraft.domain.models.snapshot import HORIZON_DAYS, GoalSnapshot, Snapshot
 from daydraft.domain.models.tasks import Event, LongTermPlan, Outcome, Task
 from daydraft.domain.models.values import PRIORITY_RANK
-from daydraft.domain.pool.eligibility import ABANDONED_AFTER, Category, TaskEligibility, is_undated, standing
+from daydraft.domain.pool.eligibility import (
+    ABANDONED_AFTER,
+    Category,
+    TaskEligibility,
+    eligibility_of,
+    is_undated,
+)
 from daydraft.domain.pool.goal_route import best_route
 from daydraft.domain.ranking.learning import OUTCOMES_READ, learn, traits_of
 from daydraft.domain.schedule.durations import minutes_left
@@ -41,14 +47,18 @@ QUOTAS: dict[Category, int] = {
 _NAMED, _PREREQUISITES, _GOALS, _STEPS, _TEMPLATES = 30, 100, 20, 12, 30
 
 
-def narrow(context: Context, day: dt.date, events: list[Event], text: str, wanted: set[str]) -> Snapshot:
+def build_snapshot(
+    context: Context, day: dt.date, events: list[Event], text: str, wanted: set[str]
+) -> Snapshot:
     """`events` are plain occurrences. Tasks that `text` may name, or with a `wanted` key, are always kept."""
     settings = context.settings
     open_tasks = {task.id: task for task in context.tasks if task.is_open}
     waits = _waits(open_tasks)
-    eligibilities = [standing(task, day, settings) for task in _contenders(open_tasks.values(), waits)]
-    named = _namer(text)
-    chosen = _best_of_each_place(eligibilities, waits, day, settings)
+    eligibilities = [
+        eligibility_of(task, day, settings) for task in _drop_low_undated(open_tasks.values(), waits)
+    ]
+    named = _mention_scorer(text)
+    chosen = _best_of_each_category(eligibilities, waits, day, settings)
     chosen |= {task.id for task in _most(_NAMED, open_tasks.values(), named)}
     ids = {key.removeprefix("task:") for key in wanted}
     hashed = any(id_.startswith("#") for id_ in ids)
@@ -61,7 +71,9 @@ def narrow(context: Context, day: dt.date, events: list[Event], text: str, wante
         settings=settings,
         preferences=context.user_preferences,
         manual=context.private_manual.model_text,
-        tasks=[_lean(task, task_key(task.id) in wanted) for task in context.tasks if task.id in chosen],
+        tasks=[
+            _without_notes(task, task_key(task.id) in wanted) for task in context.tasks if task.id in chosen
+        ],
         waits={task_key(id_): [task_key(w) for w in ids[:20]] for id_, ids in waits.items() if id_ in chosen},
         templates=sorted(
             (template for template in context.templates if template.owner == "user"),
@@ -72,11 +84,11 @@ def narrow(context: Context, day: dt.date, events: list[Event], text: str, wante
         )[:_TEMPLATES],
         outcomes=_outcomes(context, day),
         is_empty=not (open_tasks or context.templates or context.long_term_plans),
-        stale_count=sum(entry.place == "stale_overdue" for entry in eligibilities),
+        stale_count=sum(entry.category == "stale_overdue" for entry in eligibilities),
         due_unseen=sum(
             entry.task.id not in chosen and _days_until(entry.task.due, day, settings) == 0
             for entry in eligibilities
-            if entry.task.due and entry.place != "routine"
+            if entry.task.due and entry.category != "routine"
         ),
     )
     _add_goals(snapshot, context.long_term_plans, frozenset(open_tasks), named, wanted)
@@ -103,8 +115,8 @@ def _waits(open_tasks: dict[str, Task]) -> dict[str, list[str]]:
     return dict(waits)
 
 
-def _contenders(tasks: Iterable[Task], waits: dict[str, list[str]]) -> Iterator[Task]:
-    """All but the undated tasks that cannot make their quota, which in a large store are most."""
+def _drop_low_undated(tasks: Iterable[Task], waits: dict[str, list[str]]) -> Iterator[Task]:
+    """Drop the undated tasks that rank below their quota, which in a large store are most."""
     alike: Counter[tuple[str, bool, bool]] = Counter()
     most = QUOTAS["backlog"]
     for task in tasks:
@@ -116,8 +128,8 @@ def _contenders(tasks: Iterable[Task], waits: dict[str, list[str]]) -> Iterator[
         yield task
 
 
-def _namer(text: str) -> Callable[[Task], float]:
-    """How strongly the text points at a task, from 0 for not at all."""
+def _mention_scorer(text: str) -> Callable[[Task], float]:
+    """Return a function that scores how strongly the text mentions a task, from 0."""
     said, whole = words(text), text.casefold().strip()
     letters = re.compile(
         "|".join(re.escape(word[: max(3, len(word) - 1)]) for word in sorted(said)) or "(?!)"
@@ -139,7 +151,7 @@ def _namer(text: str) -> Callable[[Task], float]:
     return named if whole else lambda task: 0.0
 
 
-def _best_of_each_place(
+def _best_of_each_category(
     eligibilities: list[TaskEligibility],
     waits: dict[str, list[str]],
     day: dt.date,
@@ -153,15 +165,15 @@ def _best_of_each_place(
             urgency = ahead if ahead >= 0 else 1 + rank * 2
         return urgency, task.id in waits, rank, abs((entry.date - day).days) if entry.date else 0
 
-    places: dict[Category, list[TaskEligibility]] = defaultdict(list)
+    by_category: dict[Category, list[TaskEligibility]] = defaultdict(list)
     for entry in eligibilities:
-        places[entry.place].append(entry)
-    best = (heapq.nsmallest(QUOTAS[place], entries, key=order) for place, entries in places.items())
+        by_category[entry.category].append(entry)
+    best = (heapq.nsmallest(QUOTAS[place], entries, key=order) for place, entries in by_category.items())
     return {entry.task.id for entries in best for entry in entries}
 
 
 def _days_until(due: dt.date, day: dt.date, settings: Settings) -> int:
-    """Exact near the day, where it matters; converting every deadline's zone is slow."""
+    """Count the days to a deadline. Zones are converted only near the day, since that is slow."""
     rough = due.toordinal() - day.toordinal()
     return rough if abs(rough) > 2 else (date_of(due, settings) - day).days
 
@@ -182,7 +194,7 @@ def _prerequisites(ids: list[str], waits: dict[str, list[str]]) -> set[str]:
     return found
 
 
-def _lean(task: Task, whole: bool) -> Task:
+def _without_notes(task: Task, whole: bool) -> Task:
     return task.model_copy(update={"notes": ""}) if task.notes and not whole else task
 
 
@@ -233,7 +245,7 @@ def _add_goals(
                 minutes_left=sum(minutes_left(step)[0] for step in route.steps),
                 cycle=[step.title for step in route.cycle[:6]],
                 missing=route.missing,
-                steps=[_lean(step, task_key(step.id, plan.id) in wanted) for step in steps.values()],
+                steps=[_without_notes(step, task_key(step.id, plan.id) in wanted) for step in steps.values()],
             )
         )
         own = {step.id for step in plan.steps}

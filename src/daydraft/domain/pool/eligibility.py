@@ -1,4 +1,4 @@
-"""Where one stored task stands on a day, before anything competes."""
+"""Classifies one stored task for a day, before ranking."""
 
 import datetime as dt
 from dataclasses import dataclass
@@ -33,7 +33,7 @@ OverdueChoice = Literal["keep", "drop", "reschedule"]
 
 @dataclass(slots=True)
 class TaskEligibility:
-    place: Category
+    category: Category
     task: Task
     """For a repeating task, its open occurrence."""
     date: dt.date | None = None
@@ -46,7 +46,7 @@ def is_undated(task: Task) -> bool:
     return not dated and task.status == "todo"
 
 
-def standing(task: Task, day: dt.date, settings: Settings) -> TaskEligibility:
+def eligibility_of(task: Task, day: dt.date, settings: Settings) -> TaskEligibility:
     if task.repeat:
         return _repeating(task, day, settings)
     if is_undated(task):

@@ -1,4 +1,4 @@
-"""The candidates in order, with who may be picked unasked."""
+"""Ranks the candidates, and says which of them the planner may suggest."""
 
 from functools import cache, cached_property
 from typing import get_args

@@ -1,6 +1,7 @@
-"""What makes one candidate rank above another, once deadlines have what they need.
+"""The points that rank one candidate above another, once deadlines have the time that they need.
 
-To add a signal, write a function of a candidate and the context and list it in `SIGNALS`.
+To add a signal, write a function of a candidate and the context, and list it in `SIGNALS`. For scale,
+high priority is worth 28 points. `explain/reasons.py` words what the user reads on the card.
 """
 
 from collections.abc import Callable
@@ -76,7 +77,7 @@ def intention(candidate: Candidate, context: RankingContext) -> float:
 
 
 def obligation(candidate: Candidate, context: RankingContext) -> float:
-    """A habit can be skipped; the rent cannot."""
+    """Favour a repeat that stays due when missed, such as rent, over a habit."""
     return 15 if candidate.owed else 0
 
 
@@ -87,8 +88,8 @@ def leftover(candidate: Candidate, context: RankingContext) -> float:
     return max(0.0, 6 + 14 * (1 - (context.day - candidate.date).days / window)) - 2 * candidate.postponed
 
 
-def dust(candidate: Candidate, context: RankingContext) -> float:
-    """What has lain unplanned for months is less likely to be wanted than what was noted last week."""
+def age_penalty(candidate: Candidate, context: RankingContext) -> float:
+    """Take a point, up to five, for each month that a task has stayed in the backlog."""
     if candidate.source != "backlog" or candidate.created is None:
         return 0
     return -min(5, max(0, (context.day - candidate.created).days) // 30)
@@ -109,39 +110,40 @@ def goal(candidate: Candidate, context: RankingContext) -> float:
     return min(2 * (NEGLECTED_AFTER_DAYS if plan.idle_days is None else plan.idle_days), 12)
 
 
-def quick(candidate: Candidate, context: RankingContext) -> float:
-    """Of two things that matter alike, the shorter gives more for the time; more so on a tired day."""
+def short_task_bonus(candidate: Candidate, context: RankingContext) -> float:
+    """Favour the shorter of two similar tasks, and more so on a tired day."""
     return (20 if context.wishes.energy == "low" else 8) * 30 / max(30, candidate.minutes)
 
 
 def learned(candidate: Candidate, context: RankingContext) -> float:
-    """Small beside the other signals, and silent where a deadline or a stated wish speaks."""
+    """Add a few points from past decisions, unless a deadline or the user's focus applies."""
     if candidate.deadline or focus(candidate, context):
         return 0
     return max(-MOST_LEARNED_POINTS, min(MOST_LEARNED_POINTS, 15 * candidate.lean))
 
 
-SIGNALS: tuple[Callable[[Candidate, RankingContext], float], ...] = (
-    priority,
-    deadline,
-    intention,
-    obligation,
-    leftover,
-    dust,
-    related,
-    focus,
-    goal,
-    quick,
-    learned,
-)
+SIGNALS: dict[str, Callable[[Candidate, RankingContext], float]] = {
+    "priority": priority,
+    "deadline": deadline,
+    "intention": intention,
+    "obligation": obligation,
+    "leftover": leftover,
+    "dust": age_penalty,
+    "related": related,
+    "focus": focus,
+    "goal": goal,
+    "quick": short_task_bonus,
+    "learned": learned,
+}
+"""By the name that `why --json` gives each, which is public."""
 
 
 def points(candidate: Candidate, context: RankingContext) -> dict[str, float]:
-    return {signal.__name__: round(value, 1) for signal in SIGNALS if (value := signal(candidate, context))}
+    return {name: round(n, 1) for name, signal in SIGNALS.items() if (n := signal(candidate, context))}
 
 
 def is_neglected(candidate: Candidate, context: RankingContext) -> bool:
-    """Its plan has stood still for days, or needs a step a day to make its date."""
+    """Whether the step's goal has been idle for days, or needs a step a day to meet its date."""
     plan = context.goal_of(candidate)
     if plan is None or plan.idle_days == 0:
         return False

@@ -1,4 +1,4 @@
-"""Standing wishes: combining them, and what they say about a task."""
+"""Combines the user's wishes for a day, and matches them to tasks."""
 
 from collections.abc import Iterable
 from typing import Any, Protocol

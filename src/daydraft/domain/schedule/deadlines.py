@@ -119,7 +119,7 @@ def project(editor: DraftEditor, room: int, open_today: Callable[[Candidate], bo
         for c in editor.candidates.values()
         if c.due and c.hold not in _GIVEN_UP and not is_overdue(c.due, editor)
     ]
-    jobs = _jobs(editor, line, dated, open_today)
+    jobs = _deadline_work(editor, line, dated, open_today)
     goals = [(jobs[c.key], c.due, line.position(c.due)) for c in dated if c.due]
 
     def density(job: DeadlineWork) -> float:
@@ -149,7 +149,7 @@ def project(editor: DraftEditor, room: int, open_today: Callable[[Candidate], bo
     return Projection(line, jobs, {key: kept[key][1] for key in sorted(kept, key=turn)}, short)
 
 
-def _jobs(
+def _deadline_work(
     editor: DraftEditor, line: FreeTime, dated: list[Candidate], open_today: Callable[[Candidate], bool]
 ) -> dict[str, DeadlineWork]:
     draft = editor.draft

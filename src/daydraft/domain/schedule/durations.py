@@ -1,4 +1,4 @@
-"""How long things take, and how much of a big one makes a sensible sitting."""
+"""How long tasks take, and how much of a big one to put on a day's card."""
 
 from daydraft.domain.models.tasks import Task
 from daydraft.domain.text.topics import usual_minutes
@@ -39,7 +39,7 @@ def round_up(minutes: float) -> int:
     return int(-(-minutes // _GRAIN) * _GRAIN)
 
 
-def sitting(left: int, wanted: int, room: int, *, must: bool = False) -> int:
+def slice_minutes(left: int, wanted: int, room: int, *, must: bool = False) -> int:
     """Minutes for today's card: about `wanted` of what is `left`, within `room`. Zero if none make sense.
 
     A small task is done whole or not at all, unless its deadline `must` have what room there is.

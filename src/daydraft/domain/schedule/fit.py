@@ -6,8 +6,8 @@ from daydraft.domain.actions.editor import DraftEditor
 from daydraft.domain.models.cards import Locked
 from daydraft.domain.models.draft import DraftCard
 from daydraft.domain.schedule import durations
+from daydraft.domain.schedule.day_builder import cards_allowed, cards_counted
 from daydraft.domain.schedule.deadlines import FreeTime, is_due_today
-from daydraft.domain.schedule.select import cards_allowed, cards_counted
 from daydraft.domain.time import hours
 from daydraft.domain.time.clock import local, minutes_between
 from daydraft.domain.time.recurrence import is_frequent
@@ -15,8 +15,8 @@ from daydraft.domain.time.recurrence import is_frequent
 TIRED_SHARE = 0.6
 
 
-def lock(editor: DraftEditor) -> None:
-    """Meetings, tasks with a fixed time, and a day's share of tasks under way."""
+def set_locked_items(editor: DraftEditor) -> None:
+    """Lock meetings, tasks with a fixed time, and a day's share of tasks under way."""
     draft = editor.draft
     carded = {card.key for card in draft.cards if not card.is_suggestion}
     loose = [c for c in editor.candidates.values() if c.key not in carded]
@@ -59,7 +59,7 @@ def trim(editor: DraftEditor, budget: int, *, spare_needed: bool = False) -> Non
             minutes = (
                 0
                 if card.routine or wanted <= 0
-                else durations.sitting(whole, wanted, wanted, must=bool(card.needed))
+                else durations.slice_minutes(whole, wanted, wanted, must=bool(card.needed))
             )
             if floor or minutes >= (1 if card.due else durations.WORTH_STARTING):
                 editor.resize(card, max(minutes, floor))
@@ -85,8 +85,8 @@ def lighten(editor: DraftEditor) -> None:
     trim(editor, max(min(floor, 60), int(draft.planned() * TIRED_SHARE)), spare_needed=True)
 
 
-def drop_orphans(editor: DraftEditor) -> None:
-    """A pick whose prerequisite is no longer finished today cannot be done either."""
+def drop_blocked_picks(editor: DraftEditor) -> None:
+    """Remove suggestions whose prerequisite is no longer finished today."""
     draft = editor.draft
     for card in list(draft.cards):
         candidate = editor.candidates.get(card.key)

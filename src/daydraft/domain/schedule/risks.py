@@ -16,8 +16,8 @@ _MOST_RISKS = 5
 _OUTLOOK_DAYS = 7
 
 
-def as_drafted(editor: DraftEditor) -> Projection:
-    """The deadlines if today goes as the cards say, and nothing more is done."""
+def project_draft(editor: DraftEditor) -> Projection:
+    """Project the deadlines, assuming that today goes exactly as the cards say."""
     return project(editor, 0, lambda candidate: False)
 
 
@@ -43,7 +43,7 @@ def outlook(editor: DraftEditor, projection: Projection) -> list[DayLoad]:
 
 
 def at_risk(editor: DraftEditor, projection: Projection) -> list[Notice]:
-    return [*_beaten_by_the_clock(editor, projection), *_short_of_time(editor, projection)]
+    return [*_late_for_clock_deadline(editor, projection), *_short_of_time(editor, projection)]
 
 
 def _short_of_time(editor: DraftEditor, projection: Projection) -> list[Notice]:
@@ -68,7 +68,7 @@ def _short_of_time(editor: DraftEditor, projection: Projection) -> list[Notice]:
     return notices
 
 
-def _beaten_by_the_clock(editor: DraftEditor, projection: Projection) -> list[Notice]:
+def _late_for_clock_deadline(editor: DraftEditor, projection: Projection) -> list[Notice]:
     """Cards that fit the day, but not the time before their deadline."""
     draft, notices, total = editor.draft, [], 0
     free = draft.free_spans(editor.now)

@@ -1,0 +1,216 @@
+"""Placing candidates on the day as cards. `select.py` decides which come first."""
+
+import datetime as dt
+from collections.abc import Iterable, Sequence
+
+from daydraft.domain.actions.editor import DraftEditor
+from daydraft.domain.models.candidate import Candidate, prerequisites
+from daydraft.domain.models.draft import MOST_CARDS, Draft, DraftCard
+from daydraft.domain.models.reading import Pick
+from daydraft.domain.ranking.rank import Ranking
+from daydraft.domain.schedule import durations
+from daydraft.domain.schedule.deadlines import is_due_today, is_overdue, project
+from daydraft.domain.schedule.order import SortBand, due_today_sort_key, put_in_order
+from daydraft.domain.time import hours
+
+MOST_GOAL_CARDS = 2
+NEAR_WORKDAYS = 5
+"""A deadline further off than this yields to the user's own plan for today."""
+
+
+def cards_allowed(draft: Draft) -> int:
+    wished = _cards_wished(draft)
+    return draft.settings.max_cards if wished is None else wished
+
+
+def _cards_wished(draft: Draft) -> int | None:
+    own = draft.wishes.max_cards
+    return draft.standing_wishes.max_cards if own is None else own
+
+
+def cards_counted(draft: Draft, more: Iterable[int] = ()) -> int:
+    """How many of the day's cards count against the limit, with `more` of these lengths added."""
+    lengths = [*(card.minutes for card in draft.cards if card.to_do and card.date == draft.date), *more]
+    errands = sum(minutes <= durations.ERRAND_MINUTES for minutes in lengths)
+    # "Just three things" means three.
+    return len(lengths) - (0 if _cards_wished(draft) is not None else min(errands, durations.ERRANDS_FREE))
+
+
+def is_one_goal_too_many(candidate: Candidate, draft: Draft) -> bool:
+    goals = sum(card.source == "long_term" and card.status != "dismissed" for card in draft.cards)
+    return candidate.source == "long_term" and goals >= MOST_GOAL_CARDS
+
+
+class DayBuilder:
+    """Adds cards to a draft, keeping it within the free time, the card limit and the dependencies."""
+
+    def __init__(
+        self, editor: DraftEditor, picks: Sequence[Pick], skipped: set[str], most: int | None
+    ) -> None:
+        self.editor, self.draft = editor, editor.draft
+        self.picks = {pick.ref: pick for pick in picks}
+        self.skipped = skipped - set(self.picks)
+        self.most = most
+        self.reserved_cards = 0
+        self.ranking = Ranking(editor)
+        self.existing = {card.key: card for card in self.draft.cards}
+        self.added: dict[str, DraftCard] = {}
+        self.room = self.draft.room(editor.now)
+        self.projection = project(editor, self.room, self._is_free)
+
+    def _is_free(self, candidate: Candidate) -> bool:
+        return self.ranking.competes(candidate) and candidate.key not in self.existing
+
+    def picked(self, pick: Pick) -> list[Candidate]:
+        return [self.editor.candidates[pick.ref]] if pick.ref in self.editor.candidates else []
+
+    def requested_prerequisites(self) -> list[Candidate]:
+        known = self.editor.candidates
+        asked = [
+            c for c in self.existing.values() if c.to_do and c.date == self.draft.date and c.key in known
+        ]
+        return [first for card in asked for first in prerequisites(known[card.key], known)]
+
+    def is_worth_catching_up(self, candidate: Candidate) -> bool:
+        """Whether it is overdue or a recent leftover, and short enough for its priority."""
+        late = candidate.due is not None and is_overdue(candidate.due, self.editor)
+        if candidate.source == "carry_over" and candidate.date and not candidate.blocked:
+            late = (self.draft.date - candidate.date).days <= 3
+        return late and candidate.minutes <= {1: 15, 2: 30, 4: durations.USUAL_SLICE}[candidate.weight]
+
+    def cover_deadlines(self, needs: dict[str, int], firm: bool = True) -> None:
+        """Give each deadline its minutes. Unless `firm`, the user's wishes and the model's skips win."""
+        for key, minutes in needs.items():
+            candidate = self.editor.candidates[key]
+            if not firm and (self.ranking.only_if_needed(candidate) or key in self.skipped):
+                continue
+            card = self._place_with_prerequisites(
+                candidate, minutes if firm else min(minutes, durations.LONGEST_SLICE), firm
+            )
+            if card and firm:
+                card.needed = min(card.minutes, minutes)
+
+    def add_if_room(
+        self, candidates: Iterable[Candidate], length: int | None = None, most: int = 1_000
+    ) -> None:
+        """Add up to `most` of the candidates in order, a big one as a slice of `length` minutes."""
+        is_full = cards_counted(self.draft) >= cards_allowed(self.draft)
+        for candidate in candidates:
+            passed_over = candidate.key in self.skipped or self.ranking.only_if_needed(candidate)
+            if most <= 0 or passed_over:
+                continue
+            if (
+                is_full
+                and candidate.minutes > durations.ERRAND_MINUTES
+                and not (candidate.waits or candidate.key in self.added)
+            ):
+                continue
+            # What the user planned for today is offered whole, if it can be done in a day at all.
+            whole = candidate.source in ("today", "template") and candidate.minutes <= durations.LONGEST_SLICE
+            wanted = candidate.minutes if whole else length or self._usual_length(candidate)
+            if candidate.source == "today" or candidate.deadline:
+                most -= bool(self._place_with_prerequisites(candidate, wanted, False))
+            elif not candidate.waits or candidate.key in self.picks:
+                most -= bool(self._place(candidate, wanted, False))
+
+    def _usual_length(self, candidate: Candidate) -> int:
+        due = candidate.deadline
+        near = due is not None and self.projection.free_time.workdays_until(due) <= NEAR_WORKDAYS
+        return durations.LONGEST_SLICE if near else durations.USUAL_SLICE
+
+    def lengthen_slices(self) -> None:
+        """Spare time goes to deadlines that are already on a card."""
+        for key in [key for key in self.added if self.editor.candidates[key].deadline]:
+            self._place(self.editor.candidates[key], durations.LONGEST_SLICE, False)
+
+    def _place_with_prerequisites(self, candidate: Candidate, wanted: int, must: bool) -> DraftCard | None:
+        if self._is_free(candidate):
+            for first in prerequisites(candidate, self.editor.candidates):
+                self._place(
+                    first, first.minutes if must else min(first.minutes, durations.LONGEST_SLICE), must
+                )
+        return self._place(candidate, wanted, must)
+
+    def _place(self, candidate: Candidate, wanted: int, must: bool) -> DraftCard | None:
+        if not self._is_free(candidate) or not all(self._is_covered(key) for key in candidate.waits):
+            return None
+        draft, card = self.draft, self.added.get(candidate.key)
+        slot = self.ranking.slot_of(candidate)
+        outside = hours.is_outside(draft.date, slot, candidate.start, draft.settings)
+        is_past = (
+            outside and hours.slot_span(draft.date, slot or "anytime", draft.settings)[1] <= self.editor.now
+        )
+        if outside and (must or (is_past and candidate.start is None)):
+            slot, outside = None, False
+        if not (self.room or outside or card):
+            return None
+        had = card.minutes if card else 0
+        if card:
+            outside = not draft.uses_capacity(card)
+        room = durations.USUAL_SLICE if outside else self.room + had
+        if slot and not (outside or must or candidate.source in ("today", "template")):
+            # A slice is cut to the part of the day that the user likes for it.
+            span = hours.slot_span(draft.date, slot, draft.settings)
+            in_slot = hours.free_minutes(draft.free_spans(self.editor.now), span)
+            room = min(room, in_slot) if in_slot >= durations.WORTH_STARTING else room
+        due = candidate.deadline
+        if isinstance(due, dt.datetime) and is_due_today(due, self.editor):
+            # Minutes after the deadline do not help to meet it.
+            before = hours.free_minutes(draft.free_spans(self.editor.now), (self.editor.now, due))
+            room = (
+                min(room, before) if before >= durations.WORTH_STARTING and candidate.minutes > 60 else room
+            )
+        minutes = durations.slice_minutes(candidate.minutes, wanted, room, must=must)
+        if candidate.routine and minutes < candidate.minutes and not must:
+            minutes = candidate.minutes if outside or candidate.minutes <= room else 0
+        if minutes < min(candidate.minutes, durations.WORTH_STARTING) and not (must or candidate.deadline):
+            minutes = 0
+        if minutes <= had or (card is None and not self._may_add(candidate, minutes)):
+            return card
+        if card is None:
+            card = self.added[candidate.key] = self.editor.add_card(candidate, minutes, 0)
+            card.slot = slot or "anytime"
+            gone = not outside and card.start is not None and draft.at(card.start) < self.editor.now
+            card.start = None if slot is None or gone else card.start
+        self.editor.resize(card, minutes)
+        self.room -= 0 if outside else minutes - had
+        return card
+
+    def _is_covered(self, key: str) -> bool:
+        """Whether today's cards finish this prerequisite."""
+        card = self.added.get(key) or self.existing.get(key)
+        if card is None:
+            first = self.editor.candidates.get(key)
+            shares = [item.minutes for item in self.draft.locked if first and item.task_id == first.task_id]
+            return first is not None and any(
+                first.hold == "fixed" or share >= first.minutes for share in shares
+            )
+        return card.to_do > 0 and card.date == self.draft.date and card.minutes_left is None
+
+    def _may_add(self, candidate: Candidate, minutes: int) -> bool:
+        return (
+            cards_counted(self.draft, [minutes]) <= cards_allowed(self.draft) - self.reserved_cards
+            and not is_one_goal_too_many(candidate, self.draft)
+            and len(self.draft.cards) < MOST_CARDS // 2
+            and (self.most is None or len(self.added) < self.most)
+        )
+
+    def finish(self) -> None:
+        """Put the new cards in order."""
+        places = list(self.picks)
+        for key, card in self.added.items():
+            candidate, pick = self.editor.candidates[key], self.picks.get(key)
+            rank = places.index(key) if pick else 500 - self.ranking.score[key]
+            band = SortBand.NEEDED if card.needed and not self.picks else SortBand.RANKED
+            card.sort_key = (
+                due_today_sort_key(candidate.deadline, candidate.weight, self.editor) or band + rank
+            )
+            if pick:
+                card.custom_reason = pick.reason
+                if (
+                    pick.slot
+                    and card.slot == "anytime"
+                    and not hours.is_outside(card.date, pick.slot, None, self.draft.settings)
+                ):
+                    card.slot = pick.slot
+        put_in_order(self.draft)
