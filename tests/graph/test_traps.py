@@ -84,7 +84,7 @@ def test_every_checkpoint_is_plain_json_with_a_format(graph):
 
 def test_a_node_that_raises_leaves_nothing_for_the_next_turn(graph, store, monkeypatch):
     planned = graph.invoke(BRIEF, THREAD)
-    for module, name, turn in ((emit_cards, "view", ACCEPT), (turns, "settle", {})):
+    for module, name, turn in ((emit_cards, "view", ACCEPT), (turns, "finalize", {})):
         with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
             patch.setattr(module, name, lambda *_: 1 / 0)
             graph.invoke(turn, THREAD)
