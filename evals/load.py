@@ -27,8 +27,8 @@ from statistics import median, quantiles
 
 import psutil
 
+from daydraft.domain.time.clock import parse_instant
 from daydraft.services import Library
-from daydraft.state.settings import clock_from
 from daydraft.store import Store, tokens
 from tests.support.endpoint import Endpoint
 from tests.support.postgres import Cluster
@@ -40,7 +40,7 @@ SLOW = ("plan", "revise")
 
 class User:
     def __init__(self, store, name, port):
-        Library(store, name, clock_from(NOW)).load_sample("en")
+        Library(store, name, parse_instant(NOW)).load_sample("en")
         secret = tokens.create(store, name)[1]
         self._headers = {"authorization": f"Bearer {secret}", "content-type": "application/json"}
         self._port, self.turns, self.errors = port, [], []

@@ -7,8 +7,10 @@ With neither option a turn gets the model answers that were recorded with it.
 
 import argparse
 import json
+from dataclasses import replace
 from pathlib import Path
 
+from daydraft.config import Config
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.language.model import connect
 from daydraft.tracing import cases, records
@@ -19,7 +21,7 @@ CASES = Path(__file__).parent / "cases" / "recorded"
 
 
 def score(paths, model=None, rules=False):
-    reader = connect(model) if model else "rules" if rules else "recorded"
+    reader = connect(replace(Config.from_env().model, name=model or "")) or ("rules" if rules else "recorded")
     turns = {str(path): records.from_file(path)[-1:] for path in paths}
     rows = [{"file": str(path), "expect": json.loads(path.read_bytes()).get("expect")} for path in paths]
     for row in rows:

@@ -7,9 +7,9 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
+from daydraft.config import Config
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.services import Library
-from daydraft.state.settings import clock_from, default_user
 from daydraft.store import Store
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -35,10 +35,11 @@ def main():
         os.environ.setdefault(name, value)
 
     # Never the user's own store. The sample's dates are relative, so each day has a store of its own.
-    now = clock_from(None) or dt.datetime.now()
+    config = Config.from_env()
+    now = config.fixed_clock() or dt.datetime.now()
     database = given.folder.resolve() / f"{now:%Y-%m-%d}-{given.language}.db"
     with closing(Store(database)) as store:
-        library = Library(store, default_user(), now)
+        library = Library(store, config.user, now)
         if not library.has_sample():
             library.load_sample(given.language)
     os.environ["DAYDRAFT_DB"] = str(database)

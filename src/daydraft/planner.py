@@ -8,16 +8,17 @@ checkpoint. If it never comes, the next turn finds the update and applies it fir
 import copy
 import datetime as dt
 import logging
-import os
 import uuid
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
 from langchain_core.runnables import RunnableConfig
 from pydantic import ValidationError
 
+from daydraft.config import Config
 from daydraft.domain.models.cards import Notice
 from daydraft.domain.models.errors import DaydraftError, from_validation
 from daydraft.domain.models.living_plan import LivingPlan
@@ -33,7 +34,6 @@ from daydraft.sources.sync import links
 from daydraft.state.channels import CLEARED, State
 from daydraft.state.ids import session_for, thread_of, usable_id
 from daydraft.state.result import Result, TurnError
-from daydraft.state.settings import clock_from, default_user
 from daydraft.state.turn import Turn
 from daydraft.store import Records, Store
 from daydraft.store.checkpoints import Checkpoints, TurnCheckpointer
@@ -50,7 +50,7 @@ class Planner:
     Arguments left out come from `DAYDRAFT_DB`, `DAYDRAFT_USER`, `DAYDRAFT_MODEL` and `DAYDRAFT_NOW`.
     An empty `model` means none, whatever the environment says.
 
-    `store`, `user`, `now` and a `model` that is no name serve Daydraft's own front ends, and are not public.
+    `store`, `user`, `now`, `config` and a `model` that is no name are internal.
     """
 
     def __init__(
@@ -59,14 +59,23 @@ class Planner:
         user: str | None = None,
         model: str | ModelClient | None = None,
         now: dt.datetime | str | None = None,
+        *,
+        config: Config | None = None,
     ) -> None:
-        self.user = user or default_user()
+        config = config or Config.from_env()
+        self.config = config = replace(
+            config,
+            db=str(db or config.db),
+            user=user or config.user,
+            now=now or config.now,
+            model=replace(config.model, name=model) if isinstance(model, str) else config.model,
+        )
+        self.user = config.user
         if not usable_id(self.user):
             raise DaydraftError("invalid_input", "A user's name is one line of at most 255 characters.")
-        self._fixed_clock = clock_from(now)
-        model = os.environ.get("DAYDRAFT_MODEL", "") if model is None else model
-        client = (connect(model) if model else None) if isinstance(model, str) else model
-        self.store = Store(db)
+        self._fixed_clock = config.fixed_clock()
+        client = connect(config.model) if model is None or isinstance(model, str) else model
+        self.store = Store(config.db, config.connect_timeout)
         try:
             self._checkpoints = Checkpoints(self.store, State.__annotations__.keys() - CLEARED.keys())
         except BaseException:
@@ -98,7 +107,7 @@ class Planner:
         try:
             session = checked.planner_session_id or self._session_for(checked, **filled)
             filled["planner_session_id"] = session
-            with traced():
+            with traced(self.config.tracing):
                 return self._run(checked.model_copy(update=filled), user, thread_of(user, session), on_node)
         except DaydraftError as error:
             return self._refusal(dict(checked) | filled, error)

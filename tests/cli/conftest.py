@@ -3,6 +3,7 @@ from contextlib import closing
 
 import pytest
 
+from daydraft.config import Config
 from daydraft.services import Library
 from daydraft.store import Store
 
@@ -18,7 +19,7 @@ def monday_morning(private_environment, monkeypatch):
 @pytest.fixture
 def sample():
     def load(language="en"):
-        with closing(Store()) as store:
+        with closing(Store(Config.from_env().db)) as store:
             Library(store, "local", dt.datetime(2026, 3, 2, 8, 30)).load_sample(language)
 
     return load

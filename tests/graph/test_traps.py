@@ -10,6 +10,7 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import Command
 
 from daydraft import Planner
+from daydraft.config import Config
 from daydraft.domain.actions import turns
 from daydraft.domain.models.tasks import Task
 from daydraft.graph import planner
@@ -31,7 +32,7 @@ def graph(monkeypatch):
 
 @pytest.fixture
 def store():
-    opened = Store()
+    opened = Store(Config.from_env().db)
     yield opened
     opened.close()
 

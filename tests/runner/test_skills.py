@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from daydraft.config import Config
 from daydraft.runner import session
 from daydraft.runner.request import EXAMPLE
 from daydraft.store import Store
@@ -151,7 +152,7 @@ def test_runs_are_kept_per_user_and_the_oldest_are_forgotten(job, monkeypatch, t
     assert [run["id"] for run in ok("run", "--list", "--json").json] == ids[:0:-1]
     assert ok("run", "--list", "--json", "--user", "other").json == []
     assert daydraft("run", "--resume", ids[2], "--user", "other").code == 2
-    with closing(Store()) as store, store.transaction() as connection:
+    with closing(Store(Config.from_env().db)) as store, store.transaction() as connection:
         assert connection.exec_driver_sql("SELECT count(DISTINCT thread_id) FROM checkpoints").scalar() == 2
         assert (
             connection.exec_driver_sql("SELECT count(*) FROM documents WHERE kind LIKE 'rounds%'").scalar()

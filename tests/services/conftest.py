@@ -2,13 +2,14 @@ import datetime as dt
 
 import pytest
 
+from daydraft.config import Config
 from daydraft.services import Library
 from daydraft.store import Store
 
 
 @pytest.fixture
 def store():
-    opened = Store()
+    opened = Store(Config.from_env().db)
     yield opened
     opened.close()
 

@@ -2,8 +2,9 @@ import subprocess
 import sys
 
 from daydraft import Planner
+from daydraft.config import Config
 from daydraft.services import Library
-from daydraft.tracing.uploader import courier
+from daydraft.tracing.uploader import uploader_for
 
 
 def load_sample(planner, user="local", language="en"):
@@ -25,7 +26,7 @@ def short_day(**options):
 
 
 def delivered():
-    courier().flush(30)
+    uploader_for(Config.from_env().tracing).flush(30)
 
 
 def command(*arguments, **options):

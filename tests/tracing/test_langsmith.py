@@ -9,6 +9,7 @@ from langgraph.graph import START, StateGraph
 from langsmith import tracing_context
 
 from daydraft import Planner
+from daydraft.config import Config
 from daydraft.domain.actions import turns
 from daydraft.tracing import uploader
 from tests.support import endpoint as model
@@ -149,7 +150,7 @@ def test_a_key_alone_sends_nothing(langsmith, monkeypatch, switch):
 
 def test_the_switch_alone_names_nowhere_to_send_to(monkeypatch):
     monkeypatch.setenv("LANGSMITH_TRACING", "true")
-    assert uploader.courier() is None
+    assert uploader.uploader_for(Config.from_env().tracing) is None
 
 
 @pytest.mark.parametrize("fault", ["hangs", "refuses", "is down"])
@@ -199,7 +200,7 @@ def test_a_turn_inside_a_hosts_graph_is_still_its_own_trace_and_draft(langsmith)
             return {"revision": planner.turn({"action": "accept", "card_ids": ["1"]}).revision}
 
         host = StateGraph(Host).add_node(node).add_edge(START, "node").compile(InMemorySaver(), name="host")
-        with uploader.traced():
+        with uploader.traced(planner.config.tracing):
             assert host.invoke({"revision": 0}, {"configurable": {"thread_id": "h"}}) == {"revision": 2}
         assert planner.turn({"action": "show"}).revision == 2
     assert [root["name"] for root in langsmith.roots(4)] == ["host", "planner", "planner", "planner"]

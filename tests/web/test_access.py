@@ -64,13 +64,6 @@ def test_a_public_host_must_be_a_name():
         Access.listening_on("127.0.0.1", require_tokens=False, public_hosts=["*"])
 
 
-def test_a_worker_rebuilds_the_same_access_from_its_environment(monkeypatch):
-    for access in (Access(), Access(require_tokens=True), BEHIND_PROXY):
-        for name, value in access.environment().items():
-            monkeypatch.setenv(name, value)
-        assert Access.from_environment() == access
-
-
 def test_only_the_page_its_files_health_and_the_schema_are_open(guarded):
     routes = [(method, r.path) for r in iter_route_contexts(guarded.app.routes) for method in r.methods or ()]
     opened = {path for method, path in routes if guarded.request(method, path).status_code != 401}

@@ -12,6 +12,7 @@ import typer
 from typer.core import TyperArgument, TyperGroup
 
 from daydraft.cli import options, streams
+from daydraft.config import Config
 
 # Section -> name -> ("module:function or Typer app", the line in `daydraft --help`)
 SECTIONS: dict[str, dict[str, tuple[str, str]]] = {
@@ -147,10 +148,10 @@ def root() -> Any:
     return _completed(typer.main.get_group(app))
 
 
-def run(arguments: Sequence[str]) -> int:
+def run(arguments: Sequence[str], config: Config | None = None) -> int:
     """Run one command line, and return its exit status."""
     streams.prepare()
-    options.current.set(options.Options())
+    options.current.set(options.Options(config or Config.from_env()))
     try:
         status = _invoke(arguments)
         sys.stdout.flush()

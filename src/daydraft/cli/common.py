@@ -3,9 +3,7 @@
 A command raises `DaydraftError` for anything the user should read; `cli.app` reports it.
 """
 
-import datetime as dt
 import json
-import os
 import re
 import sys
 from collections.abc import Iterator, Sequence
@@ -18,11 +16,10 @@ from pydantic_core import to_jsonable_python
 from rich.console import Console, Group, RenderableType
 from rich.text import Text
 
-from daydraft.cli.options import options
+from daydraft.cli.options import config, options
 from daydraft.domain.models.errors import DaydraftError, ErrorCode, from_validation
 from daydraft.domain.models.values import Language
 from daydraft.domain.text.messages import Catalog
-from daydraft.state.settings import clock_from
 
 if TYPE_CHECKING:
     from daydraft.planner import Planner
@@ -109,27 +106,21 @@ def words(arguments: Sequence[str] | None) -> str:
 
 def locale_language() -> Language:
     """The system's language, for when the user has written nothing to tell by."""
-    locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), "")
-    return "zh" if locale.startswith("zh") else "en"
-
-
-def fixed_now() -> dt.datetime | None:
-    """--now or DAYDRAFT_NOW. Without an offset it is in the user's zone; `Library.now` settles that."""
-    return clock_from(options().now)
+    return config().language
 
 
 @contextmanager
 def open_store() -> Iterator["Store"]:
     from daydraft.store import Store
 
-    with closing(Store(options().db)) as store:
+    with closing(Store(config().db, config().connect_timeout)) as store:
         yield store
 
 
 def library_on(store: "Store") -> "Library":
     from daydraft.services import Library
 
-    return Library(store, options().user, fixed_now(), default_language=locale_language())
+    return Library(store, config().user, config().fixed_clock(), default_language=locale_language())
 
 
 @contextmanager
@@ -143,6 +134,5 @@ def open_library() -> Iterator["Library"]:
 def open_planner() -> Iterator["Planner"]:
     from daydraft.planner import Planner
 
-    given = options()
-    with Planner(db=given.db, user=given.user, model=given.model_name, now=fixed_now()) as planner:
+    with Planner(config=config()) as planner:
         yield planner

@@ -7,6 +7,7 @@ import shlex
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -15,8 +16,9 @@ from rich.text import Text
 
 from daydraft.cli import app
 from daydraft.cli.common import locale_language, open_library, out, plain, print_json, say
-from daydraft.cli.options import Options, current, options
+from daydraft.cli.options import Options, config, current, options
 from daydraft.cli.views.layout import Row
+from daydraft.config import ModelConfig
 from daydraft.domain.models.values import Json, Language
 
 # The demo's clock is fixed, so that it shows a working morning whenever it is run.
@@ -58,9 +60,14 @@ def demo(
 def _throw_away_store() -> Iterator[None]:
     """The user's own model is kept out of it too, so the demo costs nothing."""
     with tempfile.TemporaryDirectory(prefix="daydraft-demo-") as folder:
-        token = current.set(
-            Options(db=str(Path(folder) / "demo.db"), user="local", now=f"{_MONDAY}T08:00", model="")
+        own = replace(
+            config(),
+            db=str(Path(folder) / "demo.db"),
+            user="local",
+            now=f"{_MONDAY}T08:00",
+            model=ModelConfig(),
         )
+        token = current.set(Options(own))
         try:
             yield
         finally:
@@ -68,7 +75,7 @@ def _throw_away_store() -> Iterator[None]:
 
 
 def _run(step: Json) -> None:
-    options().now = f"{_MONDAY}T{step['at']}"
+    options().config = replace(config(), now=f"{_MONDAY}T{step['at']}")
     if status := app.run_within(shlex.split(step["run"])):
         raise typer.Exit(status)
 

@@ -1,30 +1,21 @@
 """The options that every command takes, before or after its name."""
 
-import os
 from contextvars import ContextVar
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
 import typer
 
-
-def _variable(name: str) -> str | None:
-    return os.environ.get(f"DAYDRAFT_{name}") or None
+from daydraft.config import Config
 
 
 @dataclass
 class Options:
-    db: str | None = field(default_factory=lambda: _variable("DB"))
-    user: str = field(default_factory=lambda: _variable("USER") or "local")
-    now: str | None = field(default_factory=lambda: _variable("NOW"))
-    model: str | None = None
-    """The flag alone, since `replay` must tell it from the variable."""
+    config: Config
+    """The environment's settings, with the shared flags applied."""
     json: bool = False
-
-    @property
-    def model_name(self) -> str:
-        """Empty for no model."""
-        return (_variable("MODEL") or "") if self.model is None else self.model
+    model_flag: bool = False
+    """Whether --model was given, since `replay` ignores the variable."""
 
 
 current: ContextVar[Options] = ContextVar("options")
@@ -35,9 +26,23 @@ def options() -> Options:
     return current.get()
 
 
-def _keep(param: typer.CallbackParam, value: str | bool | None) -> None:
-    if value and param.name:
-        setattr(options(), param.name, value)
+def config() -> Config:
+    return options().config
+
+
+def _keep(param: typer.CallbackParam, value: Any) -> None:
+    if not value:
+        return
+    given = options()
+    if param.name == "json":
+        given.json = True
+    elif param.name == "model":
+        given.config, given.model_flag = (
+            replace(given.config, model=replace(given.config.model, name=value)),
+            True,
+        )
+    else:
+        given.config = replace(given.config, **{str(param.name): value})
 
 
 def _shared(flag: str, metavar: str | None, about: str) -> Any:

@@ -1,7 +1,6 @@
 """Settings, preferences, the manual, and what was learnt."""
 
 import os
-import shlex
 import subprocess
 import sys
 import tempfile
@@ -14,6 +13,7 @@ from rich.text import Text
 from daydraft.cli import flags
 from daydraft.cli.common import open_library, plain, report, words
 from daydraft.cli.groups import group
+from daydraft.cli.options import config
 from daydraft.cli.views.layout import Row
 from daydraft.cli.views.phrases import Formatter
 from daydraft.domain.models.errors import DaydraftError
@@ -67,12 +67,11 @@ def edit() -> None:
     """Open the manual in $VISUAL or $EDITOR."""
     with open_library() as library:
         voice, before = flags.voice_of(library), library.profile.manual().model_text
-    editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or ("notepad" if os.name == "nt" else "vi")
     handle, path = tempfile.mkstemp(prefix="daydraft-manual-", suffix=".txt")
     with os.fdopen(handle, "w", encoding="utf-8") as file:
         file.write(before)
     try:
-        subprocess.run([*shlex.split(editor), path], check=True)
+        subprocess.run([*config().editor(), path], check=True)
         _write(_read(path))
     except (OSError, ValueError, subprocess.CalledProcessError, DaydraftError) as error:
         raise DaydraftError("invalid_input", voice("manual.not_saved", cause=error, path=path)) from None

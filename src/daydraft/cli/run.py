@@ -11,11 +11,12 @@ import typer
 
 from daydraft.cli.common import open_library, out, words
 from daydraft.cli.lookahead import Goals, States, Weighted, given_facts
-from daydraft.cli.options import options
+from daydraft.cli.options import config, options
 from daydraft.cli.views.run import Watcher, print_end, print_run, print_runs
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.values import MAX_MANUAL, Json
 from daydraft.language.model import connect
+from daydraft.runner.commands import command_environment
 from daydraft.runner.history import find_resumable, list_runs
 from daydraft.runner.host import Host
 from daydraft.runner.request import EXAMPLE, Allowance, Job, RunRequest
@@ -95,12 +96,12 @@ def run(
         from daydraft.runner.session import execute, journals_of
         from daydraft.tracing.uploader import traced
 
-        watcher, name = Watcher(), options().model_name
+        watcher, environ = Watcher(), command_environment(config().environ, env or ())
         ask = watcher.ask if sys.stdin and sys.stdin.isatty() else None
-        host = Host(Path("/"), journals_of(store), connect(name) if name else None, ask, tuple(env or ()))
+        host = Host(Path("/"), journals_of(store, config().data_dir), connect(config().model), ask, environ)
         if resume:
             host = replace(host, run_id=find_resumable(store, user, resume).id)
-        with traced():
+        with traced(config().tracing):
             record = execute(store, user, request, host, library.now, watcher)
         if options().json:
             print_run(store, user, record)

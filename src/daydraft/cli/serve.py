@@ -1,14 +1,14 @@
 """`serve` and `token`."""
 
-import os
 import socket
+from dataclasses import replace
 from typing import Annotated
 
 import typer
 from rich.table import Table
 
 from daydraft.cli.common import err, library_on, locale_language, open_planner, open_store, plain, report, say
-from daydraft.cli.options import options
+from daydraft.cli.options import config, options
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.store import tokens
 from daydraft.web.access import Access
@@ -25,22 +25,26 @@ def serve(
     require_tokens: Annotated[
         bool,
         typer.Option(
-            "--require-tokens", envvar="DAYDRAFT_REQUIRE_TOKENS", help="Require tokens on loopback too."
+            "--require-tokens", help="Require tokens on loopback too. Also DAYDRAFT_REQUIRE_TOKENS."
         ),
     ] = False,
     public_host: Annotated[
         list[str] | None,
         typer.Option(
             metavar="NAME",
-            envvar="DAYDRAFT_PUBLIC_HOST",
-            help="The name users reach a reverse proxy by. It requires tokens. May be repeated.",
+            help="The name users reach a reverse proxy by. It requires tokens. May be repeated. "
+            "Also DAYDRAFT_PUBLIC_HOST.",
         ),
     ] = None,
 ) -> None:
     """Serve the web page and the HTTP API."""
     import uvicorn
 
-    access = Access.listening_on(host, require_tokens=require_tokens, public_hosts=public_host or [])
+    access = Access.listening_on(
+        host,
+        require_tokens=require_tokens or config().require_tokens,
+        public_hosts=public_host or config().public_hosts,
+    )
     language = locale_language()
     try:
         socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
@@ -54,8 +58,7 @@ def serve(
         has_tokens = bool(tokens.listed(planner.store))
 
     # Workers are new processes, and the environment is all they inherit.
-    shared = {f"DAYDRAFT_{name.upper()}": getattr(options(), name) for name in ("db", "user", "now", "model")}
-    os.environ.update({name: value for name, value in shared.items() if value} | access.environment())
+    replace(config(), require_tokens=access.require_tokens, public_hosts=access.public_hosts).export()
 
     url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
     if options().json:
@@ -83,7 +86,7 @@ def create(
 ) -> None:
     """Make a token for --user. It is printed once, and only its hash is kept."""
     with open_store() as store:
-        made, secret = tokens.create(store, options().user, label)
+        made, secret = tokens.create(store, config().user, label)
     report({**made.model_dump(), "token": secret}, secret)
     err().print(plain(say(locale_language(), "token.created", id=made.id, user=made.user)), soft_wrap=True)
 

@@ -2,13 +2,14 @@
 
 import json
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from daydraft.cli.common import err, open_library, out, plain, print_json, report, say, words
-from daydraft.cli.options import options
+from daydraft.cli.options import config, options
 from daydraft.cli.views import trace as view
 from daydraft.cli.views.run import print_run
 from daydraft.domain.models.errors import DaydraftError
@@ -84,14 +85,15 @@ def replay(
     from daydraft.tracing.replay import replay as run_again
 
     # DAYDRAFT_MODEL must not turn a replay into paid calls; only the flag does, wherever it stands.
-    model = model or options().model
+    model = model or (config().model.name if options().model_flag else None)
     with open_library() as library:
         language = library.language()
         if model and rules:
             raise DaydraftError("invalid_input", say(language, "trace.error.model_or_rules"))
         chosen = _turns(library, source, turn, langsmith)
     replays = []
-    again = run_again(chosen.values(), connect(model) if model else "rules" if rules else "recorded")
+    client = connect(replace(config().model, name=model or ""))
+    again = run_again(chosen.values(), client or ("rules" if rules else "recorded"), config().tracing)
     for (number, record), replayed in zip(chosen.items(), again, strict=True):
         replays.append(replayed)
         if not options().json:
@@ -121,13 +123,13 @@ def _turns(library: Library, source: str | None, turn: int | None, langsmith: bo
 def _find(library: Library, source: str | None, langsmith: bool) -> list[Record]:
     language = library.language()
     if langsmith:
-        from daydraft.tracing import download, uploader
+        from daydraft.tracing import download
 
-        if not source or not uploader.has_destination():
+        if not source or not config().tracing.has_destination:
             raise DaydraftError(
                 "invalid_input", say(language, "trace.error.no_key" if source else "trace.error.no_id")
             )
-        return download.from_langsmith(words([source]), library.user)
+        return download.from_langsmith(words([source]), library.user, config().tracing)
     if source and os.path.isfile(source):  # noqa: PTH113 (Path.is_file raises on an overlong name)
         return records.from_file(Path(source))
     store, user = library.store, library.user
@@ -145,7 +147,9 @@ def _list(library: Library) -> None:
 
 
 def _write(path: Path, content: Json) -> None:
-    text = json.dumps(redaction.without_secrets(content), ensure_ascii=False, indent=1)
+    text = json.dumps(
+        redaction.without_secrets(content, config().tracing.secrets), ensure_ascii=False, indent=1
+    )
     try:
         with path.open("x", encoding="utf-8") as file:
             file.write(text + "\n")

@@ -1,18 +1,16 @@
 """What a run reaches outside its state: the store, the model and the clock."""
 
 import datetime as dt
-import os
 from dataclasses import dataclass
 from functools import cache
 
 from langgraph.config import get_config
 
+from daydraft.config import Config
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.values import Json
 from daydraft.language.model import ModelClient, connect
-from daydraft.state.settings import clock_from, default_user
 from daydraft.store import Store
-from daydraft.store.database import default_location
 
 
 @dataclass(frozen=True)
@@ -26,15 +24,19 @@ class Services:
     """The caller holds the draft's lock and will finish a turn that a crash cut short."""
     snapshot: Json | None = None
     """A recorded snapshot, to use in place of reading anything."""
-    from_environment: bool = False
-    """A LangGraph server passes no services, so its store is opened when first needed."""
+    server_config: Config | None = None
+    """A LangGraph server passes no services, so its store is opened from this when first needed."""
+
+    @property
+    def from_environment(self) -> bool:
+        return self.server_config is not None
 
     def open_store(self) -> Store:
         if self.store:
             return self.store
-        if not self.from_environment:
+        if not self.server_config:
             raise DaydraftError("store_unavailable", "This run has no store.")
-        return _shared_store(default_location())
+        return _shared_store(self.server_config.db, self.server_config.connect_timeout)
 
 
 def services() -> Services:
@@ -42,12 +44,9 @@ def services() -> Services:
     given = get_config().get("configurable", {}).get("__daydraft_services")
     if isinstance(given, Services):
         return given
-    name = os.environ.get("DAYDRAFT_MODEL")
+    config = Config.from_env()
     return Services(
-        model=_shared_model(name) if name else None,
-        now=clock_from(None),
-        user=default_user(),
-        from_environment=True,
+        model=_shared_model(config.model), now=config.fixed_clock(), user=config.user, server_config=config
     )
 
 

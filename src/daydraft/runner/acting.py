@@ -44,7 +44,7 @@ def carry_out(run: Run, round_: Round, host: Host) -> Observation:
         (skill and skill.timeout) or request.command_seconds, request.max_seconds - run.spent.seconds
     )
     room = max(request.max_output - run.spent.output, 0)
-    receipt = run_once(action.command, _entry(run, round_, host), workspace, seconds, room, host.variables)
+    receipt = run_once(action.command, _entry(run, round_, host), workspace, seconds, room, host.environ)
     run.spent.output += receipt.size
     output = clipped(receipt.output, run.language)
     summary = say(run.language, f"seen.{receipt.stopped or 'exit'}", code=receipt.code)

@@ -5,7 +5,7 @@ import os
 import re
 import subprocess
 import sys
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -30,10 +30,11 @@ class Receipt:
     stopped: Literal["timeout", "output_limit", "interrupted"] | None = None
 
 
-def environment(also: Collection[str] = ()) -> dict[str, str]:
+def command_environment(environ: Mapping[str, str], also: Collection[str] = ()) -> dict[str, str]:
+    """Return the variables that a command may see: the harmless ones, and those that the user names."""
     kept = {
         name: value
-        for name, value in os.environ.items()
+        for name, value in environ.items()
         if name in also or (_HARMLESS.fullmatch(name) and not _SECRET.search(name))
     }
     return {**kept, "DAYDRAFT_PYTHON": sys.executable}
@@ -44,7 +45,7 @@ def was_started(entry: Path) -> bool:
 
 
 def run_once(
-    command: str, entry: Path, workspace: Path, seconds: float, room: int, variables: Collection[str] = ()
+    command: str, entry: Path, workspace: Path, seconds: float, room: int, environ: Mapping[str, str]
 ) -> Receipt:
     """`entry` is this command's folder in the journal. If it was started before, that result is awaited."""
     if os.name != "posix":
@@ -59,7 +60,7 @@ def run_once(
             supervisor = subprocess.Popen(
                 [sys.executable, "-I", "-S", _SUPERVISOR, entry, str(seconds), str(room), command],
                 cwd=workspace,
-                env=environment(variables),
+                env=environ,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,

@@ -2,17 +2,17 @@
 
 import os
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from typing import Literal
 
-import platformdirs
-
+from daydraft.config import Config
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.language.model import ModelClient, connect
+from daydraft.runner.commands import command_environment
 
 Reply = Literal["yes", "no", "all", "quit"]
 
@@ -25,8 +25,8 @@ class Host:
     model: ModelClient | None = None
     ask: Callable[[str], Reply] | None = None
     """Asks the user about a command. None: there is no one to ask."""
-    variables: tuple[str, ...] = ()
-    """Further environment variables that commands may see."""
+    environ: Mapping[str, str] = field(default_factory=dict)
+    """The environment that commands see."""
     run_id: str = field(default_factory=lambda: f"run-{uuid.uuid4().hex[:8]}")
     """The id that a run started here gets."""
 
@@ -49,15 +49,11 @@ class Host:
         return self.journals / sha256(run_id.encode()).hexdigest()[:24]
 
 
-def default_journals() -> Path:
-    return platformdirs.user_data_path("daydraft") / "runs"
-
-
 def server_host() -> Host:
-    root, model = os.environ.get("DAYDRAFT_RUNNER_ROOT"), os.environ.get("DAYDRAFT_MODEL")
-    return Host(
-        Path(root).expanduser() if root else None, default_journals(), _client(model) if model else None
-    )
+    """The entry point of a run on a LangGraph server."""
+    config = Config.from_env()
+    environ = command_environment(config.environ)
+    return Host(config.runner_root, config.data_dir / "runs", _client(config.model), environ=environ)
 
 
 _client = cache(connect)

@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.runner.graph import build_graph
 from daydraft.runner.history import KEPT_RUNS, RunRecord, forget_run, list_runs, record_run
-from daydraft.runner.host import Host, default_journals
+from daydraft.runner.host import Host
 from daydraft.runner.progress import Run
 from daydraft.runner.request import RunRequest
 from daydraft.runner.rounds import PAUSES
@@ -20,8 +20,8 @@ from daydraft.store import Store
 from daydraft.store.checkpoints import open_checkpointer
 
 
-def journals_of(store: Store) -> Path:
-    return default_journals() if store.is_postgres else store.path.with_name(f"{store.path.name}-runs")
+def journals_of(store: Store, data_dir: Path) -> Path:
+    return data_dir / "runs" if store.is_postgres else store.path.with_name(f"{store.path.name}-runs")
 
 
 def execute(

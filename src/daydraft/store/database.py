@@ -1,13 +1,11 @@
 """Opening the database, and its transactions."""
 
-import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Protocol
 
-import platformdirs
 import sqlalchemy as sa
 
 from daydraft.domain.models.errors import DaydraftError
@@ -41,15 +39,11 @@ class Backend(Protocol):
     def close(self) -> None: ...
 
 
-def default_location() -> str:
-    return os.environ.get("DAYDRAFT_DB") or str(platformdirs.user_data_path("daydraft") / "daydraft.db")
-
-
 class Store:
     """A SQLite file or a PostgreSQL database, brought to the current format on opening."""
 
-    def __init__(self, location: str | Path | None = None) -> None:
-        self._backend = _backend_for(str(location or default_location()))
+    def __init__(self, location: str | Path, connect_timeout: str | None = None) -> None:
+        self._backend = _backend_for(str(location), connect_timeout)
         self._locks = Locks(self._try_lock)
         self.name = self._backend.name
         """Where it is, without credentials."""
@@ -127,7 +121,7 @@ class Store:
             raise unavailable(self.name, error) from error
 
 
-def _backend_for(location: str) -> Backend:
+def _backend_for(location: str, connect_timeout: str | None) -> Backend:
     if re.match(r"postgres(ql)?(\+\w+)?://", location, re.IGNORECASE):
         try:
             from daydraft.store.postgres import Postgres
@@ -135,7 +129,7 @@ def _backend_for(location: str) -> Backend:
             raise DaydraftError(
                 "store_unavailable", "PostgreSQL needs an extra: install daydraft[postgres]."
             ) from error
-        return Postgres(location)
+        return Postgres(location, connect_timeout)
     # Taken for a path, these would become a file's name, password and all.
     if re.search(r"://|\bpassword\s*=|^:memory:$", location):
         raise DaydraftError("invalid_input", "The database must be a file's path or a postgresql:// URL.")

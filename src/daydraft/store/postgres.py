@@ -1,7 +1,6 @@
 """What is particular to a PostgreSQL server."""
 
 import hashlib
-import os
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -35,11 +34,11 @@ _SESSION = (
 class Postgres:
     errors = psycopg.Error
 
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, connect_timeout: str | None) -> None:
         given = _parameters(url)
         server = ":".join(given[part] for part in ("host", "port") if part in given)
         self.name = f"postgresql://{server}/{given.get('dbname', '')}"
-        timeout = {"connect_timeout": os.environ.get("PGCONNECT_TIMEOUT", "10")}
+        timeout = {"connect_timeout": connect_timeout or "10"}
         self._parameters: dict[str, Any] = _CLIENT_DEFAULTS | timeout | given | {"client_encoding": "utf8"}
         self.engine = sa.create_engine(
             "postgresql+psycopg://",

@@ -8,22 +8,24 @@ import langsmith
 from langsmith.utils import LangSmithError, LangSmithNotFoundError
 from urllib3.util import Retry
 
+from daydraft.config import TracingConfig
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.values import Json
 from daydraft.state.ids import thread_of
-from daydraft.tracing import redaction, uploader
+from daydraft.tracing import redaction
 from daydraft.tracing.records import Record, parse
 
 TIMEOUT_SECONDS = 15
 _AT_ONCE = 5
 
 
-def from_langsmith(name: str, user: str) -> list[Record]:
+def from_langsmith(name: str, user: str, config: TracingConfig) -> list[Record]:
     """A trace by its id, or a thread by its draft's. Turns that did no work are left out."""
+    project = config.project or "default"
     try:
-        traces = asyncio.run(_fetch(thread_of(user, name)))
+        traces = asyncio.run(_fetch(thread_of(user, name), project, config))
     except LangSmithNotFoundError:
-        raise DaydraftError("not_found", f"LangSmith has no project {uploader.project()!r}.") from None
+        raise DaydraftError("not_found", f"LangSmith has no project {project!r}.") from None
     except (LangSmithError, langsmith.APIError, OSError) as error:
         # Only the type: these errors quote part of the key.
         cause = type(error).__name__
@@ -31,7 +33,7 @@ def from_langsmith(name: str, user: str) -> list[Record]:
     if not traces:
         raise DaydraftError(
             "not_found",
-            f"There is no trace or thread {name!r} in the LangSmith project {uploader.project()!r}.",
+            f"There is no trace or thread {name!r} in the LangSmith project {project!r}.",
         )
     records = parse(filter(None, (_record(runs, name) for runs in traces)), name)
     if not records:
@@ -41,13 +43,15 @@ def from_langsmith(name: str, user: str) -> list[Record]:
     return records
 
 
-async def _fetch(id_: str) -> list[list[Any]]:
+async def _fetch(id_: str, project_name: str, config: TracingConfig) -> list[list[Any]]:
     client = langsmith.Client(
+        api_url=config.url,
+        api_key=config.key,
         auto_batch_tracing=False,
         timeout_ms=TIMEOUT_SECONDS * 1000,
         retry_config=Retry(total=0, raise_on_status=False),
     )
-    project = str(client.read_project(project_name=uploader.project()).id)
+    project = str(client.read_project(project_name=project_name).id)
 
     async def runs_of(trace_id: str) -> list[Any]:
         listed = client.traces.list_runs(

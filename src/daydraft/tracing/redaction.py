@@ -1,11 +1,8 @@
 """What may leave the machine in a trace."""
 
 import json
-import os
 import re
-from contextlib import suppress
 from typing import Any, get_args
-from urllib.parse import unquote, urlsplit
 
 from daydraft.domain.models.values import Json
 from daydraft.state.turn import Action
@@ -30,12 +27,6 @@ _OUTPUTS: Json = {
     "usage": dict.fromkeys(("calls", "input_tokens", "output_tokens")),
     **{name: {"code": None} for name in ("left_out", "warnings", "error")},
 }
-_SHORTEST_SECRET = 8
-
-
-def wanted() -> bool:
-    """Any value but a plain no counts, so that a misspelt yes does not send the user's text."""
-    return os.environ.get("DAYDRAFT_TRACE_REDACT", "").strip().lower() not in ("", "0", "false", "no", "off")
 
 
 def redacted(run: Json) -> Json:
@@ -62,10 +53,10 @@ def _only(shape: Json | None, value: Any) -> Any:
     return value if shape is None and isinstance(value, str | int) else None
 
 
-def without_secrets(value: Json) -> Json:
-    """Plain JSON with this process's keys and passwords blanked, wherever they were pasted or echoed."""
+def without_secrets(value: Json, secrets: tuple[str, ...]) -> Json:
+    """Plain JSON with these keys and passwords blanked, wherever they were pasted or echoed."""
     text = json.dumps(value)
-    found = [secret for secret in _secrets() if json.dumps(secret)[1:-1] in text]
+    found = [secret for secret in secrets if json.dumps(secret)[1:-1] in text]
     blanked: Json = _blank(value, re.compile("|".join(map(re.escape, found)))) if found else value
     return blanked
 
@@ -76,15 +67,3 @@ def _blank(value: Any, secrets: re.Pattern[str]) -> Any:
     if isinstance(value, list):
         return [_blank(item, secrets) for item in value]
     return secrets.sub("[key]", value) if isinstance(value, str) else value
-
-
-def _secrets() -> list[str]:
-    found = set()
-    for name, value in os.environ.items():
-        if name.endswith(("_KEY", "_TOKEN", "_SECRET", "PASSWORD")):
-            found.add(value.strip())
-        elif "://" in value:
-            with suppress(ValueError):
-                password = urlsplit(value).password or ""
-                found |= {password, unquote(password)}
-    return sorted((secret for secret in found if len(secret) >= _SHORTEST_SECRET), key=len, reverse=True)

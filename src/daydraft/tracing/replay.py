@@ -9,6 +9,7 @@ from langchain_core.runnables import RunnableConfig
 from langgraph.types import Overwrite
 from pydantic import BaseModel
 
+from daydraft.config import TracingConfig
 from daydraft.domain.models.values import Json, compact
 from daydraft.graph.planner import wire
 from daydraft.language.model import Answer, ModelClient, Prompt
@@ -40,14 +41,17 @@ class _Playback:
         return next(self._answers, Answer(failure="the record holds no further answer"))
 
 
-def replay(records: Iterable[Record], reader: Reader = "recorded") -> Iterator[Replayed]:
+def replay(
+    records: Iterable[Record], reader: Reader = "recorded", tracing: TracingConfig | None = None
+) -> Iterator[Replayed]:
     """Each turn starts from its own recorded draft, so one difference does not spill into the next turns."""
     # A thread of its own, or the replays would pass for turns of the original's.
     thread = str(uuid.uuid4())
     for record in records:
         result = None
         try:
-            result = Result.model_validate(_run(record, reader, thread))
+            with traced(tracing or TracingConfig()):
+                result = Result.model_validate(_run(record, reader, thread))
         except Exception as error:
             found = [Difference(path="exception", recorded=None, replayed=f"{type(error).__name__}: {error}")]
         else:
@@ -76,8 +80,7 @@ def _run(record: Record, reader: Reader, thread: str) -> Any:
         "metadata": {"thread_id": thread, "replay_of": record.trace_id or request.request_id},
         "tags": ["replay"],
     }
-    with traced():
-        return _graph().invoke(given, config)
+    return _graph().invoke(given, config)
 
 
 @cache

@@ -6,17 +6,17 @@ Here a trace is gathered in memory, and one daemon thread uploads it whole once 
 
 import atexit
 import logging
-import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from langchain_core.runnables.config import var_child_runnable_config
 from langsmith import Client, get_tracing_context, tracing_context
 from urllib3.util import Retry
 
+from daydraft.config import TracingConfig
 from daydraft.domain.models.values import Json
 from daydraft.tracing import redaction
 
@@ -29,44 +29,25 @@ _CONTEXTS = ("context", "given_context", "inline_context")
 log = logging.getLogger("daydraft.tracing")
 
 
-def setting(name: str) -> str:
-    """Read afresh: the SDK's own look-up is cached for the life of the process."""
-    return (os.environ.get(f"LANGSMITH_{name}") or os.environ.get(f"LANGCHAIN_{name}") or "").strip()
-
-
-def has_destination() -> bool:
-    return any(map(setting, ("API_KEY", "ENDPOINT", "RUNS_ENDPOINTS", "PROFILE")))
-
-
-def project() -> str:
-    return setting("PROJECT") or setting("SESSION") or "default"
-
-
-def courier() -> "TraceUploader | None":
-    """The client that the environment asks for; None if it does not ask for tracing."""
-    if (setting("TRACING_V2") or setting("TRACING")) != "true" or not has_destination():
-        return None
-    return _courier(setting("ENDPOINT"), setting("API_KEY"))
-
-
 @cache
-def _courier(*_destination: str) -> "TraceUploader | None":
+def uploader_for(config: TracingConfig) -> "TraceUploader | None":
+    """Return the one uploader for these settings, or None if they do not ask for tracing."""
     try:
-        return TraceUploader()
+        return TraceUploader(config) if config.enabled else None
     except Exception as error:
         log.warning("Nothing is traced: the LangSmith settings cannot be used (%s).", type(error).__name__)
         return None
 
 
 @contextmanager
-def traced() -> Iterator[None]:
+def traced(config: TracingConfig) -> Iterator[None]:
     """A graph that runs inside is a trace of its own, even when a host's graph or trace is calling."""
     outer = get_tracing_context()
-    client = None if outer["enabled"] is False else courier()
+    client = None if outer["enabled"] is False else uploader_for(config)
     # Inherited, a host's config would bring its tracer, which does not redact, and its checkpoint namespace.
     inherited = var_child_runnable_config.set(None)
     try:
-        name = outer["project_name"] or setting("PROJECT") or None
+        name = outer["project_name"] or config.project
         with tracing_context(enabled=client is not None, client=client, parent=False, project_name=name):
             yield
     finally:
@@ -74,15 +55,18 @@ def traced() -> Iterator[None]:
 
 
 class TraceUploader(Client):
-    def __init__(self) -> None:
+    def __init__(self, config: TracingConfig) -> None:
         super().__init__(
+            api_url=config.url,
+            api_key=config.key,
             auto_batch_tracing=False,
             # The runtime information repeats LANGSMITH_* variables, and runs git to find a revision.
             omit_traced_runtime_info=True,
             retry_config=Retry(total=0, raise_on_status=False),
-            anonymizer=redaction.without_secrets,
+            anonymizer=partial(redaction.without_secrets, secrets=config.secrets),
             tracing_error_callback=self._complain,
         )
+        self._redact = config.redact
         self._open_traces: dict[Any, dict[Any, Json]] = {}
         self._outbox: list[list[Json]] = []
         self._changed = threading.Condition()
@@ -107,7 +91,7 @@ class TraceUploader(Client):
         # Mending a checkpoint is no turn.
         if runs[run_id]["name"].endswith("UpdateState"):
             return
-        trace = _finished(list(runs.values()))
+        trace = _finished(list(runs.values()), self._redact)
         with self._changed:
             if len(self._outbox) < MOST_TRACES_HELD:
                 self._outbox.append(trace)
@@ -153,7 +137,7 @@ def _fields(run: Json) -> Json:
     }
 
 
-def _finished(runs: list[Json]) -> list[Json]:
+def _finished(runs: list[Json], redact: bool) -> list[Json]:
     """On a server the ids are not known until the turn has been read, so they are added at its end."""
     root = runs[0]
     requests = [run.get("outputs", {}).get("request") for run in runs if run["name"] == "read_turn"]
@@ -167,7 +151,7 @@ def _finished(runs: list[Json]) -> list[Json]:
         if run is not root:
             # A host's whole context would be repeated in every node's input.
             run["inputs"] = {name: value for name, value in run["inputs"].items() if name not in _CONTEXTS}
-    return [redaction.redacted(run) for run in runs] if redaction.wanted() else runs
+    return [redaction.redacted(run) for run in runs] if redact else runs
 
 
 # The SDK logs each failed upload at length; `_complain` says it once, in a line.

@@ -1,7 +1,7 @@
 """Who may reach the server, and under which names."""
 
 import ipaddress
-import os
+from collections.abc import Iterable
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
@@ -21,24 +21,9 @@ class Access:
     """The names that users type, each with its port unless that is 80 or 443."""
 
     @classmethod
-    def listening_on(cls, host: str, *, require_tokens: bool, public_hosts: list[str]) -> "Access":
+    def listening_on(cls, host: str, *, require_tokens: bool, public_hosts: Iterable[str]) -> "Access":
         names = tuple(_public_host(name) for name in public_hosts)
         return cls(require_tokens or bool(names) or not _is_loopback(host), names)
-
-    @classmethod
-    def from_environment(cls) -> "Access":
-        return cls.listening_on(
-            "localhost",
-            require_tokens=os.environ.get("DAYDRAFT_REQUIRE_TOKENS", "").lower() not in ("", "0", "false"),
-            public_hosts=os.environ.get("DAYDRAFT_PUBLIC_HOST", "").split(),
-        )
-
-    def environment(self) -> dict[str, str]:
-        """The variables from which a worker process rebuilds this."""
-        return {
-            "DAYDRAFT_REQUIRE_TOKENS": str(int(self.require_tokens)),
-            "DAYDRAFT_PUBLIC_HOST": " ".join(self.public_hosts),
-        }
 
     def refusal(self, headers: Headers, client: str) -> str | None:
         """Why this request may not be answered, whatever token it carries."""

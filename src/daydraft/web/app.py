@@ -14,6 +14,7 @@ from fastapi.security import HTTPBearer
 from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel, Field
 
+from daydraft.config import Config
 from daydraft.planner import Planner
 from daydraft.web.access import Access
 from daydraft.web.caller import ThePlanner
@@ -34,12 +35,15 @@ class Health(BaseModel):
 
 def create_app(planner: Planner | None = None, access: Access | None = None) -> FastAPI:
     """What is left out comes from the `DAYDRAFT_*` variables. A planner that is given stays open."""
-    access = access or Access.from_environment()
+    config = planner.config if planner else Config.from_env()
+    access = access or Access.listening_on(
+        "localhost", require_tokens=config.require_tokens, public_hosts=config.public_hosts
+    )
     health = Health(version=metadata.version("daydraft"), tokens=access.require_tokens)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, object]]:
-        with nullcontext(planner) if planner else Planner() as opened:
+        with nullcontext(planner) if planner else Planner(config=config) as opened:
             yield {"planner": opened, "turn_threads": CapacityLimiter(TURNS_AT_ONCE)}
 
     app = FastAPI(

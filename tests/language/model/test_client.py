@@ -4,12 +4,14 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 from langchain_core.runnables import RunnableLambda
 from langchain_core.tracers.run_collector import RunCollectorCallbackHandler
 
 import daydraft.language.model.provider  # noqa: F401 (loaded now, so that it takes none of a short deadline)
+from daydraft.config import Config
 from daydraft.domain.models.cards import Usage
 from daydraft.language.model import Prompt, connect
 from tests.support.endpoint import KEY, Reply, answer, completion, error
@@ -20,7 +22,7 @@ NO_SCHEMAS = error(400, "This response_format type is unavailable now")
 
 
 def ask():
-    return connect("scripted").ask(PROMPT)
+    return connect(replace(Config.from_env().model, name="scripted")).ask(PROMPT)
 
 
 def test_one_strict_request_gives_the_data_and_its_tokens(endpoint):
@@ -42,7 +44,7 @@ def test_one_strict_request_gives_the_data_and_its_tokens(endpoint):
 )
 def test_json_mode_follows_a_schema_that_is_refused_or_ignored_and_is_remembered(endpoint, first):
     endpoint.script(first, answer())
-    client = connect("scripted")
+    client = connect(Config.from_env().model)
     assert [client.ask(PROMPT).data for _ in range(2)] == [{"edits": []}] * 2
     assert [request.format for request in endpoint.requests] == ["json_schema", "json_object", "json_object"]
     system = endpoint.requests[1].body["messages"][0]["content"]
@@ -52,7 +54,7 @@ def test_json_mode_follows_a_schema_that_is_refused_or_ignored_and_is_remembered
 
 def test_json_mode_is_not_remembered_when_it_fails_too(endpoint):
     endpoint.script(NO_SCHEMAS, NO_SCHEMAS, answer())
-    client = connect("scripted")
+    client = connect(Config.from_env().model)
     assert "response_format" in client.ask(PROMPT).failure
     assert client.ask(PROMPT).data == {"edits": []}
     assert endpoint.requests[-1].format == "json_schema"
@@ -90,7 +92,10 @@ def test_an_answer_holds_nothing_that_a_store_would_refuse(endpoint):
 
 def test_a_verbatim_answer_keeps_its_lines_and_tabs(endpoint):
     endpoint.script(answer(file="a:\r\n\tb\n"))
-    assert connect("scripted").ask(Prompt("act", "", "", SCHEMA, verbatim=True)).data["file"] == "a:\r\n\tb\n"
+    assert (
+        connect(Config.from_env().model).ask(Prompt("act", "", "", SCHEMA, verbatim=True)).data["file"]
+        == "a:\r\n\tb\n"
+    )
 
 
 def test_the_deadline_holds_against_a_dripping_response_and_the_reading_stops(endpoint, monkeypatch):
@@ -181,12 +186,13 @@ def test_a_call_nests_in_the_trace_of_its_caller(endpoint):
 
 def test_threads_that_share_a_client_get_their_own_answers(endpoint):
     endpoint.script(lambda request: answer(question=request.facts))
-    client = connect("scripted")
+    client = connect(Config.from_env().model)
     with ThreadPoolExecutor(8) as pool:
         got = list(pool.map(lambda n: client.ask(Prompt("plan", "", str(n), SCHEMA)), range(16)))
     assert [it.data["question"] for it in got] == list(range(16))
 
 
 def test_connecting_loads_no_provider_library():
-    code = "import sys, daydraft.language.model as m; m.connect('x'); sys.exit('openai' in sys.modules)"
+    code = "import sys, daydraft.language.model as m; import daydraft.config as c; "
+    code += "m.connect(c.ModelConfig('x')); sys.exit('openai' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

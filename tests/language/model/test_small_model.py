@@ -2,9 +2,11 @@
 
 import dataclasses
 import os
+from dataclasses import replace
 
 import pytest
 
+from daydraft.config import Config
 from daydraft.language.model import Answer, connect
 from daydraft.planner import Planner
 from tests.language.model.day import assert_settled_cards_stand, assert_sound, plan, revise, settled_draft
@@ -32,7 +34,7 @@ class Witness:
     name = MODEL
 
     def __init__(self):
-        self.client = connect(MODEL)
+        self.client = connect(replace(Config.from_env().model, name=MODEL))
         self.listening = True
         self.answers = []
 

@@ -2,7 +2,11 @@
 
 import datetime as dt
 
+from pydantic import TypeAdapter, ValidationError
+
+from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.settings import Settings
+from daydraft.domain.models.values import Instant
 
 _DAY = dt.timedelta(days=1)
 
@@ -36,3 +40,10 @@ def _rollover(settings: Settings) -> dt.time:
     if settings.day_end <= settings.day_start:
         return min(max(settings.day_rollover, settings.day_end), settings.day_start)
     return min(settings.day_rollover, settings.day_start)
+
+
+def parse_instant(given: dt.datetime | str) -> dt.datetime:
+    try:
+        return TypeAdapter(Instant).validate_python(given)
+    except ValidationError:
+        raise DaydraftError("invalid_input", f"The clock must be an ISO instant, not {given!r}.") from None

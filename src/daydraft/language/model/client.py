@@ -3,13 +3,13 @@
 import contextvars
 import json
 import math
-import os
 import re
 import threading
 import time
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
+from daydraft.config import ModelConfig
 from daydraft.domain.models.cards import Usage
 from daydraft.domain.models.values import Json
 from daydraft.language.model.exchange import Answer, ModelClient, Prompt
@@ -22,9 +22,9 @@ DEFAULT_DEADLINE = 30.0
 LONGEST_RETRY_WAIT = 2.0
 
 
-def connect(name: str) -> ModelClient:
-    """A client for the endpoint that the environment names. Nothing is loaded or sent until it is asked."""
-    return ChatClient(name)
+def connect(config: ModelConfig) -> ModelClient | None:
+    """Return a client, or None if no model is named. Nothing is loaded or sent until it is asked."""
+    return ChatClient(config) if config.name else None
 
 
 @dataclass
@@ -37,16 +37,16 @@ class _Call:
 
 
 class ChatClient:
-    def __init__(self, name: str) -> None:
-        self.name = name
-        self._environment = {key: os.environ.get(key, "").strip() for key in _VARIABLES}
+    def __init__(self, config: ModelConfig) -> None:
+        self.name = config.name
+        self._config = config
         self._lock = threading.Lock()
         self._provider: Provider | None = None
         self._needs_json_mode = False
 
     def ask(self, prompt: Prompt) -> Answer:
         try:
-            seconds = _seconds(self._environment["DAYDRAFT_MODEL_TIMEOUT"])
+            seconds = _seconds(self._config.timeout)
         except Fault as fault:
             return Answer(failure=fault.cause)
         call = _Call(ends=time.monotonic() + seconds)
@@ -106,29 +106,19 @@ class ChatClient:
     def _connected(self) -> "Provider":
         with self._lock:
             if self._provider is None:
-                key = self._environment["OPENAI_API_KEY"]
-                url = self._environment["OPENAI_API_BASE"] or self._environment["OPENAI_BASE_URL"]
+                key, url = self._config.key, self._config.url
                 if not key and not url:
                     raise Fault("OPENAI_API_KEY is not set (for a local model, set OPENAI_BASE_URL)")
                 if not re.fullmatch(r"[!-~]*", key):
                     raise Fault("OPENAI_API_KEY holds a space or a character that no key has")
                 if url and not re.match(r"https?://", url, re.IGNORECASE):
                     raise Fault("OPENAI_BASE_URL must start with http:// or https://")
-                options = _options(self._environment["DAYDRAFT_MODEL_OPTIONS"])
+                options = _options(self._config.options)
 
                 from daydraft.language.model.provider import Provider
 
                 self._provider = Provider(self.name, url or None, key, options)
             return self._provider
-
-
-_VARIABLES = (
-    "OPENAI_API_KEY",
-    "OPENAI_BASE_URL",
-    "OPENAI_API_BASE",
-    "DAYDRAFT_MODEL_TIMEOUT",
-    "DAYDRAFT_MODEL_OPTIONS",
-)
 
 
 def with_schema_in_words(prompt: Prompt) -> Prompt:

@@ -1,0 +1,150 @@
+"""Everything that Daydraft takes from its environment. No other module reads it.
+
+Each entry point builds one `Config` and passes it down. One process may serve commands with different
+environments, so a module may cache what it makes from a config only under that config's values.
+"""
+
+import datetime as dt
+import os
+import shlex
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal, Self
+from urllib.parse import unquote, urlsplit
+
+import platformdirs
+
+_SHORTEST_SECRET = 8
+
+
+@dataclass(frozen=True)
+class ModelConfig:
+    """The values are as the user wrote them: the client reports a bad one when it is first asked."""
+
+    name: str = ""
+    """Empty for no model."""
+    url: str = field(default="", repr=False)
+    key: str = field(default="", repr=False)
+    timeout: str = ""
+    options: str = ""
+
+
+@dataclass(frozen=True)
+class TracingConfig:
+    enabled: bool = False
+    has_destination: bool = False
+    url: str | None = None
+    key: str | None = field(default=None, repr=False)
+    project: str | None = None
+    redact: bool = False
+    secrets: tuple[str, ...] = field(default=(), repr=False)
+    """Keys and passwords to blank in traces, longest first."""
+
+
+@dataclass(frozen=True)
+class Config:
+    db: str = field(repr=False)
+    user: str
+    now: dt.datetime | str | None
+    language: Literal["en", "zh"]
+    """The system's, for when the user has written nothing to tell by."""
+    data_dir: Path
+    model: ModelConfig
+    tracing: TracingConfig
+    require_tokens: bool
+    public_hosts: tuple[str, ...]
+    runner_root: Path | None
+    connect_timeout: str | None
+    """Of PostgreSQL, in seconds."""
+    environ: Mapping[str, str] = field(repr=False, compare=False)
+    """All the variables, for child processes."""
+
+    @classmethod
+    def from_env(cls, environ: Mapping[str, str] | None = None) -> Self:
+        """Read the given variables, by default this process's."""
+        env = dict(os.environ if environ is None else environ)
+        data_dir = platformdirs.user_data_path("daydraft")
+        root = _first(env, "DAYDRAFT_RUNNER_ROOT")
+        return cls(
+            db=env.get("DAYDRAFT_DB") or str(data_dir / "daydraft.db"),
+            user=env.get("DAYDRAFT_USER") or "local",
+            now=env.get("DAYDRAFT_NOW") or None,
+            language="zh" if _first(env, "LC_ALL", "LC_MESSAGES", "LANG").startswith("zh") else "en",
+            data_dir=data_dir,
+            model=ModelConfig(
+                name=_first(env, "DAYDRAFT_MODEL"),
+                url=_first(env, "OPENAI_API_BASE", "OPENAI_BASE_URL"),
+                key=_first(env, "OPENAI_API_KEY"),
+                timeout=_first(env, "DAYDRAFT_MODEL_TIMEOUT"),
+                options=_first(env, "DAYDRAFT_MODEL_OPTIONS"),
+            ),
+            tracing=_tracing(env),
+            require_tokens=_is_on(env, "DAYDRAFT_REQUIRE_TOKENS"),
+            public_hosts=tuple(env.get("DAYDRAFT_PUBLIC_HOST", "").split()),
+            runner_root=Path(root).expanduser() if root else None,
+            connect_timeout=env.get("PGCONNECT_TIMEOUT"),
+            environ=env,
+        )
+
+    def fixed_clock(self) -> dt.datetime | None:
+        """None for the real clock. Without an offset it is in the user's zone."""
+        # Imported here, so that --help does not load pydantic.
+        from daydraft.domain.time.clock import parse_instant
+
+        return parse_instant(self.now) if self.now else None
+
+    def editor(self, windows: bool = os.name == "nt") -> list[str]:
+        """The command that opens a text file. On Windows a backslash is part of a path, not an escape."""
+        command = _first(self.environ, "VISUAL", "EDITOR") or ("notepad" if windows else "vi")
+        return shlex.split(command.replace("\\", "\\\\") if windows else command)
+
+    def export(self) -> None:
+        """Put what flags may have changed into this process's environment, for its workers to inherit."""
+        os.environ.update(
+            DAYDRAFT_DB=self.db,
+            DAYDRAFT_USER=self.user,
+            DAYDRAFT_NOW=str(self.now or ""),
+            DAYDRAFT_MODEL=self.model.name,
+            DAYDRAFT_REQUIRE_TOKENS=str(int(self.require_tokens)),
+            DAYDRAFT_PUBLIC_HOST=" ".join(self.public_hosts),
+        )
+
+
+def _first(env: Mapping[str, str], *names: str) -> str:
+    return next(filter(None, (env.get(name, "").strip() for name in names)), "")
+
+
+def _is_on(env: Mapping[str, str], name: str) -> bool:
+    """Anything but a plain no is a yes, so that a misspelling does not turn a protection off."""
+    return _first(env, name).lower() not in ("", "0", "f", "false", "n", "no", "off")
+
+
+def _tracing(env: Mapping[str, str]) -> TracingConfig:
+    def setting(*names: str) -> str | None:
+        return _first(env, *(f"{sdk}_{name}" for name in names for sdk in ("LANGSMITH", "LANGCHAIN"))) or None
+
+    has_destination = bool(setting("API_KEY", "ENDPOINT", "RUNS_ENDPOINTS", "PROFILE"))
+    return TracingConfig(
+        enabled=has_destination and setting("TRACING_V2", "TRACING") == "true",
+        has_destination=has_destination,
+        url=setting("ENDPOINT"),
+        key=setting("API_KEY"),
+        project=setting("PROJECT", "SESSION"),
+        redact=_is_on(env, "DAYDRAFT_TRACE_REDACT"),
+        secrets=_secrets(env),
+    )
+
+
+def _secrets(env: Mapping[str, str]) -> tuple[str, ...]:
+    found = set()
+    for name, value in env.items():
+        if name.endswith(("_KEY", "_TOKEN", "_SECRET", "PASSWORD")):
+            found.add(value.strip())
+        elif "://" in value:
+            with suppress(ValueError):
+                password = urlsplit(value).password or ""
+                found |= {password, unquote(password)}
+    long_enough = sorted(secret for secret in found if len(secret) >= _SHORTEST_SECRET)
+    return tuple(sorted(long_enough, key=len, reverse=True))
