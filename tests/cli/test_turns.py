@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from daydraft import Result
-from daydraft.cli.prompt import understand
+from daydraft.cli.repl import parse_line
 from daydraft.domain.models.values import MAX_BYTES
 from tests.support.cli import daydraft, ok
 
@@ -176,7 +176,7 @@ def test_turn_outlives_a_fault_of_its_own(monkeypatch):
     ],
 )
 def test_the_prompt_tells_commands_from_revisions(line, action, fields):
-    assert understand(line)[:2] == (action, fields)
+    assert parse_line(line)[:2] == (action, fields)
 
 
 @pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs a pseudo-terminal")

@@ -158,7 +158,7 @@ def test_runs_are_kept_per_user_and_the_oldest_are_forgotten(job, monkeypatch, t
             connection.exec_driver_sql("SELECT count(*) FROM documents WHERE kind LIKE 'rounds%'").scalar()
             == 2
         )
-        assert len(list(session.journals_of(store, Config.from_env().data_dir).iterdir())) == 2
+        assert len(list(session.journal_folder(store, Config.from_env().data_dir).iterdir())) == 2
 
 
 @pytest.mark.parametrize(

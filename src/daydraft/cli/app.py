@@ -54,7 +54,7 @@ SECTIONS: dict[str, dict[str, tuple[str, str]]] = {
         "learned": ("profile:learned", "Show or reset what was learnt from use."),
     },
     "For programs": {
-        "turn": ("lines:turn", "Answer JSON turns, one a line."),
+        "turn": ("json_lines:turn", "Answer JSON turns, one a line."),
         "serve": ("serve:serve", "Serve the web page and the HTTP API."),
         "token": ("serve:token", "Keep the HTTP API's access tokens."),
         "trace": ("tracing:trace", "Show what each node did in a draft or a run."),
@@ -85,7 +85,7 @@ class _PlainArgument(TyperArgument):
         return self.metavar or "", self.help or ""
 
 
-def _completed(command: Any) -> Any:
+def _with_shared_options(command: Any) -> Any:
     """The command and its subcommands, with plain help and the shared options."""
     for param in command.params:
         if isinstance(param, TyperArgument):
@@ -94,14 +94,14 @@ def _completed(command: Any) -> Any:
     shared = _compile(options.declaration, "shared").params
     command.params += [param for param in shared if taken.isdisjoint(param.opts)]
     for subcommand in getattr(command, "commands", {}).values():
-        _completed(subcommand)
+        _with_shared_options(subcommand)
     return command
 
 
 @cache
 def load(name: str) -> Any:
     module, _, attribute = COMMANDS[name][0].partition(":")
-    return _completed(_compile(getattr(import_module(f"daydraft.cli.{module}"), attribute), name))
+    return _with_shared_options(_compile(getattr(import_module(f"daydraft.cli.{module}"), attribute), name))
 
 
 class _LazyGroup(TyperGroup):
@@ -145,7 +145,7 @@ def _daydraft(
 
 
 def root() -> Any:
-    return _completed(typer.main.get_group(app))
+    return _with_shared_options(typer.main.get_group(app))
 
 
 def run(arguments: Sequence[str], config: Config | None = None) -> int:

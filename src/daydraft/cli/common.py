@@ -79,7 +79,7 @@ def exit_code(code: ErrorCode) -> int:
     return 1 if code == "store_unavailable" else 2
 
 
-def complain(message: str) -> None:
+def print_error(message: str) -> None:
     for line in message.splitlines():
         err().print(plain(line, "red"), soft_wrap=True)
 
@@ -92,7 +92,7 @@ def report_failure(error: Exception) -> int:
         raise error
     if options().json:
         print_json({"error": {"code": error.code, "message": error.message}})
-    complain(error.message)
+    print_error(error.message)
     return exit_code(error.code)
 
 
@@ -125,7 +125,7 @@ def library_on(store: "Store") -> "Library":
 
 @contextmanager
 def open_library() -> Iterator["Library"]:
-    """Also the way to `.store`, `.user`, `.now`, `.today` and `.language()`."""
+    """Open the user's library, which also gives `.store`, `.user`, `.now`, `.today` and `.language()`."""
     with open_store() as store:
         yield library_on(store)
 

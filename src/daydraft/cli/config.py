@@ -8,8 +8,8 @@ import typer
 
 from daydraft.cli import flags
 from daydraft.cli.common import open_library, plain, report, say, words
+from daydraft.cli.views.formatter import Formatter
 from daydraft.cli.views.layout import Row, padded, widest
-from daydraft.cli.views.phrases import Formatter
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.settings import Settings
 from daydraft.domain.models.values import WEEKDAYS, Json
@@ -34,29 +34,29 @@ def config(
     name, value = [*re.split(r"[=\s]+", typed, maxsplit=1), ""][:2]
     name = name.replace("-", "_")
     with open_library() as library:
-        voice, values = flags.voice_of(library), _values(library)
+        fmt, values = flags.formatter_for(library), _values(library)
         if (name or reset) and name not in values:
-            raise DaydraftError("invalid_input", voice("config.unknown", name=name, names=", ".join(values)))
+            raise DaydraftError("invalid_input", fmt("config.unknown", name=name, names=", ".join(values)))
         if value or reset:
-            fields = {name: None if reset else _read(name, value, values, voice)}
+            fields = {name: None if reset else _read(name, value, values, fmt)}
             if name in Settings.model_fields:
                 library.change_settings(fields)
             else:
                 library.profile.change_preferences(fields)
-            voice, values = flags.voice_of(library), _values(library)
+            fmt, values = flags.formatter_for(library), _values(library)
     shown = {name: values[name]} if name else values
-    report(shown, *_rows(shown, voice))
+    report(shown, *_rows(shown, fmt))
 
 
 def _values(library: Library) -> Json:
     return library.settings().model_dump(mode="json") | library.profile.preferences().model_dump(mode="json")
 
 
-def _read(name: str, text: str, values: Json, voice: Formatter) -> object:
+def _read(name: str, text: str, values: Json, fmt: Formatter) -> object:
     if text.casefold() in flags.vocabulary("none"):
         return None
     if name.endswith("_minutes"):
-        return flags.minutes(text, voice)
+        return flags.minutes(text, fmt)
     if name == "workdays":
         return _weekdays(text)
     if name == "avoid_tags":
@@ -80,14 +80,12 @@ def _weekdays(text: str) -> list[str]:
     return [day for day in WEEKDAYS if day in days]
 
 
-def _rows(values: Json, voice: Formatter) -> list[Row]:
-    about, width = say.entry(voice.language, "config.about"), widest(list(values))
+def _rows(values: Json, fmt: Formatter) -> list[Row]:
+    about, width = say.entry(fmt.language, "config.about"), widest(list(values))
     rows = []
     for name, value in values.items():
         shown = (
-            voice("config.system", zone=voice.settings.zone)
-            if name == "timezone" and not value
-            else _text(value)
+            fmt("config.system", zone=fmt.settings.zone) if name == "timezone" and not value else _text(value)
         )
         body = plain(padded(shown, 23)).append_text(plain(f"  {about.get(name, '')}", "dim"))
         rows.append(Row(plain(f"{padded(name, width)}  ", "cyan"), body))

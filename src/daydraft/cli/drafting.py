@@ -10,7 +10,7 @@ import typer
 from daydraft.cli import flags
 from daydraft.cli.common import err, words
 from daydraft.cli.options import options
-from daydraft.cli.turns import DateOption, SessionOption, Turns, open_turns
+from daydraft.cli.turns import DateOption, DraftSession, SessionOption, open_session
 from daydraft.domain.models.errors import DaydraftError
 
 Cards = Annotated[list[str], typer.Argument(metavar="CARD...", help='Numbers (1 3, 1-4), a title, or "all".')]
@@ -33,24 +33,24 @@ def plan(
     On a terminal it stays open: type a revision in your own words, or "help".
     """
     text = words(brief)
-    with open_turns(session, date) as turns:
+    with open_session(session, date) as turns:
         if new and session:
-            raise DaydraftError("invalid_input", turns.voice("error.new_and_session"))
+            raise DaydraftError("invalid_input", turns.fmt("error.new_and_session"))
         if files:
             _import(turns, files, text)
         turns.session = None if new else turns.current_session()
         turns.at_prompt = sys.stdin.isatty() and sys.stdout.isatty() and not (no_input or options().json)
         # With no words to go by, not even in the store, the system's language decides.
-        language = None if text or turns.session else turns.voice.language
+        language = None if text or turns.session else turns.fmt.language
         result = turns.send("plan", planning_brief={"raw_text": text} if text else None, language=language)
         turns.finish(result, "draft")
         if turns.at_prompt:
-            from daydraft.cli.prompt import converse
+            from daydraft.cli.repl import run_repl
 
-            converse(turns, result)
+            run_repl(turns, result)
 
 
-def _import(turns: Turns, files: list[Path], brief: str) -> None:
+def _import(turns: DraftSession, files: list[Path], brief: str) -> None:
     from daydraft.cli.views.imports import summary
     from daydraft.sources.importing import import_files
     from daydraft.sources.report import ImportOptions
@@ -70,25 +70,25 @@ def revise(
     session: SessionOption = None,
 ) -> None:
     """Change the draft in your own words. Accepted cards stay as they are."""
-    with open_turns(session, date, follow=True) as turns:
+    with open_session(session, date, follow=True) as turns:
         turns.finish(turns.send("revise", latest_user_instruction=words(text)), "changes")
 
 
 def accept(cards: Cards, date: DateOption = None, session: SessionOption = None) -> None:
     """Put cards on the day. Nothing changes an accepted card until you reopen it."""
-    with open_turns(session, date, follow=True) as turns:
+    with open_session(session, date, follow=True) as turns:
         turns.finish(turns.send_cards("accept", cards), "changes")
 
 
 def dismiss(cards: Cards, date: DateOption = None, session: SessionOption = None) -> None:
     """Say no to cards. They do not come back that day unless you ask."""
-    with open_turns(session, date, follow=True) as turns:
+    with open_session(session, date, follow=True) as turns:
         turns.finish(turns.send_cards("dismiss", cards), "changes")
 
 
 def reopen(cards: Cards, date: DateOption = None, session: SessionOption = None) -> None:
     """Make accepted or dismissed cards editable again."""
-    with open_turns(session, date, follow=True) as turns:
+    with open_session(session, date, follow=True) as turns:
         turns.finish(turns.send_cards("reopen", cards), "changes")
 
 
@@ -103,8 +103,8 @@ def snooze(
     """Hide cards until a later day: `snooze 3 until thursday`."""
     if not until:
         cards, until = _split_off_day(cards)
-    with open_turns(session, date, follow=True) as turns:
-        day = flags.date(until, turns.voice) if until else None
+    with open_session(session, date, follow=True) as turns:
+        day = flags.date(until, turns.fmt) if until else None
         turns.finish(turns.send_cards("snooze", cards, until=day), "changes")
 
 
@@ -121,7 +121,7 @@ def _split_off_day(arguments: list[str]) -> tuple[list[str], str]:
 
 def undo(date: DateOption = None, session: SessionOption = None) -> None:
     """Take back the last change to the draft, and what it did to your tasks."""
-    with open_turns(session, date, follow=True) as turns:
+    with open_session(session, date, follow=True) as turns:
         turns.finish(turns.send("undo"), "changes")
 
 
@@ -133,7 +133,7 @@ def show(
     session: SessionOption = None,
 ) -> None:
     """Show the draft as it stands."""
-    with open_turns(session, date, follow=True) as turns:
+    with open_session(session, date, follow=True) as turns:
         turns.finish(turns.send("show"), "left_out" if left_out else "draft")
 
 
@@ -145,5 +145,5 @@ def why(
     session: SessionOption = None,
 ) -> None:
     """Say why a task is, or is not, on a card, and what would change that."""
-    with open_turns(session, date, follow=True) as turns:
+    with open_session(session, date, follow=True) as turns:
         turns.finish(turns.send("why", task_id=words(task)), "why")

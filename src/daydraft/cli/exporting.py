@@ -32,7 +32,7 @@ def export(
             # Indented, a very large export would be past the size that can be imported.
             print_json(exported, indent=2 if len(exported["tasks"]) < _INDENTED else None)
             return
-        settings, day = library.settings(), flags.date(date, flags.voice_of(library)) if date else None
+        settings, day = library.settings(), flags.date(date, flags.formatter_for(library)) if date else None
     from daydraft.sources.export.day import export_day
 
     with open_planner() as planner:

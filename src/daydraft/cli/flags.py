@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import TypeVar, get_args
 
 from daydraft.cli.common import say, words
-from daydraft.cli.views.phrases import Formatter
+from daydraft.cli.views.formatter import Formatter
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.values import Json, Language
 from daydraft.services import Library
@@ -23,7 +23,7 @@ def vocabulary(key: str) -> list[str]:
     return sorted(typed, key=len, reverse=True)
 
 
-def voice_of(library: Library, text: str = "") -> Formatter:
+def formatter_for(library: Library, text: str = "") -> Formatter:
     return Formatter(library.language(text), library.today, library.settings())
 
 
@@ -40,7 +40,7 @@ def card_numbers(text: str) -> list[str] | None:
     return numbers or None
 
 
-def readings(arguments: Sequence[str]) -> list[list[str]]:
+def interpretations(arguments: Sequence[str]) -> list[list[str]]:
     """What arguments may name, the likeliest first: `done write report` is one title before it is two."""
     if numbers := card_numbers(words(arguments)):
         return [numbers]
@@ -50,8 +50,8 @@ def readings(arguments: Sequence[str]) -> list[list[str]]:
 
 
 def first_found(arguments: Sequence[str], use: Callable[[list[str]], T]) -> T:
-    """Call `use` with the first reading that names something; else fail as the likeliest did."""
-    likeliest, *others = readings(arguments)
+    """Call `use` with each interpretation until one is found, or raise the first one's error."""
+    likeliest, *others = interpretations(arguments)
     try:
         return use(likeliest)
     except DaydraftError as error:
@@ -61,46 +61,46 @@ def first_found(arguments: Sequence[str], use: Callable[[list[str]], T]) -> T:
         raise
 
 
-def date(text: str, voice: Formatter) -> dt.date:
+def date(text: str, fmt: Formatter) -> dt.date:
     with suppress(ValueError):
         return dt.date.fromisoformat(text)
     # The rule reader looks only ahead, but a day is often closed the morning after.
     if text.casefold() in vocabulary("yesterday"):
-        return voice.today - dt.timedelta(days=1)
+        return fmt.today - dt.timedelta(days=1)
     from daydraft.language.rules import read_date
 
-    return _understood(read_date(words([text]), voice.today), "date", text, voice)
+    return _require(read_date(words([text]), fmt.today), "date", text, fmt)
 
 
-def moment(text: str, voice: Formatter) -> dt.date:
+def moment(text: str, fmt: Formatter) -> dt.date:
     """A date, with or without a clock time after it."""
     timed = re.fullmatch(r"(.*?)[ T]?(?:at )?(\d\d?:\d\d)", text.strip())
     if len(text) > len("2026-03-23"):
         with suppress(ValueError):
             return dt.datetime.fromisoformat(text)
     if not timed:
-        return date(text, voice)
+        return date(text, fmt)
     try:
         time = dt.time.fromisoformat(timed[2].zfill(5))
     except ValueError:
-        raise _unreadable("date", text, voice) from None
-    return dt.datetime.combine(date(timed[1].strip(), voice) if timed[1] else voice.today, time)
+        raise _unreadable("date", text, fmt) from None
+    return dt.datetime.combine(date(timed[1].strip(), fmt) if timed[1] else fmt.today, time)
 
 
-def minutes(text: str, voice: Formatter) -> int:
+def minutes(text: str, fmt: Formatter) -> int:
     if re.fullmatch(r"[0-9]{1,9}", text):
         return int(text)
     from daydraft.language.rules import read_minutes
 
-    return _understood(read_minutes(words([text])), "minutes", text, voice)
+    return _require(read_minutes(words([text])), "minutes", text, fmt)
 
 
-def repeat(text: str, voice: Formatter) -> str:
+def repeat(text: str, fmt: Formatter) -> str:
     if "FREQ=" in text.upper():
         return text
     from daydraft.language.rules import read_repeat
 
-    return _understood(read_repeat(words([text])), "repeat", text, voice)
+    return _require(read_repeat(words([text])), "repeat", text, fmt)
 
 
 def items(texts: Sequence[str]) -> list[str]:
@@ -108,7 +108,7 @@ def items(texts: Sequence[str]) -> list[str]:
     return [item.strip() for text in texts for item in re.split("[,，、]", words([text])) if item.strip()]
 
 
-def fields(voice: Formatter, **given: str | list[str] | None) -> Json:
+def fields(fmt: Formatter, **given: str | list[str] | None) -> Json:
     """The flags that were given, read into the library's fields. "none" clears one."""
     readers: dict[str, Callable[[str, Formatter], object]] = {
         "due": moment,
@@ -126,15 +126,15 @@ def fields(voice: Formatter, **given: str | list[str] | None) -> Json:
         elif isinstance(value, list):
             read[name] = items(value)
         else:
-            read[name] = readers[name](value, voice) if name in readers else words([value])
+            read[name] = readers[name](value, fmt) if name in readers else words([value])
     return read
 
 
-def _understood(value: T | None, kind: str, text: str, voice: Formatter) -> T:
+def _require(value: T | None, kind: str, text: str, fmt: Formatter) -> T:
     if value is None:
-        raise _unreadable(kind, text, voice)
+        raise _unreadable(kind, text, fmt)
     return value
 
 
-def _unreadable(kind: str, text: str, voice: Formatter) -> DaydraftError:
-    return DaydraftError("invalid_input", voice(f"error.{kind}", text=text[:80]))
+def _unreadable(kind: str, text: str, fmt: Formatter) -> DaydraftError:
+    return DaydraftError("invalid_input", fmt(f"error.{kind}", text=text[:80]))

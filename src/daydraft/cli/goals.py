@@ -16,8 +16,10 @@ from daydraft.services import GoalFields, Library, TaskFields
 
 app = group("Keep long-term plans. The next step of an active one may get a card.", lambda _: "show")
 
-Goal = Annotated[str, typer.Argument(metavar="GOAL", help="Its id or title.")]
-Step = Annotated[str | None, typer.Argument(metavar="[STEP]", help="One of its steps, by id or title.")]
+GoalArgument = Annotated[str, typer.Argument(metavar="GOAL", help="Its id or title.")]
+StepArgument = Annotated[
+    str | None, typer.Argument(metavar="[STEP]", help="One of its steps, by id or title.")
+]
 After = Annotated[
     list[str] | None, typer.Option(metavar="STEP", help="It waits for this step or outcome. May be repeated.")
 ]
@@ -38,14 +40,14 @@ def show(
     with open_library() as library:
         if goal:
             return _report(library, library.goals.find(words(goal)))
-        voice, plans = flags.voice_of(library), library.goals.all()
+        fmt, plans = flags.formatter_for(library), library.goals.all()
         progress = library.goals.progress(plans)
     lines: list[RenderableType] = []
     for one in progress:
-        lines += ["", *view.summary(one, voice)]
+        lines += ["", *view.summary(one, fmt)]
     return report(
         [{**dict(plan), "progress": one} for plan, one in zip(plans, progress, strict=True)],
-        *(lines[1:] or [voice.line("goal.none", "dim")]),
+        *(lines[1:] or [fmt.line("goal.none", "dim")]),
     )
 
 
@@ -60,13 +62,13 @@ def add(
 ) -> None:
     """Add a goal, with a chain of steps if you know them."""
     with open_library() as library:
-        given = flags.fields(flags.voice_of(library, title), title=title, due=due)
+        given = flags.fields(flags.formatter_for(library, title), title=title, due=due)
         _report(library, library.goals.add(GoalFields(**given), [words([step]) for step in steps or ()]))
 
 
 @app.command("step")
 def add_step(
-    goal: Goal,
+    goal: GoalArgument,
     text: Annotated[list[str], typer.Argument(metavar="TEXT", help="The step, in plain words.")],
     after: After = None,
     instead_of: Annotated[
@@ -80,15 +82,15 @@ def add_step(
 ) -> None:
     """Add a step. Of alternatives, the route with the least work left is offered."""
     with open_library() as library:
-        voice = flags.voice_of(library, words(text))
-        given = flags.fields(voice, depends_on=after, provides=provides, minutes=minutes, due=due)
-        fields = TaskFields(**given, **flags.fields(voice, not_before=not_before))
+        fmt = flags.formatter_for(library, words(text))
+        given = flags.fields(fmt, depends_on=after, provides=provides, minutes=minutes, due=due)
+        fields = TaskFields(**given, **flags.fields(fmt, not_before=not_before))
         _report(library, library.goals.add_step(words([goal]), words(text), fields, instead_of=instead_of))
 
 
 @app.command()
 def edit(
-    goal: Goal,
+    goal: GoalArgument,
     title: Title = None,
     due: Due = None,
     status: Annotated[
@@ -101,13 +103,13 @@ def edit(
 ) -> None:
     """Change, pause or resume a goal."""
     with open_library() as library:
-        given = flags.fields(flags.voice_of(library), title=title, due=due, status=status, goal=reach)
+        given = flags.fields(flags.formatter_for(library), title=title, due=due, status=status, goal=reach)
         _report(library, library.goals.edit(words([goal]), GoalFields(**given)))
 
 
 @app.command("edit-step")
 def edit_step(
-    goal: Goal,
+    goal: GoalArgument,
     step: Annotated[str, typer.Argument(metavar="STEP", help="Its id or title.")],
     title: Title = None,
     status: Annotated[TaskStatus | None, typer.Option(help="todo brings a closed step back.")] = None,
@@ -120,15 +122,15 @@ def edit_step(
 ) -> None:
     """Change a step. "none" clears a value: `--after none`."""
     with open_library() as library:
-        voice = flags.voice_of(library)
+        fmt = flags.formatter_for(library)
         given: Json = {"blocked": None} if unblock else {}
-        given |= flags.fields(voice, title=title, status=status, depends_on=after, provides=provides)
-        given |= flags.fields(voice, minutes=minutes, due=due, not_before=not_before)
+        given |= flags.fields(fmt, title=title, status=status, depends_on=after, provides=provides)
+        given |= flags.fields(fmt, minutes=minutes, due=due, not_before=not_before)
         _report(library, library.goals.edit_step(words([goal]), words([step]), TaskFields(**given)))
 
 
 @app.command()
-def done(goal: Goal, step: Step = None) -> None:
+def done(goal: GoalArgument, step: StepArgument = None) -> None:
     """Finish a step, or without one the whole goal."""
     with open_library() as library:
         goals, ref = library.goals, words([goal])
@@ -139,16 +141,16 @@ def done(goal: Goal, step: Step = None) -> None:
 
 
 @app.command()
-def remove(goal: Goal, step: Step = None) -> None:
+def remove(goal: GoalArgument, step: StepArgument = None) -> None:
     """Delete a step, or without one the whole goal."""
     with open_library() as library:
         if step:
             return _report(library, library.goals.remove_step(words([goal]), words([step])))
-        voice, gone = flags.voice_of(library), library.goals.remove(words([goal]))
-    return report(gone, voice.line("removed", title=gone.title))
+        fmt, gone = flags.formatter_for(library), library.goals.remove(words([goal]))
+    return report(gone, fmt.line("removed", title=gone.title))
 
 
 def _report(library: Library, plan: LongTermPlan) -> None:
-    voice, (progress,) = flags.voice_of(library, plan.title), library.goals.progress([plan])
-    steps = list(view.steps(plan, progress, voice)) or [voice.line("goal.no_steps", "dim", id=plan.id)]
-    report({**dict(plan), "progress": progress}, *view.summary(progress, voice), "", *steps)
+    fmt, (progress,) = flags.formatter_for(library, plan.title), library.goals.progress([plan])
+    steps = list(view.steps(plan, progress, fmt)) or [fmt.line("goal.no_steps", "dim", id=plan.id)]
+    report({**dict(plan), "progress": progress}, *view.summary(progress, fmt), "", *steps)

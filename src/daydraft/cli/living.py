@@ -6,7 +6,7 @@ import typer
 
 from daydraft.cli import flags
 from daydraft.cli.common import plain, report, words
-from daydraft.cli.turns import DateOption, SessionOption, Turns, open_turns
+from daydraft.cli.turns import DateOption, DraftSession, SessionOption, open_session
 from daydraft.cli.views import day
 from daydraft.cli.views.layout import Row
 from daydraft.domain.models.errors import DaydraftError
@@ -23,11 +23,11 @@ def today(
     session: SessionOption = None,
 ) -> None:
     """Show accepted cards and fixed items as a checklist, with the time left."""
-    with open_turns(session, date) as turns:
+    with open_session(session, date) as turns:
         result = turns.send("today")
         if history and result.planner_session_id and not result.error:
             versions = turns.planner.checklist_versions(result.planner_session_id)
-            report(versions, *day.history(versions, turns.voice))
+            report(versions, *day.history(versions, turns.fmt))
         else:
             turns.finish(result, "day")
 
@@ -40,7 +40,7 @@ def start(
     session: SessionOption = None,
 ) -> None:
     """Start on a card."""
-    with open_turns(session, date) as turns:
+    with open_session(session, date) as turns:
         turns.finish(turns.send_cards("start", card or []), "day")
 
 
@@ -62,10 +62,10 @@ def done(
     session: SessionOption = None,
 ) -> None:
     """Finish a card, or part of one. A task needs no card, and no draft, to be finished."""
-    with open_turns(session, date) as turns:
+    with open_session(session, date) as turns:
         if partly and finished:
-            raise DaydraftError("invalid_input", turns.voice("error.partly_and_finished"))
-        minutes = flags.minutes(spent, turns.voice) if spent else None
+            raise DaydraftError("invalid_input", turns.fmt("error.partly_and_finished"))
+        minutes = flags.minutes(spent, turns.fmt) if spent else None
         result = turns.send_cards(
             "done", cards or [], minutes_spent=minutes, partly=partly, finished=finished
         )
@@ -76,15 +76,15 @@ def done(
             turns.finish(result, "day")
 
 
-def _finish_tasks(turns: Turns, arguments: list[str], minutes: int | None, partly: bool) -> None:
-    voice = turns.voice
+def _finish_tasks(turns: DraftSession, arguments: list[str], minutes: int | None, partly: bool) -> None:
+    fmt = turns.fmt
 
     def outcome(task: Task) -> str:
         if partly:
-            return voice("task.partly", title=task.title)
+            return fmt("task.partly", title=task.title)
         if next_time := task.is_open and (task.due or task.start or task.planned_for):
-            return voice("task.finished_repeat", title=task.title, when=voice.moment(next_time))
-        return voice("task.finished", title=task.title)
+            return fmt("task.finished_repeat", title=task.title, when=fmt.moment(next_time))
+        return fmt("task.finished", title=task.title)
 
     tasks = flags.first_found(
         arguments, lambda refs: turns.library.tasks.finish(refs, spent=minutes, partly=partly)
@@ -104,9 +104,9 @@ def block(
     # Unquoted English words are all reason; Chinese has no spaces but between arguments.
     separate = flags.card_numbers(first) or not first.isascii() or any(" " in part for part in reason)
     card, why = (reason[:1], reason[1:]) if separate and len(reason) > 1 else ([], reason)
-    with open_turns(session, date) as turns:
+    with open_session(session, date) as turns:
         if not card and flags.card_numbers(first) and len(reason) == 1:
-            raise DaydraftError("invalid_input", turns.voice("error.needs_reason", card=first))
+            raise DaydraftError("invalid_input", turns.fmt("error.needs_reason", card=first))
         turns.finish(turns.send_cards("block", card, reason=words(why)), "day")
 
 
@@ -118,7 +118,7 @@ def replan(
     session: SessionOption = None,
 ) -> None:
     """Say what happened, and see what follows. No accepted card changes by itself."""
-    with open_turns(session, date) as turns:
+    with open_session(session, date) as turns:
         turns.finish(turns.send("replan", latest_user_instruction=words(text)), "day")
 
 
@@ -138,7 +138,7 @@ def close(
         ref: fate
         for fate, cards in (("tomorrow", tomorrow), ("done", finished), ("drop", drop))
         for card in cards or ()
-        for ref in flags.readings([card])[0]
+        for ref in flags.interpretations([card])[0]
     }
-    with open_turns(session, date) as turns:
+    with open_session(session, date) as turns:
         turns.finish(turns.send("close", leftovers=leftovers), "day")

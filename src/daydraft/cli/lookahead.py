@@ -13,7 +13,7 @@ from daydraft.domain.text.messages import language_of
 from daydraft.lookahead.explain import explain
 from daydraft.lookahead.search import BUDGET, find_plan
 from daydraft.lookahead.skills import Problem
-from daydraft.runner.words import plan_line, purpose_line, why_no_plan
+from daydraft.runner.messages import plan_line, purpose_line, why_no_plan
 from daydraft.sources.skills import load_problem
 
 States = Annotated[

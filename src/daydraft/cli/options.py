@@ -30,7 +30,7 @@ def config() -> Config:
     return options().config
 
 
-def _keep(param: typer.CallbackParam, value: Any) -> None:
+def _apply_flag(param: typer.CallbackParam, value: Any) -> None:
     if not value:
         return
     given = options()
@@ -46,7 +46,9 @@ def _keep(param: typer.CallbackParam, value: Any) -> None:
 
 
 def _shared(flag: str, metavar: str | None, about: str) -> Any:
-    return typer.Option(flag, metavar=metavar, help=about, callback=_keep, expose_value=False, is_eager=True)
+    return typer.Option(
+        flag, metavar=metavar, help=about, callback=_apply_flag, expose_value=False, is_eager=True
+    )
 
 
 def declaration(

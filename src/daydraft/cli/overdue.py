@@ -23,21 +23,21 @@ Named = Annotated[list[str] | None, typer.Argument(metavar="[TASK]...", help="De
 def list_overdue() -> None:
     """List them. This is the default."""
     with open_library() as library:
-        voice, tasks = flags.voice_of(library), library.tasks.overdue()
-    advice = ["", voice.line("overdue.advice", "dim")] if tasks else [voice.line("overdue.none", "dim")]
-    report(tasks, *sources.tasks(tasks, voice), *advice)
+        fmt, tasks = flags.formatter_for(library), library.tasks.overdue()
+    advice = ["", fmt.line("overdue.advice", "dim")] if tasks else [fmt.line("overdue.none", "dim")]
+    report(tasks, *sources.tasks(tasks, fmt), *advice)
 
 
 @app.command()
 def keep(tasks: Named = None) -> None:
     """Keep them, without the deadline they missed."""
-    _settle("keep", tasks)
+    _resolve_overdue("keep", tasks)
 
 
 @app.command()
 def drop(tasks: Named = None) -> None:
     """Give them up. `edit TASK --status todo` brings one back."""
-    _settle("drop", tasks)
+    _resolve_overdue("drop", tasks)
 
 
 @app.command()
@@ -46,17 +46,17 @@ def reschedule(
     tasks: Named = None,
 ) -> None:
     """Give them a new deadline."""
-    _settle("reschedule", tasks, day)
+    _resolve_overdue("reschedule", tasks, day)
 
 
-def _settle(choice: OverdueChoice, arguments: list[str] | None, day: str | None = None) -> None:
+def _resolve_overdue(choice: OverdueChoice, arguments: list[str] | None, day: str | None = None) -> None:
     with open_library() as library:
-        voice = flags.voice_of(library)
-        date = flags.date(day, voice) if day else None
+        fmt = flags.formatter_for(library)
+        date = flags.date(day, fmt) if day else None
 
         def settle(refs: list[str]) -> list[Task]:
             return library.tasks.settle(choice, [] if refs == ["all"] else refs, date)
 
         tasks = flags.first_found(arguments or [], settle)
-    said = voice.line(f"overdue.{choice}", "green") if tasks else voice.line("overdue.none", "dim")
-    report(tasks, said, *sources.tasks(tasks, voice))
+    said = fmt.line(f"overdue.{choice}", "green") if tasks else fmt.line("overdue.none", "dim")
+    report(tasks, said, *sources.tasks(tasks, fmt))

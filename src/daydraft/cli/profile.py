@@ -14,8 +14,8 @@ from daydraft.cli import flags
 from daydraft.cli.common import open_library, plain, report, words
 from daydraft.cli.groups import group
 from daydraft.cli.options import config
+from daydraft.cli.views.formatter import Formatter
 from daydraft.cli.views.layout import Row
-from daydraft.cli.views.phrases import Formatter
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.values import MAX_MANUAL
 from daydraft.services.profile import ManualView
@@ -40,7 +40,7 @@ def show_manual() -> None:
     """Show the manual, and which sentences work without a model. This is the default."""
     with open_library() as library:
         view = library.profile.manual()
-        _report(view, flags.voice_of(library, view.model_text))
+        _report(view, flags.formatter_for(library, view.model_text))
 
 
 @manual.command()
@@ -66,7 +66,7 @@ def replace(
 def edit() -> None:
     """Open the manual in $VISUAL or $EDITOR."""
     with open_library() as library:
-        voice, before = flags.voice_of(library), library.profile.manual().model_text
+        fmt, before = flags.formatter_for(library), library.profile.manual().model_text
     handle, path = tempfile.mkstemp(prefix="daydraft-manual-", suffix=".txt")
     with os.fdopen(handle, "w", encoding="utf-8") as file:
         file.write(before)
@@ -74,7 +74,7 @@ def edit() -> None:
         subprocess.run([*config().editor(), path], check=True)
         _write(_read(path))
     except (OSError, ValueError, subprocess.CalledProcessError, DaydraftError) as error:
-        raise DaydraftError("invalid_input", voice("manual.not_saved", cause=error, path=path)) from None
+        raise DaydraftError("invalid_input", fmt("manual.not_saved", cause=error, path=path)) from None
     Path(path).unlink()
 
 
@@ -99,31 +99,29 @@ def _read(file: str) -> str:
 def _write(text: str, *, append: bool = False) -> None:
     with open_library() as library:
         view = library.profile.write_manual(text, append=append)
-        _report(view, flags.voice_of(library, view.model_text))
+        _report(view, flags.formatter_for(library, view.model_text))
 
 
-def _report(view: ManualView, voice: Formatter) -> None:
+def _report(view: ManualView, fmt: Formatter) -> None:
     lines: list[Row | str] = []
     for sentence in view.sentences:
         mark = Text("✓ ", "green") if sentence.understood else Text("? ", "yellow")
-        meaning = sentence.meaning if sentence.understood else voice("manual.needs_model")
+        meaning = sentence.meaning if sentence.understood else fmt("manual.needs_model")
         lines += [Row(mark, plain(sentence.text)), Row("  ", plain(meaning, "dim"))]
-    report(view, *(lines or [voice.line("manual.empty", "dim")]))
+    report(view, *(lines or [fmt.line("manual.empty", "dim")]))
 
 
 @learned.command("show")
 def show_learned() -> None:
     """Say what was learnt. This is the default."""
     with open_library() as library:
-        voice, lessons = flags.voice_of(library), library.profile.learned()
-    report(
-        lessons, *([Row("· ", plain(lesson)) for lesson in lessons] or [voice.line("learned.none", "dim")])
-    )
+        fmt, lessons = flags.formatter_for(library), library.profile.learned()
+    report(lessons, *([Row("· ", plain(lesson)) for lesson in lessons] or [fmt.line("learned.none", "dim")]))
 
 
 @learned.command()
 def reset() -> None:
     """Forget it. Tasks, settings and today's decisions stay."""
     with open_library() as library:
-        voice, count = flags.voice_of(library), library.profile.forget()
-    report({"forgotten": count}, voice.line("learned.reset"))
+        fmt, count = flags.formatter_for(library), library.profile.forget()
+    report({"forgotten": count}, fmt.line("learned.reset"))

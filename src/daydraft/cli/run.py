@@ -12,23 +12,23 @@ import typer
 from daydraft.cli.common import open_library, out, words
 from daydraft.cli.lookahead import Goals, States, Weighted, given_facts
 from daydraft.cli.options import config, options
-from daydraft.cli.views.run import Watcher, print_end, print_run, print_runs
+from daydraft.cli.views.run import RunPrinter, print_end, print_run, print_runs
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.values import MAX_MANUAL, Json
 from daydraft.language.model import connect
 from daydraft.runner.commands import command_environment
 from daydraft.runner.history import find_resumable, list_runs
 from daydraft.runner.host import Host
-from daydraft.runner.request import EXAMPLE, Allowance, Job, RunRequest
+from daydraft.runner.messages import say
+from daydraft.runner.request import EXAMPLE, RunLimits, RunnableProblem, RunRequest
 from daydraft.runner.rounds import SUCCESSES
-from daydraft.runner.words import say
 from daydraft.sources.skills import load_problem
 
 _PROBLEM_SUFFIXES = (".json", ".yaml", ".yml", ".md")
 
 
 def _limit(name: str, about: str) -> object:
-    return typer.Option(metavar="N", help=f"{about} Default: {Allowance.model_fields[name].default:,}.")
+    return typer.Option(metavar="N", help=f"{about} Default: {RunLimits.model_fields[name].default:,}.")
 
 
 def run(
@@ -84,8 +84,8 @@ def run(
     elif card:
         work |= {"goal": _card_goal(card)}
     limits = (max_rounds, max_seconds, command_seconds, max_output)
-    allowance = dict(zip(Allowance.model_fields, ("all" if yes else None, *limits), strict=True))
-    work |= {name: value for name, value in allowance.items() if value is not None}
+    given_limits = dict(zip(RunLimits.model_fields, ("all" if yes else None, *limits), strict=True))
+    work |= {name: value for name, value in given_limits.items() if value is not None}
     request = RunRequest.model_validate({"workspace": str(Path.cwd()), "resume": bool(resume), **work})
 
     with open_library() as library:
@@ -93,16 +93,18 @@ def run(
         if listing:
             print_runs(list_runs(store, user), library.language())
             return
-        from daydraft.runner.session import execute, journals_of
+        from daydraft.runner.session import execute, journal_folder
         from daydraft.tracing.uploader import traced
 
-        watcher, environ = Watcher(), command_environment(config().environ, env or ())
-        ask = watcher.ask if sys.stdin and sys.stdin.isatty() else None
-        host = Host(Path("/"), journals_of(store, config().data_dir), connect(config().model), ask, environ)
+        printer, environ = RunPrinter(), command_environment(config().environ, env or ())
+        ask = printer.ask if sys.stdin and sys.stdin.isatty() else None
+        host = Host(
+            Path("/"), journal_folder(store, config().data_dir), connect(config().model), ask, environ
+        )
         if resume:
             host = replace(host, run_id=find_resumable(store, user, resume).id)
         with traced(config().tracing):
-            record = execute(store, user, request, host, library.now, watcher)
+            record = execute(store, user, request, host, library.now, printer)
         if options().json:
             print_run(store, user, record)
         else:
@@ -128,19 +130,19 @@ def _work(target: Path | str, facts: Json) -> Json:
                 "invalid_input", "--state and --goal name facts, and need a problem or skills."
             )
         return {"goal": target}
-    job = load_problem(target, Job, facts)
+    problem = load_problem(target, RunnableProblem, facts)
     return {
-        "problem": job.model_dump(mode="json"),
-        **({"workspace": tempfile.gettempdir()} if job.files else {}),
+        "problem": problem.model_dump(mode="json"),
+        **({"workspace": tempfile.gettempdir()} if problem.files else {}),
     }
 
 
 def _card_goal(name: str) -> str:
     """The card's title, and its task's notes."""
-    from daydraft.cli.turns import open_turns
+    from daydraft.cli.turns import open_session
     from daydraft.domain.actions.find import card_number
 
-    with open_turns(None, None, follow=True) as turns:
+    with open_session(None, None, follow=True) as turns:
         result = turns.send("show")
         if result.error:
             raise DaydraftError(result.error.code, result.error.message)

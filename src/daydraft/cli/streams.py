@@ -9,7 +9,7 @@ import unicodedata
 _SPELLINGS = {"·": "-", "–": "-", "—": "-", "→": "->", "…": "...", "“": '"', "”": '"', "’": "'", "✓": "*"}
 
 
-def _spell(error: UnicodeError) -> tuple[str, int]:
+def _transliterate(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeEncodeError)
     spelt = (
         _SPELLINGS.get(char) or unicodedata.normalize("NFKD", char).encode("ascii", "ignore").decode() or "?"
@@ -20,7 +20,7 @@ def _spell(error: UnicodeError) -> tuple[str, int]:
 
 def prepare() -> None:
     """Print what the terminal's encoding lacks as its nearest ASCII, rather than fail."""
-    codecs.register_error("daydraft", _spell)
+    codecs.register_error("daydraft", _transliterate)
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         # Python has None for a stream that the program was started without, as by some schedulers.
         if getattr(sys, name) is None:

@@ -9,7 +9,7 @@ from daydraft.cli import flags
 from daydraft.cli.common import err, open_library, report, words
 from daydraft.cli.options import options
 from daydraft.cli.views import sources
-from daydraft.cli.views.phrases import Formatter
+from daydraft.cli.views.formatter import Formatter
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.tasks import TaskStatus
 from daydraft.domain.models.values import Priority, Slot
@@ -58,14 +58,14 @@ def add(
 ) -> None:
     """Add a task in plain words. Dates, lengths and repeats are read from them; flags win."""
     with open_library() as library:
-        voice = flags.voice_of(library, words(text) or title or "")
-        given = flags.fields(voice, title=title, due=due, planned_for=on, at=at, not_before=not_before)
-        given |= flags.fields(voice, minutes=minutes, priority=priority, slot=slot, tags=tags, notes=notes)
-        given |= flags.fields(voice, repeat=repeat, repeat_from=repeat_from, if_missed=if_missed)
-        given |= flags.fields(voice, project=project, depends_on=after)
+        fmt = flags.formatter_for(library, words(text) or title or "")
+        given = flags.fields(fmt, title=title, due=due, planned_for=on, at=at, not_before=not_before)
+        given |= flags.fields(fmt, minutes=minutes, priority=priority, slot=slot, tags=tags, notes=notes)
+        given |= flags.fields(fmt, repeat=repeat, repeat_from=repeat_from, if_missed=if_missed)
+        given |= flags.fields(fmt, project=project, depends_on=after)
         task = library.tasks.add(words(text), TaskFields(**given))
-        report(task, voice.line("task.added", "green"), *sources.task_in_full(task, voice))
-        _mention_draft(library, voice)
+        report(task, fmt.line("task.added", "green"), *sources.task_in_full(task, fmt))
+        _mention_draft(library, fmt)
 
 
 def edit(
@@ -90,19 +90,19 @@ def edit(
 ) -> None:
     """Change a task, or with no flags show it. "none" clears a value: `--due none`."""
     with open_library() as library:
-        voice = flags.voice_of(library)
-        given = flags.fields(voice, title=title, due=due, planned_for=on, at=at, not_before=not_before)
-        given |= flags.fields(voice, minutes=minutes, priority=priority, slot=slot, tags=tags, notes=notes)
-        given |= flags.fields(voice, repeat=repeat, repeat_from=repeat_from, if_missed=if_missed)
-        given |= flags.fields(voice, project=project, depends_on=after, status=status)
+        fmt = flags.formatter_for(library)
+        given = flags.fields(fmt, title=title, due=due, planned_for=on, at=at, not_before=not_before)
+        given |= flags.fields(fmt, minutes=minutes, priority=priority, slot=slot, tags=tags, notes=notes)
+        given |= flags.fields(fmt, repeat=repeat, repeat_from=repeat_from, if_missed=if_missed)
+        given |= flags.fields(fmt, project=project, depends_on=after, status=status)
         given |= {"blocked": None} if unblock else {}
         if given:
             edited = library.tasks.edit(words(task), TaskFields(**given))
-            report(edited, voice.line("task.changed", "green"), *sources.task_in_full(edited, voice))
-            _mention_draft(library, voice)
+            report(edited, fmt.line("task.changed", "green"), *sources.task_in_full(edited, fmt))
+            _mention_draft(library, fmt)
         else:
             found = library.tasks.find(words(task))
-            report(found, *sources.task_in_full(found, voice))
+            report(found, *sources.task_in_full(found, fmt))
 
 
 def list_tasks(
@@ -119,16 +119,16 @@ def list_tasks(
 ) -> None:
     """List open tasks, the soonest first."""
     with open_library() as library:
-        voice = flags.voice_of(library)
+        fmt = flags.formatter_for(library)
         found = library.tasks.all(words(search), closed=closed, tag=tag, project=project)
     if limit is None and sys.stdout.isatty() and not options().json:
         limit = _SCREENFUL
     shown = found[: limit or None]
-    lines = [] if options().json else list(sources.tasks(shown, voice))
+    lines = [] if options().json else list(sources.tasks(shown, fmt))
     if len(found) > len(shown):
-        lines.append(voice.line("task.more", "dim", count=len(found) - len(shown)))
+        lines.append(fmt.line("task.more", "dim", count=len(found) - len(shown)))
     if not found:
-        lines.append(voice.line("task.no_match" if search or tag or project else "task.none", "dim"))
+        lines.append(fmt.line("task.no_match" if search or tag or project else "task.none", "dim"))
     report(shown, *lines)
 
 
@@ -138,18 +138,18 @@ def remove(
 ) -> None:
     """Delete tasks for good. To keep a record, use `edit TASK --status archived`."""
     with open_library() as library:
-        voice = flags.voice_of(library)
+        fmt = flags.formatter_for(library)
         if bool(tasks) == sample:
-            raise DaydraftError("invalid_input", voice("error.remove_what"))
+            raise DaydraftError("invalid_input", fmt("error.remove_what"))
         if tasks:
             gone = flags.first_found(tasks, library.tasks.remove)
-            report(gone, voice.line("task.removed", "green"), *sources.tasks(gone, voice))
+            report(gone, fmt.line("task.removed", "green"), *sources.tasks(gone, fmt))
         else:
             library.remove_sample()
-            report({"sample": False}, voice.line("task.sample_removed"))
-        _mention_draft(library, voice)
+            report({"sample": False}, fmt.line("task.sample_removed"))
+        _mention_draft(library, fmt)
 
 
-def _mention_draft(library: Library, voice: Formatter) -> None:
+def _mention_draft(library: Library, fmt: Formatter) -> None:
     if not options().json and library.has_draft():
-        err().print(voice.line("task.refresh", "dim"))
+        err().print(fmt.line("task.refresh", "dim"))

@@ -29,10 +29,10 @@ def show(
 ) -> None:
     """Show all templates, or one. This is the default."""
     with open_library() as library:
-        voice = flags.voice_of(library)
+        fmt = flags.formatter_for(library)
         shown = [library.templates.find(words(template))] if template else library.templates.all()
-    lines = [line for one in shown for line in sources.template(one, voice)]
-    report(shown[0] if template else shown, *(lines or [voice.line("template.none", "dim")]))
+    lines = [line for one in shown for line in sources.template(one, fmt)]
+    report(shown[0] if template else shown, *(lines or [fmt.line("template.none", "dim")]))
 
 
 @app.command()
@@ -47,11 +47,11 @@ def add(
 ) -> None:
     """Add a template."""
     with open_library() as library:
-        voice = flags.voice_of(library, title)
+        fmt = flags.formatter_for(library, title)
         read = [library.templates.read_item(words([item])) for item in items or ()]
-        given = flags.fields(voice, title=title, repeat=repeat)
+        given = flags.fields(fmt, title=title, repeat=repeat)
         template = library.templates.add(TemplateFields(**given, items=read, auto_apply=auto))
-    report(template, *sources.template(template, voice))
+    report(template, *sources.template(template, fmt))
 
 
 @app.command()
@@ -67,20 +67,18 @@ def edit(
 ) -> None:
     """Change a template. `--repeat none` clears its repeat."""
     with open_library() as library:
-        voice = flags.voice_of(library)
-        given = flags.fields(voice, title=title, repeat=repeat) | (
-            {} if auto is None else {"auto_apply": auto}
-        )
+        fmt = flags.formatter_for(library)
+        given = flags.fields(fmt, title=title, repeat=repeat) | ({} if auto is None else {"auto_apply": auto})
         read = [library.templates.read_item(words([item])) for item in added or ()]
         after = library.templates.edit(
             words([template]), TemplateFields(**given), add=read, remove=removed or ()
         )
-    report(after, *sources.template(after, voice))
+    report(after, *sources.template(after, fmt))
 
 
 @app.command()
 def remove(template: Named) -> None:
     """Delete a template."""
     with open_library() as library:
-        voice, gone = flags.voice_of(library), library.templates.remove(words([template]))
-    report(gone, voice.line("removed", title=gone.title))
+        fmt, gone = flags.formatter_for(library), library.templates.remove(words([template]))
+    report(gone, fmt.line("removed", title=gone.title))

@@ -10,7 +10,7 @@ import typer
 from rich.console import RenderableType
 
 from daydraft.cli import flags
-from daydraft.cli.common import complain, exit_code, library_on, open_planner, out, print_json
+from daydraft.cli.common import exit_code, library_on, open_planner, out, print_error, print_json
 from daydraft.cli.options import options
 from daydraft.cli.views import day, draft
 from daydraft.domain.models.values import Json
@@ -29,8 +29,8 @@ View = Literal["draft", "changes", "left_out", "why", "day"]
 _LAST_SHOWN = ("terminal", "last_shown")
 
 
-class Turns:
-    """A card's number means the card the user last saw, so the day last shown is remembered till tomorrow."""
+class DraftSession:
+    """Sends turns to one draft. It remembers the day last shown, since card numbers refer to that."""
 
     def __init__(self, planner: "Planner", session: str | None, date: str | None, *, follow: bool) -> None:
         self.planner = planner
@@ -38,22 +38,22 @@ class Turns:
         self.session = session
         self.at_prompt = False
         self._remembers = session is None
-        self._last_shown = self._recall()
+        self._last_shown = self._load_last_shown()
         self.date = (
-            flags.date(date, self.voice) if date else self._last_shown if follow and not session else None
+            flags.date(date, self.fmt) if date else self._last_shown if follow and not session else None
         )
 
     def reload(self) -> None:
         """Read the settings and the clock again."""
         self.library = library_on(self.planner.store)
-        self.voice = flags.voice_of(self.library)
+        self.fmt = flags.formatter_for(self.library)
 
-    def catch_up(self) -> Result:
+    def load_latest(self) -> Result:
         """The draft that the user saw last, now that another command has run."""
         self.reload()
         if self._remembers:
             self.session = None
-            self.date = self._last_shown = self._recall()
+            self.date = self._last_shown = self._load_last_shown()
         return self.send("show")
 
     def current_session(self) -> str | None:
@@ -63,12 +63,12 @@ class Turns:
         turn: Json = {"action": action, "planner_session_id": self.session, **fields}
         result = self.planner.turn({**turn, "date": self.date and self.date.isoformat()})
         if not result.error and result.date and self._remembers:
-            self._remember(result.date)
+            self._save_last_shown(result.date)
         return result
 
     def send_cards(self, action: Action, arguments: Sequence[str], **fields: object) -> Result:
         """A failed turn changes nothing, so each reading of the arguments can be tried in turn."""
-        likeliest, *others = flags.readings(arguments)
+        likeliest, *others = flags.interpretations(arguments)
         result = self.send(action, card_ids=likeliest, **fields)
         if others and result.error and result.error.code == "card_not_found":
             second = self.send(action, card_ids=others[0], **fields)
@@ -81,14 +81,14 @@ class Turns:
         if result.error:
             no_draft = result.error.code == "session_not_found" and not self.session
             day_name, flag = (
-                self.voice.day(self.date or self.voice.today),
+                self.fmt.day(self.date or self.fmt.today),
                 f" --date {self.date}" * bool(self.date),
             )
-            complain(
-                self.voice("error.no_draft", day=day_name, flag=flag) if no_draft else result.error.message
+            print_error(
+                self.fmt("error.no_draft", day=day_name, flag=flag) if no_draft else result.error.message
             )
             return
-        self.voice = replace(self.voice, language=result.language)
+        self.fmt = replace(self.fmt, language=result.language)
         if not options().json:
             console = out()
             for line in self._lines(result, view):
@@ -102,27 +102,27 @@ class Turns:
 
     def _lines(self, result: Result, view: View) -> Iterator[RenderableType]:
         if view == "why" and result.explanation:
-            yield from draft.explanation(result.explanation, self.voice)
+            yield from draft.explanation(result.explanation, self.fmt)
             return
         full = view in ("draft", "left_out")
         if view == "day":
-            yield from day.checklist(result, self.voice)
+            yield from day.checklist(result, self.fmt)
         else:
-            yield from draft.draft(result, self.voice, full=full)
+            yield from draft.draft(result, self.fmt, full=full)
         if view == "left_out":
-            yield from draft.left_out(result, self.voice)
+            yield from draft.left_out(result, self.fmt)
         if view == "changes" and not result.changes:
-            yield from draft.section([self.voice.line("draft.unchanged")])
-        yield from draft.changes(result, self.voice)
-        yield from draft.warnings(result, self.voice, full=full, at_prompt=self.at_prompt)
+            yield from draft.section([self.fmt.line("draft.unchanged")])
+        yield from draft.changes(result, self.fmt)
+        yield from draft.warnings(result, self.fmt, full=full, at_prompt=self.at_prompt)
 
-    def _recall(self) -> dt.date | None:
+    def _load_last_shown(self) -> dt.date | None:
         with self.library.store.reading(self.library.user) as records:
             noted = records.document(*_LAST_SHOWN)
         fresh = noted and noted["on"] == self.library.today.isoformat()
         return dt.date.fromisoformat(noted["date"]) if noted and fresh else None
 
-    def _remember(self, date: dt.date) -> None:
+    def _save_last_shown(self, date: dt.date) -> None:
         today = self.library.today
         if date != (self._last_shown or today):
             kind, id_ = _LAST_SHOWN
@@ -132,7 +132,7 @@ class Turns:
 
 
 @contextmanager
-def open_turns(session: str | None, date: str | None, *, follow: bool = False) -> Iterator[Turns]:
+def open_session(session: str | None, date: str | None, *, follow: bool = False) -> Iterator[DraftSession]:
     """With `follow`, the day is the one last shown rather than today, unless a flag names one."""
     with open_planner() as planner:
-        yield Turns(planner, session, date, follow=follow)
+        yield DraftSession(planner, session, date, follow=follow)

@@ -1,6 +1,6 @@
 """A lower bound on what is left to do, from Helmert and Domshlak's LM-cut.
 
-The cuts are made once, at the start. Each fences off some bits: a state that has none of them cannot reach
+The cuts are made once, at the start. Each has a mask of bits: a state that has none of them cannot reach
 the goal without a move of that cut. So the bound holds in every state, and is a matter of masks.
 """
 
@@ -36,7 +36,7 @@ def landmarks(space: Space, weights: list[int]) -> list[Landmark]:
     left = list(weights)
     found: list[Landmark] = []
 
-    def fence(places: list[int]) -> None:
+    def cut_mask(places: list[int]) -> None:
         beyond = union(1 << place for place in places)
         cut = {index for place in places for index in givers[place] if not space.moves[index].needs & beyond}
         if weight := min((left[index] for index in cut), default=0):
@@ -45,7 +45,7 @@ def landmarks(space: Space, weights: list[int]) -> list[Landmark]:
             found.append(Landmark(beyond, weight))
 
     for place in members(space.goal & ~space.start):
-        fence([place])
+        cut_mask([place])
     while len(found) * len(left) < _EFFORT:
         distance, hardest = _distances(start, needs, adds, users, left)
         zone = [max(members(space.goal), key=distance.__getitem__)]
@@ -56,7 +56,7 @@ def landmarks(space: Space, weights: list[int]) -> list[Landmark]:
             behind = {hardest[index] for index in givers[place] if not left[index]} - inside
             inside |= behind
             zone += behind
-        fence(zone)
+        cut_mask(zone)
     return found
 
 

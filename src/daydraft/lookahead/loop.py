@@ -1,4 +1,4 @@
-"""Plan, take the first step, take in what happened, and plan again."""
+"""Plan, take the first step, observe the result, and plan again."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -26,7 +26,7 @@ class Outcome:
 
 
 class Experience(BaseModel, frozen=True):
-    """The state, and what the loop remembers of its way there."""
+    """The current state, with the loop's history of attempts."""
 
     state: State
     successes: tuple[tuple[str, frozenset[str]], ...] = ()
@@ -48,7 +48,7 @@ class Experience(BaseModel, frozen=True):
         return self.model_copy(update={"state": State(facts=facts, goal=before.goal, used=used), **change})
 
     def given_up(self, skills: Sequence[Skill]) -> set[str]:
-        """A failure that leaves new facts is news, and does not use up a retry.
+        """A failure that produces new facts does not use up a retry.
 
         A skill that reports success again and again on the same facts is getting nowhere either.
         """

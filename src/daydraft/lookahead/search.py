@@ -11,7 +11,7 @@ from daydraft.lookahead.bits import members
 from daydraft.lookahead.explain import missing_facts
 from daydraft.lookahead.landmarks import Landmark, landmarks
 from daydraft.lookahead.skills import Skill, State
-from daydraft.lookahead.space import Space, compile_space, within_reach
+from daydraft.lookahead.space import Space, compile_space, relaxed_reachable
 from daydraft.lookahead.successors import Memo, StubbornSets, slices
 from daydraft.lookahead.symmetry import canonical_form
 
@@ -46,7 +46,7 @@ def find_plan(
     """
     if state.at_goal:
         return Search("goal_holds", ())
-    reached, usable = within_reach(state, skills)
+    reached, usable = relaxed_reachable(state, skills)
     if not reached.issuperset(state.goal):
         return Search("unreachable", missing=missing_facts(state, skills, reached))
     space = compile_space(state, usable)

@@ -28,7 +28,7 @@ class Space:
     moves: list[Move]
 
 
-def within_reach(state: State, skills: Iterable[Skill]) -> tuple[set[str], list[Skill]]:
+def relaxed_reachable(state: State, skills: Iterable[Skill]) -> tuple[set[str], list[Skill]]:
     """The conditions and the skills that could come about if no skill undid anything."""
     unspent = [skill for skill in skills if skill.name not in state.used]
     users = defaultdict(list)

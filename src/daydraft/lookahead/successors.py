@@ -35,15 +35,15 @@ def _by_bit(masks: list[int], width: int) -> list[int]:
     return moves
 
 
-def slices(space: Space, fences: list[int]) -> list[tuple[int, Memo[int]]]:
+def slices(space: Space, cut_masks: list[int]) -> list[tuple[int, Memo[int]]]:
     """Reads a state a few bits at a time.
 
-    The intersection of the slices' answers has a bit for each fence that the state has not crossed, and
+    The intersection of the slices' answers has a bit for each cut that the state has not crossed, and
     above those a bit for each move that it allows.
     """
-    users = _by_bit([0] * len(fences) + [move.needs for move in space.moves], space.width)
-    crossed = _by_bit(fences, space.width)
-    every = (1 << len(fences) + len(space.moves)) - 1
+    users = _by_bit([0] * len(cut_masks) + [move.needs for move in space.moves], space.width)
+    crossed = _by_bit(cut_masks, space.width)
+    every = (1 << len(cut_masks) + len(space.moves)) - 1
 
     def reader(mask: int) -> Memo[int]:
         def read(value: int) -> int:
@@ -60,7 +60,7 @@ def slices(space: Space, fences: list[int]) -> list[tuple[int, Memo[int]]]:
 class StubbornSets:
     """Tries independent moves in one order, not in all (Valmari's strong stubborn sets).
 
-    Every plan has a reordering that survives, so length and cost stay optimal. The sets are dear to compute,
+    Every plan has a reordering that survives, so length and cost stay optimal. The sets are costly,
     and are given up on a problem in which they cut little.
     """
 
@@ -75,21 +75,21 @@ class StubbornSets:
         droppers = _by_bit([move.drops for move in moves], space.width)
 
         @cache
-        def rivals(index: int) -> int:
+        def interfering(index: int) -> int:
             """The moves that this one disables, or whose effects clash with its own."""
             hurt = union(users[place] | adders[place] for place in members(moves[index].drops))
             return hurt | union(droppers[place] for place in members(moves[index].adds))
 
-        self._rivals = rivals
+        self._rivals = interfering
 
     def pruned(self, state: int, applicable: int) -> int:
-        chosen = pending = self._givers_of_one(self._space.goal & ~state, 0)
+        chosen = pending = self._achievers_of_one(self._space.goal & ~state, 0)
         while pending and applicable & ~chosen:
             index = pending.bit_length() - 1
             if applicable >> index & 1:
                 more = self._rivals(index)
             else:
-                more = self._givers_of_one(self._space.moves[index].needs & ~state, chosen)
+                more = self._achievers_of_one(self._space.moves[index].needs & ~state, chosen)
             pending = pending ^ 1 << index | more & ~chosen
             chosen |= more
         kept = applicable & chosen
@@ -100,6 +100,6 @@ class StubbornSets:
             self.worthwhile = False
         return kept
 
-    def _givers_of_one(self, lacking: int, chosen: int) -> int:
+    def _achievers_of_one(self, lacking: int, chosen: int) -> int:
         """Any lacking bit would be right; the one that brings in the fewest moves prunes best."""
         return min((self._givers[place] & ~chosen for place in members(lacking)), key=int.bit_count)

@@ -21,7 +21,7 @@ Shape = tuple[int, int, int, int]
 
 def canonical_form(space: Space, weights: list[int]) -> Callable[[int], int] | None:
     """One state to stand for all that swaps turn it into. None if nothing is interchangeable."""
-    swaps = _Swaps(space, weights)
+    swaps = _SymmetryFinder(space, weights)
     goals, taken, sorters = list(members(space.goal)), 0, []
     while goals and swaps.effort > 0:
         first, *goals = goals
@@ -64,7 +64,7 @@ def _sorter(things: list[list[int]]) -> Memo[int]:
     return Memo(in_order)
 
 
-class _Swaps:
+class _SymmetryFinder:
     def __init__(self, space: Space, weights: list[int]) -> None:
         self.effort = _EFFORT
         self._goal = space.goal

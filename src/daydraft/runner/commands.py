@@ -23,7 +23,7 @@ _ESCAPES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 
 
 @dataclass(frozen=True)
-class Receipt:
+class CommandResult:
     output: str
     size: int
     code: int | None = None
@@ -46,7 +46,7 @@ def was_started(entry: Path) -> bool:
 
 def run_once(
     command: str, entry: Path, workspace: Path, seconds: float, room: int, environ: Mapping[str, str]
-) -> Receipt:
+) -> CommandResult:
     """`entry` is this command's folder in the journal. If it was started before, that result is awaited."""
     if os.name != "posix":
         raise DaydraftError("invalid_input", "Running commands needs Linux, macOS or WSL.")
@@ -75,4 +75,4 @@ def run_once(
     output = (entry / "output").read_bytes() if was_started(entry) else b""
     receipt = entry / "receipt"
     ending = json.loads(receipt.read_text()) if receipt.exists() else {"stopped": "interrupted"}
-    return Receipt(_ESCAPES.sub("", output.decode(errors="replace")), len(output), **ending)
+    return CommandResult(_ESCAPES.sub("", output.decode(errors="replace")), len(output), **ending)

@@ -19,12 +19,12 @@ from typing_extensions import TypedDict  # pydantic refuses typing's before Pyth
 
 from daydraft.domain.models.errors import DaydraftError, from_validation
 from daydraft.domain.models.values import Json
-from daydraft.runner import acting, opening, with_model, with_skills
-from daydraft.runner.history import closing_words
+from daydraft.runner import actions, start, with_model, with_skills
+from daydraft.runner.history import exit_message
 from daydraft.runner.host import Host, server_host
-from daydraft.runner.progress import Run
 from daydraft.runner.request import RunRequest
-from daydraft.runner.rounds import PAUSES, Round, clipped
+from daydraft.runner.rounds import PAUSES, Round, truncate
+from daydraft.runner.state import Run
 
 _OLD_CHARS = 300
 
@@ -64,12 +64,14 @@ class _Nodes:
         try:
             request = RunRequest.model_validate({k: v for k, v in given.items() if v not in (None, "")})
             if request.resume:
-                run = opening.resumed(_run(state) if state.get("run") else None, request, self._host())
+                run = start.resume_run(_run(state) if state.get("run") else None, request, self._host())
             else:
-                run = opening.new_run(request, self._host())
+                run = start.new_run(request, self._host())
         except (ValidationError, DaydraftError) as error:
-            return cleared | _failed(from_validation(error) if isinstance(error, ValidationError) else error)
-        return cleared | _saved(run) | {"error": None}
+            return cleared | _error_state(
+                from_validation(error) if isinstance(error, ValidationError) else error
+            )
+        return cleared | _to_state(run) | {"error": None}
 
     def update_plan(self, state: RunState) -> Json:
         run, started = _run(state), time.monotonic()
@@ -80,21 +82,21 @@ class _Nodes:
         else:
             run.end("model_unavailable")
         run.spent.seconds += time.monotonic() - started
-        return _saved(run)
+        return _to_state(run)
 
     def approve(self, state: RunState) -> Json:
         run = _run(state)
-        acting.seek_approval(run, _current(run), self._host())
-        return _saved(run)
+        actions.request_approval(run, _current(run), self._host())
+        return _to_state(run)
 
     def act(self, state: RunState) -> Json:
         run, started = _run(state), time.monotonic()
         try:
-            _current(run).observation = acting.carry_out(run, _current(run), self._host())
+            _current(run).observation = actions.execute_action(run, _current(run), self._host())
         except DaydraftError as error:
-            return _failed(error)
+            return _error_state(error)
         run.spent.seconds += time.monotonic() - started
-        return _saved(run)
+        return _to_state(run)
 
     def observe(self, state: RunState) -> Json:
         run = _run(state)
@@ -108,13 +110,13 @@ class _Nodes:
         run.spent.rounds += 1
         if len(run.rounds) > with_model.RECENT_ROUNDS:
             _shorten(run.rounds[-with_model.RECENT_ROUNDS - 1])
-        return _saved(run)
+        return _to_state(run)
 
     def finish(self, state: RunState) -> Json:
         run = _run(state)
         if run.exit not in PAUSES:
             shutil.rmtree(self._host().journal(run.id), ignore_errors=True)
-        return {"exit": run.exit, "message": closing_words(run)}
+        return {"exit": run.exit, "message": exit_message(run)}
 
 
 def _run(state: RunState) -> Run:
@@ -126,24 +128,24 @@ def _current(run: Run) -> Round:
     return run.current
 
 
-def _saved(run: Run) -> Json:
+def _to_state(run: Run) -> Json:
     return {
         "run": run.model_dump(mode="json", exclude_none=True),
         "checklist": run.plan.render().splitlines(),
     }
 
 
-def _failed(error: DaydraftError) -> Json:
+def _error_state(error: DaydraftError) -> Json:
     return {"error": {"code": error.code, "message": error.message}}
 
 
 def _shorten(round_: Round) -> None:
     """Every checkpoint repeats the state, so an old round keeps only a little of its bulk there."""
     action = round_.action
-    action.find = action.find and clipped(action.find, limit=_OLD_CHARS)
-    action.text = action.text and clipped(action.text, limit=_OLD_CHARS)
+    action.find = action.find and truncate(action.find, limit=_OLD_CHARS)
+    action.text = action.text and truncate(action.text, limit=_OLD_CHARS)
     if round_.observation:
-        round_.observation.output = clipped(round_.observation.output, limit=_OLD_CHARS)
+        round_.observation.output = truncate(round_.observation.output, limit=_OLD_CHARS)
 
 
 def _next(state: RunState) -> Literal["failed", "ended", "observed", "chosen", "open"]:

@@ -8,9 +8,9 @@ from daydraft.domain.models.cards import Usage
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.living_plan import LivingPlan
 from daydraft.domain.models.values import Language
-from daydraft.runner.progress import Run
+from daydraft.runner.messages import listed, say
 from daydraft.runner.rounds import PAUSES, Exit, Round
-from daydraft.runner.words import listed, say
+from daydraft.runner.state import Run
 from daydraft.store import Store
 
 KEPT_RUNS = 50
@@ -68,12 +68,12 @@ def record_run(store: Store, user: str, run: Run, now: dt.datetime) -> RunRecord
         record = RunRecord(
             id=run.id,
             started=before.started if before else now,
-            goal=goal_of(run),
+            goal=describe_goal(run),
             workspace=run.request.workspace,
             dry_run=run.request.dry_run,
             language=run.language,
             exit=run.exit,
-            message=closing_words(run),
+            message=exit_message(run),
             plan=run.plan,
             round_count=len(run.rounds),
             usage=sum((round_.usage for round_ in run.rounds), Usage()),
@@ -90,11 +90,11 @@ def forget_run(store: Store, user: str, run_id: str) -> None:
         records.delete_documents(_RUNS, [run_id])
 
 
-def goal_of(run: Run) -> str:
-    return run.request.goal or listed(run.language, run.job.goal)
+def describe_goal(run: Run) -> str:
+    return run.request.goal or listed(run.language, run.problem.goal)
 
 
-def closing_words(run: Run) -> str:
+def exit_message(run: Run) -> str:
     key = "verified" if run.exit == "goal_reached" and run.request.verify else run.exit or "unfinished"
     return f"{say(run.language, f'exit.{key}')}\n{run.detail}".strip()
 

@@ -31,8 +31,8 @@ def _relative(name: str) -> str:
     return name
 
 
-class Rule(BaseModel, extra="forbid"):
-    """Facts to take from a command's result. Every part that is given must fit."""
+class OutputRule(BaseModel, extra="forbid"):
+    """Facts to take from a command's result. Every given condition must match."""
 
     exit: StrictInt | Literal["success", "failure"] | None = None
     match: Annotated[str, Field(min_length=1), AfterValidator(_pattern)] | None = None
@@ -43,10 +43,10 @@ class Rule(BaseModel, extra="forbid"):
 class CommandSkill(Skill):
     command: Command | None = None
     timeout: Seconds | None = None
-    observe: tuple[Rule, ...] = ()
+    observe: tuple[OutputRule, ...] = ()
 
 
-class Job(Problem):
+class RunnableProblem(Problem):
     """A lookahead problem whose skills can be carried out."""
 
     skills: tuple[CommandSkill, ...]
@@ -56,8 +56,8 @@ class Job(Problem):
     )
 
 
-class Allowance(BaseModel):
-    """What may be given anew when a run is resumed."""
+class RunLimits(BaseModel):
+    """Approval and limits, which can be changed when a run is resumed."""
 
     approve: Approval = Field(
         "ask",
@@ -71,7 +71,7 @@ class Allowance(BaseModel):
     )
 
 
-class RunRequest(Allowance):
+class RunRequest(RunLimits):
     """Give a `problem`, or a `goal` for the model. With neither, the shipped example is dry-run."""
 
     goal: str = Field("", max_length=MAX_MANUAL, description="What the model is to achieve, in words.")

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from daydraft.domain.models.cards import Usage
 from daydraft.domain.models.living_plan import LivingPlan, Progress
 from daydraft.domain.models.values import Language
-from daydraft.runner.words import say
+from daydraft.runner.messages import say
 
 OBSERVATION_CHARS = 8_000
 
@@ -80,16 +80,16 @@ class Round(BaseModel):
     usage: Usage = Field(default_factory=Usage)
 
 
-def settled(plan: LivingPlan, status: Progress, note: str = "") -> LivingPlan:
-    """The plan once its step under way has come to this."""
+def finish_current_step(plan: LivingPlan, status: Progress, note: str = "") -> LivingPlan:
+    """Return the plan with its current step set to this status."""
     change = {"status": status, "note": note}
     return plan.revised(
         step.model_copy(update=change) if step.status == "doing" else step for step in plan.steps
     )
 
 
-def clipped(text: str, language: Language = "en", limit: int = OBSERVATION_CHARS) -> str:
-    """The start and the end of a text, fit to be stored."""
+def truncate(text: str, language: Language = "en", limit: int = OBSERVATION_CHARS) -> str:
+    """Keep the start and end of a long text, and replace characters that cannot be stored."""
     if len(text) > limit:
         gap = say(language, "seen.clipped", count=len(text) - limit)
         text = f"{text[: limit // 3]}\n{gap}\n{text[limit // 3 - limit :]}"

@@ -13,14 +13,14 @@ from daydraft.domain.models.errors import DaydraftError
 from daydraft.runner.graph import build_graph
 from daydraft.runner.history import KEPT_RUNS, RunRecord, forget_run, list_runs, record_run
 from daydraft.runner.host import Host
-from daydraft.runner.progress import Run
 from daydraft.runner.request import RunRequest
 from daydraft.runner.rounds import PAUSES
+from daydraft.runner.state import Run
 from daydraft.store import Store
 from daydraft.store.checkpoints import open_checkpointer
 
 
-def journals_of(store: Store, data_dir: Path) -> Path:
+def journal_folder(store: Store, data_dir: Path) -> Path:
     return data_dir / "runs" if store.is_postgres else store.path.with_name(f"{store.path.name}-runs")
 
 
@@ -30,7 +30,7 @@ def execute(
     """Start the run `host.run_id`, or resume it. `watch` sees it before each next step is taken."""
     thread = _thread(user, host.run_id)
     run: Run | None = None
-    with _alone(host, host.run_id), open_checkpointer(store) as saver:
+    with _run_lock(host, host.run_id), open_checkpointer(store) as saver:
 
         def discard(run_id: str) -> None:
             saver.delete_thread(_thread(user, run_id))
@@ -65,7 +65,7 @@ def execute(
         if run.exit not in PAUSES:
             discard(run.id)
         for old in list_runs(store, user)[KEPT_RUNS:]:
-            with suppress(DaydraftError), _alone(host, old.id):
+            with suppress(DaydraftError), _run_lock(host, old.id):
                 discard(old.id)
                 forget_run(store, user, old.id)
     return record
@@ -76,8 +76,8 @@ def _thread(user: str, run_id: str) -> str:
 
 
 @contextmanager
-def _alone(host: Host, run_id: str) -> Iterator[None]:
-    """The lock lies in the run's journal, and goes with it."""
+def _run_lock(host: Host, run_id: str) -> Iterator[None]:
+    """Lock the run. The lock file is in its journal, and is deleted with it."""
     lock = FileLock(host.journal(run_id) / "lock")
     try:
         lock.acquire(timeout=0)

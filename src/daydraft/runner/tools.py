@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
 
-from daydraft.runner.rounds import OBSERVATION_CHARS, Action, Observation, clipped
+from daydraft.runner.rounds import OBSERVATION_CHARS, Action, Observation, truncate
 
 _FILE_BYTES = 2_000_000
 _RESULTS = 200
@@ -25,12 +25,12 @@ def use_tool(action: Action, workspace: Path) -> Observation:
         output = FILE_TOOLS[action.tool](workspace, action)
     except (ToolError, OSError, ValueError) as error:
         cause = f"{action.path}: {error.strerror}" if isinstance(error, OSError) else str(error)
-        return Observation(ok=False, summary=clipped(cause, limit=300))
-    return Observation(ok=True, output=clipped(output))
+        return Observation(ok=False, summary=truncate(cause, limit=300))
+    return Observation(ok=True, output=truncate(output))
 
 
 def _list_files(workspace: Path, action: Action) -> str:
-    return _some(name for name, _ in _files(workspace, action)) or "No files."
+    return _first_lines(name for name, _ in _files(workspace, action)) or "No files."
 
 
 def _search(workspace: Path, action: Action) -> str:
@@ -52,11 +52,11 @@ def _search(workspace: Path, action: Action) -> str:
                 if wanted in line.casefold():
                     yield f"{name}:{number}: {line[:200]}"
 
-    return _some(matches()) or "No match."
+    return _first_lines(matches()) or "No match."
 
 
 def _read_file(workspace: Path, action: Action) -> str:
-    lines = _text(_inside(workspace, action.path)).splitlines(keepends=True)
+    lines = _text(_resolve_in_workspace(workspace, action.path)).splitlines(keepends=True)
     first = last = max(action.line or 1, 1) - 1
     if first >= max(len(lines), 1):
         raise ToolError(f"{action.path} has {len(lines)} lines")
@@ -68,7 +68,7 @@ def _read_file(workspace: Path, action: Action) -> str:
 
 
 def _edit_file(workspace: Path, action: Action) -> str:
-    file = _inside(workspace, action.path)
+    file = _resolve_in_workspace(workspace, action.path)
     content, old, new = _text(file), action.find, action.text or ""
     if not old:
         raise ToolError("edit_file needs `find`; to write a whole file, use write_file")
@@ -83,7 +83,7 @@ def _edit_file(workspace: Path, action: Action) -> str:
 def _write_file(workspace: Path, action: Action) -> str:
     if action.text is None:
         raise ToolError("write_file needs `text`")
-    file = _inside(workspace, action.path)
+    file = _resolve_in_workspace(workspace, action.path)
     if file.exists() and not file.is_file():
         raise ToolError(f"{action.path} is not a file")
     file.parent.mkdir(parents=True, exist_ok=True)
@@ -100,7 +100,7 @@ FILE_TOOLS: dict[str, Callable[[Path, Action], str]] = {
 }
 
 
-def _inside(workspace: Path, name: str | Path | None) -> Path:
+def _resolve_in_workspace(workspace: Path, name: str | Path | None) -> Path:
     """The real path, symlinks followed."""
     if not name:
         raise ToolError("this tool needs `path`")
@@ -118,12 +118,12 @@ def _inside(workspace: Path, name: str | Path | None) -> Path:
 
 def _files(workspace: Path, action: Action) -> Iterator[tuple[str, Path]]:
     """Nearest first, so that a list that is cut short still shows the top of the tree."""
-    queue = [_inside(workspace, action.path or ".")]
+    queue = [_resolve_in_workspace(workspace, action.path or ".")]
     if not queue[0].exists():
         raise ToolError(f"{action.path} does not exist")
     for path in queue:
         try:
-            real = _inside(workspace, path)
+            real = _resolve_in_workspace(workspace, path)
             if real.is_file():
                 yield str(path.relative_to(workspace)), real
             elif not path.is_symlink():
@@ -132,7 +132,7 @@ def _files(workspace: Path, action: Action) -> Iterator[tuple[str, Path]]:
             continue
 
 
-def _some(lines: Iterator[str]) -> str:
+def _first_lines(lines: Iterator[str]) -> str:
     first = list(islice(lines, _RESULTS))
     return "\n".join(first) + ("" if next(lines, None) is None else "\nThere are more. Narrow it down.")
 
@@ -147,7 +147,7 @@ def _text(file: Path) -> str:
 
 
 def _replace(file: Path, content: str) -> None:
-    """Whole or not at all."""
+    """Write the file atomically."""
     if file.exists() and not os.access(file, os.W_OK):
         raise ToolError(f"{file.name} is read-only")
     draft = file.with_name(f".{uuid.uuid4().hex}.part")

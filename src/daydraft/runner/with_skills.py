@@ -8,10 +8,10 @@ from daydraft.lookahead.explain import explain
 from daydraft.lookahead.loop import LOOP_BUDGET, Experience, Outcome, choose
 from daydraft.lookahead.search import find_plan
 from daydraft.lookahead.skills import NOT
-from daydraft.runner.progress import Run
+from daydraft.runner.messages import plan_line, purpose_line, say, why_no_plan
 from daydraft.runner.request import CommandSkill
-from daydraft.runner.rounds import Action, Observation, Round, settled
-from daydraft.runner.words import plan_line, purpose_line, say, why_no_plan
+from daydraft.runner.rounds import Action, Observation, Round, finish_current_step
+from daydraft.runner.state import Run
 
 _FAILED = "failed:"
 _NEWS = " news"
@@ -21,7 +21,11 @@ _NEWS = " news"
 def update_plan(run: Run) -> None:
     request, experience, language = run.request, _experience(run), run.language
     choice = choose(
-        experience, run.job.skills, request.lookahead, relations=run.job.relations, weighted=request.weighted
+        experience,
+        run.problem.skills,
+        request.lookahead,
+        relations=run.problem.relations,
+        weighted=request.weighted,
     )
     search = choice.search
     why = why_no_plan(language, search) if search and not search.plan else ""
@@ -30,7 +34,7 @@ def update_plan(run: Run) -> None:
         purpose = purpose_line(language, explain(experience.state, search.plan)[0])
         thought = f"{plan_line(language, names)}\n{purpose}"
     elif search and search.status == "unreachable":
-        names = _way_to_news(run, experience)
+        names = _chain_to_new_facts(run, experience)
         thought = f"{why}\n{say(language, 'chain.probe', skill=''.join(names[-1:]))}"
     else:
         names = [choice.skill.name] if choice.skill else []
@@ -54,7 +58,7 @@ def update_plan(run: Run) -> None:
 
 
 def read_facts(skill: CommandSkill, seen: Observation, output: str) -> None:
-    """Write down what a command's exit status and whole output say."""
+    """Derive facts from a command's exit status and full output."""
     (seen.removes if seen.ok else seen.adds).append(_FAILED + skill.name)
     for rule in skill.observe:
         fits = rule.exit is None or rule.exit in (seen.exit_code, "success" if seen.ok else "failure")
@@ -65,10 +69,14 @@ def read_facts(skill: CommandSkill, seen: Observation, output: str) -> None:
 
 def observe(run: Run, action: Action, seen: Observation) -> None:
     experience = _experience(run)
-    run.plan = settled(run.plan, "done") if seen.ok else settled(run.plan, "blocked", seen.summary)
+    run.plan = (
+        finish_current_step(run.plan, "done")
+        if seen.ok
+        else finish_current_step(run.plan, "blocked", seen.summary)
+    )
     if action.skill is None:
         if not seen.ok:
-            _doubt_the_goal(run, experience, seen)
+            _retract_goal_claim(run, experience, seen)
     elif seen.declined:
         run.experience = experience.model_copy(update={"barred": experience.barred | {action.skill}})
     else:
@@ -79,29 +87,29 @@ def observe(run: Run, action: Action, seen: Observation) -> None:
 
 
 def skill_named(run: Run, name: str) -> CommandSkill:
-    return next(skill for skill in run.job.skills if skill.name == name)
+    return next(skill for skill in run.problem.skills if skill.name == name)
 
 
 def _experience(run: Run) -> Experience:
-    return run.experience or Experience(state=run.job.start)
+    return run.experience or Experience(state=run.problem.start)
 
 
-def _way_to_news(run: Run, experience: Experience) -> list[str]:
+def _chain_to_new_facts(run: Run, experience: Experience) -> list[str]:
     """With the goal proven out of reach, a real command is worth running only if it may bring new facts."""
-    tried, given_up = {round_.action.skill for round_ in run.rounds}, experience.given_up(run.job.skills)
+    tried, given_up = {round_.action.skill for round_ in run.rounds}, experience.given_up(run.problem.skills)
     skills = [
         skill.model_copy(update={"postconditions": (*skill.postconditions, _NEWS)})
         if skill.observe and skill.name not in tried
         else skill
-        for skill in run.job.skills
+        for skill in run.problem.skills
         if skill.name not in given_up
     ]
     search = find_plan(experience.state.model_copy(update={"goal": (_NEWS,)}), skills, budget=LOOP_BUDGET)
     return [skill.name for skill in search.plan or ()]
 
 
-def _doubt_the_goal(run: Run, experience: Experience, seen: Observation) -> None:
-    """The verifier said no: withdraw what the last skill to claim a part of the goal claimed."""
+def _retract_goal_claim(run: Run, experience: Experience, seen: Observation) -> None:
+    """After a failed verification, remove the goal facts that the latest skill to add any added."""
     state = experience.state
     done = (skill_named(run, name) for name, _ in reversed(experience.successes))
     culprit = next((skill for skill in done if skill.effects.intersection(state.goal)), None)
@@ -120,7 +128,7 @@ def _doubt_the_goal(run: Run, experience: Experience, seen: Observation) -> None
 
 
 def _begin(run: Run, names: list[str], thought: str, action: Action) -> None:
-    """What has happened stays in the plan; what is to come is the newest chain."""
+    """Start a round. The plan keeps its past steps, and takes its future ones from the newest chain."""
     steps = [step for step in run.plan.steps if step.status in ("done", "blocked")]
     counts = Counter(step.title for step in steps)
     verifier = [say(run.language, "step.verify", command=run.request.verify)] if run.request.verify else []

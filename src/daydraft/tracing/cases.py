@@ -19,7 +19,7 @@ def case_of(record: Record) -> Json:
 
 
 def misses(expect: Json, result: Result) -> list[str]:
-    """How a result falls short. Only the fields that an expected card names are compared."""
+    """List how a result differs from `expect`. Only the fields that an expected card names count."""
     others = [card.model_dump(mode="json") for card in result.cards]
     found = []
     for wanted in expect.get("cards", []):

@@ -16,7 +16,7 @@ from daydraft.tracing import redaction
 from daydraft.tracing.records import Record, parse
 
 TIMEOUT_SECONDS = 15
-_AT_ONCE = 5
+_CONCURRENT_REQUESTS = 5
 
 
 def from_langsmith(name: str, user: str, config: TracingConfig) -> list[Record]:
@@ -72,8 +72,10 @@ async def _fetch(id_: str, project_name: str, config: TracingConfig) -> list[lis
     except langsmith.NotFoundError:
         return []
     traces = []
-    for first in range(0, len(found), _AT_ONCE):
-        traces += await asyncio.gather(*(runs_of(trace) for _, trace in found[first : first + _AT_ONCE]))
+    for first in range(0, len(found), _CONCURRENT_REQUESTS):
+        traces += await asyncio.gather(
+            *(runs_of(trace) for _, trace in found[first : first + _CONCURRENT_REQUESTS])
+        )
     return traces
 
 

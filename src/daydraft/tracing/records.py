@@ -20,7 +20,7 @@ from daydraft.store import Store
 from daydraft.store.journal import Journal
 
 
-class Step(BaseModel):
+class NodeRecord(BaseModel):
     node: str
     ms: float
     offered: dict[str, int] = Field(default_factory=dict, description="Candidates by source.")
@@ -35,7 +35,7 @@ class Record(BaseModel):
     snapshot: Snapshot
     model: str | None = None
     answers: list[Answer] = Field(default_factory=list)
-    steps: list[Step] = Field(default_factory=list)
+    steps: list[NodeRecord] = Field(default_factory=list)
     result: Result
 
     @field_validator("memory")
@@ -72,7 +72,7 @@ def dump(record: Record) -> Json:
 
 
 def drafts(store: Store, user: str) -> list[Json]:
-    """Those of the user's that have recorded turns, the one changed last first."""
+    """List the user's drafts that have recorded turns, most recently changed first."""
     with store.reading(user) as records:
         found = Journal(records).recorded_drafts()
     return [{"id": session, "date": date, "turns": count} for session, date, count in found]

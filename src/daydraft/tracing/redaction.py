@@ -38,18 +38,18 @@ def redacted(run: Json) -> Json:
         "metadata": {name: metadata[name] for name in _METADATA if name in metadata} | {MARK: True}
     }
     kept["inputs"] = {"action": action} if action in get_args(Action) else {}
-    kept["outputs"] = _only(_OUTPUTS, run.get("outputs", {}))
+    kept["outputs"] = _keep_fields(_OUTPUTS, run.get("outputs", {}))
     if "error" in run:
         kind = re.match(r"[A-Z]\w*(?=\()", run["error"])
         kept["error"] = kind[0] if kind else "Error"
     return kept
 
 
-def _only(shape: Json | None, value: Any) -> Any:
+def _keep_fields(shape: Json | None, value: Any) -> Any:
     if isinstance(value, list):
-        return [_only(shape, item) for item in value]
+        return [_keep_fields(shape, item) for item in value]
     if shape is not None and isinstance(value, dict):
-        return {name: _only(inner, value[name]) for name, inner in shape.items() if name in value}
+        return {name: _keep_fields(inner, value[name]) for name, inner in shape.items() if name in value}
     return value if shape is None and isinstance(value, str | int) else None
 
 

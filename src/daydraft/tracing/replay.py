@@ -31,7 +31,7 @@ class Replayed(BaseModel):
     """Null if the run raised; the exception is then the one difference."""
 
 
-class _Playback:
+class _RecordedModel:
     name = "recorded"
 
     def __init__(self, answers: list[Answer]) -> None:
@@ -66,7 +66,7 @@ def replay(
 
 def _run(record: Record, reader: Reader, thread: str) -> Any:
     request = record.request
-    playback = _Playback(record.answers) if record.answers and reader == "recorded" else None
+    playback = _RecordedModel(record.answers) if record.answers and reader == "recorded" else None
     model = playback if isinstance(reader, str) else reader
     given: Json = compact(request.turn) | {
         "request_id": request.request_id,

@@ -21,8 +21,8 @@ from daydraft.domain.models.values import Json
 from daydraft.tracing import redaction
 
 EXIT_WAIT_SECONDS = 2.0
-MOST_TRACES_HELD = 200
-_TRACES_AN_UPLOAD = 8
+MAX_QUEUED_TRACES = 200
+_BATCH_SIZE = 8
 _THREAD = "daydraft-traces"
 _CONTEXTS = ("context", "given_context", "inline_context")
 
@@ -64,21 +64,21 @@ class TraceUploader(Client):
             omit_traced_runtime_info=True,
             retry_config=Retry(total=0, raise_on_status=False),
             anonymizer=partial(redaction.without_secrets, secrets=config.secrets),
-            tracing_error_callback=self._complain,
+            tracing_error_callback=self._warn_once,
         )
         self._redact = config.redact
         self._open_traces: dict[Any, dict[Any, Json]] = {}
-        self._outbox: list[list[Json]] = []
+        self._queue: list[list[Json]] = []
         self._changed = threading.Condition()
         self._failing, self._failures = False, 0
-        threading.Thread(target=self._deliver, name=_THREAD, daemon=True).start()
+        threading.Thread(target=self._upload_loop, name=_THREAD, daemon=True).start()
         atexit.register(self.flush, EXIT_WAIT_SECONDS)
 
     def create_run(self, name: str, inputs: Json, run_type: Any, **run: Any) -> None:
         with self._changed:
             runs = self._open_traces.setdefault(run["trace_id"], {})
             runs[run["id"]] = _fields(run) | {"name": name, "inputs": inputs or {}, "run_type": run_type}
-            if len(self._open_traces) > MOST_TRACES_HELD:
+            if len(self._open_traces) > MAX_QUEUED_TRACES:
                 del self._open_traces[next(iter(self._open_traces))]
 
     def update_run(self, run_id: Any, **run: Any) -> None:
@@ -88,42 +88,42 @@ class TraceUploader(Client):
             if run_id != next(iter(runs), None):
                 return
             del self._open_traces[run["trace_id"]]
-        # Mending a checkpoint is no turn.
+        # Repairing a checkpoint is not a turn.
         if runs[run_id]["name"].endswith("UpdateState"):
             return
-        trace = _finished(list(runs.values()), self._redact)
+        trace = _finalize(list(runs.values()), self._redact)
         with self._changed:
-            if len(self._outbox) < MOST_TRACES_HELD:
-                self._outbox.append(trace)
+            if len(self._queue) < MAX_QUEUED_TRACES:
+                self._queue.append(trace)
                 self._changed.notify_all()
                 return
-        self._complain(TimeoutError())
+        self._warn_once(TimeoutError())
 
     def flush(self, timeout: float | None = None) -> None:
         """Wait for as long as uploads keep arriving, each within the time-out."""
         with self._changed:
-            while self._outbox:
+            while self._queue:
                 if not self._changed.wait(timeout) or self._failing:
-                    self._complain(TimeoutError())
+                    self._warn_once(TimeoutError())
                     return
 
-    def _deliver(self) -> None:
+    def _upload_loop(self) -> None:
         while True:
             with self._changed:
-                self._changed.wait_for(lambda: self._outbox)
-                batch = self._outbox[:_TRACES_AN_UPLOAD]
+                self._changed.wait_for(lambda: self._queue)
+                batch = self._queue[:_BATCH_SIZE]
             failures = self._failures
             try:
                 self.multipart_ingest(create=[run for trace in batch for run in trace])
             except Exception as error:
-                self._complain(error)
+                self._warn_once(error)
             with self._changed:
                 self._failing = self._failures > failures
-                del self._outbox[: len(batch)]
+                del self._queue[: len(batch)]
                 self._changed.notify_all()
 
-    def _complain(self, error: Exception) -> None:
-        """Once for each outage."""
+    def _warn_once(self, error: Exception) -> None:
+        """Log one warning for each outage."""
         if not self._failing:
             log.warning("A trace did not reach LangSmith (%s). Turns go on as usual.", type(error).__name__)
         self._failing = True
@@ -137,7 +137,7 @@ def _fields(run: Json) -> Json:
     }
 
 
-def _finished(runs: list[Json], redact: bool) -> list[Json]:
+def _finalize(runs: list[Json], redact: bool) -> list[Json]:
     """On a server the ids are not known until the turn has been read, so they are added at its end."""
     root = runs[0]
     requests = [run.get("outputs", {}).get("request") for run in runs if run["name"] == "read_turn"]
@@ -154,5 +154,5 @@ def _finished(runs: list[Json], redact: bool) -> list[Json]:
     return [redaction.redacted(run) for run in runs] if redact else runs
 
 
-# The SDK logs each failed upload at length; `_complain` says it once, in a line.
+# The SDK logs each failed upload at length; `_warn_once` says it once, in a line.
 logging.getLogger("langsmith.client").addFilter(lambda record: record.threadName != _THREAD)

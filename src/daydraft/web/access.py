@@ -25,10 +25,10 @@ class Access:
         names = tuple(_public_host(name) for name in public_hosts)
         return cls(require_tokens or bool(names) or not _is_loopback(host), names)
 
-    def refusal(self, headers: Headers, client: str) -> str | None:
-        """Why this request may not be answered, whatever token it carries."""
+    def rejection_reason(self, headers: Headers, client: str) -> str | None:
+        """Return why this request is refused whatever its token, or None."""
         host = headers.get("host", "").lower()
-        if not self._answers_to(_name(host)):
+        if not self._accepts_host(_name(host)):
             return "This server does not answer to that Host. Name it with `daydraft serve --public-host`."
         origin = headers.get("origin")
         if origin is not None and origin.lower().partition("://")[2] not in (host, *self.public_hosts):
@@ -38,7 +38,7 @@ class Access:
             return "Without tokens only this machine is served. Start `daydraft serve --require-tokens`."
         return None
 
-    def _answers_to(self, name: str) -> bool:
+    def _accepts_host(self, name: str) -> bool:
         if self.require_tokens and not self.public_hosts:
             # A page that rebinds its own name to this address gains nothing: it holds no token.
             return True

@@ -17,13 +17,13 @@ from pydantic import BaseModel, Field
 from daydraft.config import Config
 from daydraft.planner import Planner
 from daydraft.web.access import Access
-from daydraft.web.caller import ThePlanner
-from daydraft.web.errors import Failure, answer_failures, documented
-from daydraft.web.gate import Gate
+from daydraft.web.dependencies import PlannerDep
+from daydraft.web.errors import Failure, error_responses, install_error_handlers
+from daydraft.web.middleware import AccessMiddleware
 from daydraft.web.routes import day, goals, profile, tasks, templates, transfer, turns
 
 PAGE = Path(__file__).parent / "page"
-TURNS_AT_ONCE = 100
+MAX_CONCURRENT_TURNS = 100
 """For each worker. A turn mostly waits for the model, so turns have threads apart from other requests."""
 
 
@@ -44,7 +44,7 @@ def create_app(planner: Planner | None = None, access: Access | None = None) -> 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, object]]:
         with nullcontext(planner) if planner else Planner(config=config) as opened:
-            yield {"planner": opened, "turn_threads": CapacityLimiter(TURNS_AT_ONCE)}
+            yield {"planner": opened, "turn_threads": CapacityLimiter(MAX_CONCURRENT_TURNS)}
 
     app = FastAPI(
         title="Daydraft",
@@ -55,21 +55,21 @@ def create_app(planner: Planner | None = None, access: Access | None = None) -> 
         redoc_url=None,
         generate_unique_id_function=lambda route: route.name,
     )
-    app.add_middleware(Gate, access=access)
-    answer_failures(app)
+    app.add_middleware(AccessMiddleware, access=access)
+    install_error_handlers(app)
 
-    # The gate checks the token; this dependency only declares it in the OpenAPI document.
+    # The middleware checks the token; this dependency only declares it in the OpenAPI document.
     api = APIRouter(
         prefix="/api",
         dependencies=[Depends(HTTPBearer(auto_error=False))],
-        responses=documented(Failure, 401, 403, 404, 409, 413, 422, 503),
+        responses=error_responses(Failure, 401, 403, 404, 409, 413, 422, 503),
     )
     for module in (turns, day, tasks, templates, goals, profile, transfer):
         api.include_router(module.router, tags=[module.__name__.rpartition(".")[2]])
     app.include_router(api)
 
-    @app.get("/api/health", responses=documented(Failure, 403, 503))
-    def get_health(planner: ThePlanner) -> Health:
+    @app.get("/api/health", responses=error_responses(Failure, 403, 503))
+    def get_health(planner: PlannerDep) -> Health:
         """Answers once the database does. It needs no token."""
         with planner.store.transaction() as connection:
             connection.exec_driver_sql("SELECT 1")

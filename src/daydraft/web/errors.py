@@ -57,11 +57,11 @@ def failure(path: str, code: str, message: str) -> JSONResponse:
     return JSONResponse(rest | {"error": cause}, STATUS[code], headers)
 
 
-def documented(model: type[BaseModel], *statuses: int) -> dict[int | str, dict[str, Any]]:
+def error_responses(model: type[BaseModel], *statuses: int) -> dict[int | str, dict[str, Any]]:
     return {status: {"model": model, "description": _MEANINGS[status]} for status in statuses}
 
 
-def answer_failures(app: FastAPI) -> None:
+def install_error_handlers(app: FastAPI) -> None:
     for kind in (DaydraftError, ValidationError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, _answer)
 

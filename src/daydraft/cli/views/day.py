@@ -8,8 +8,8 @@ from rich.text import Text
 from daydraft.cli.common import clean, plain, say
 from daydraft.cli.views import draft
 from daydraft.cli.views.draft import Lines
+from daydraft.cli.views.formatter import Formatter, join_parts
 from daydraft.cli.views.layout import Row, padded, widest
-from daydraft.cli.views.phrases import Formatter, dotted
 from daydraft.domain.explain.checklist import Checklist
 from daydraft.domain.models.living_plan import MARKS, LivingPlan, Progress
 from daydraft.state.result import Result
@@ -18,13 +18,13 @@ _UNDECIDED_NAMED = 3
 _COLOURS: dict[Progress, str] = {"todo": "", "doing": "cyan", "done": "green", "blocked": "red"}
 
 
-def checklist(result: Result, voice: Formatter) -> Lines:
+def checklist(result: Result, fmt: Formatter) -> Lines:
     day = result.checklist or Checklist(plan=LivingPlan())
-    yield draft.heading(result, voice, plain(_summary(day, voice), "dim"))
+    yield draft.heading(result, fmt, plain(_summary(day, fmt), "dim"))
     yield ""
-    yield from _steps(day.plan, voice, {card.id for card in result.cards if card.guessed})
+    yield from _steps(day.plan, fmt, {card.id for card in result.cards if card.guessed})
     if not day.plan.steps:
-        yield Row("  ", voice.text("today.empty", "dim"))
+        yield Row("  ", fmt.text("today.empty", "dim"))
     yield from draft.section([Row("", plain(line)) for line in day.review])
     if day.closed:
         return
@@ -32,42 +32,42 @@ def checklist(result: Result, voice: Formatter) -> Lines:
     editable = [card for card in result.cards if card.status == "editable"]
     proposed = [card for card in editable if card.replanned]
     if proposed:
-        yield from draft.section([voice.line("today.proposed", "bold")])
-        yield from draft.cards(proposed, result, voice, reasons=True)
+        yield from draft.section([fmt.line("today.proposed", "bold")])
+        yield from draft.cards(proposed, result, fmt, reasons=True)
     if waiting := [card for card in editable if not card.replanned]:
         few = len(waiting) <= _UNDECIDED_NAMED
-        names = voice.listed([draft.number(card.id) + f" {card.title}" * few for card in waiting])
+        names = fmt.listed([draft.number(card.id) + f" {card.title}" * few for card in waiting])
         key = "today.undecided" if few else "today.undecided_many"
-        yield from draft.section([voice.line(key, "dim", cards=names)])
+        yield from draft.section([fmt.line(key, "dim", cards=names)])
 
 
-def history(versions: list[LivingPlan], voice: Formatter) -> Lines:
+def history(versions: list[LivingPlan], fmt: Formatter) -> Lines:
     for place, plan in enumerate(versions):
         yield from [""] * bool(place)
-        yield voice.line("today.version", "bold", version=plan.version)
-        yield from _steps(plan, voice)
+        yield fmt.line("today.version", "bold", version=plan.version)
+        yield from _steps(plan, fmt)
     if not versions:
-        yield voice.line("today.empty", "dim")
+        yield fmt.line("today.empty", "dim")
 
 
-def _summary(day: Checklist, voice: Formatter) -> str:
+def _summary(day: Checklist, fmt: Formatter) -> str:
     if day.closed:
-        return voice("today.closed")
-    return dotted(
-        day.minutes_to_do and voice("today.to_do", length=voice.length(day.minutes_to_do)),
-        voice("today.free", length=voice.length(day.minutes_free)),
-        day.minutes_to_do and day.likely_finish and voice("today.finish", time=voice.time(day.likely_finish)),
+        return fmt("today.closed")
+    return join_parts(
+        day.minutes_to_do and fmt("today.to_do", length=fmt.length(day.minutes_to_do)),
+        fmt("today.free", length=fmt.length(day.minutes_free)),
+        day.minutes_to_do and day.likely_finish and fmt("today.finish", time=fmt.time(day.likely_finish)),
     )
 
 
-def _steps(plan: LivingPlan, voice: Formatter, guessed: Container[str] = ()) -> Lines:
-    slots = say.entry(voice.language, "slot")
+def _steps(plan: LivingPlan, fmt: Formatter, guessed: Container[str] = ()) -> Lines:
+    slots = say.entry(fmt.language, "slot")
     labels = [
         "" if step.id[:1] == "@" else re.sub(r"^c(?=\d+$)", "", clean(step.id))[:8] for step in plan.steps
     ]
     whens = [clean(slots.get(step.when, step.when or "")) for step in plan.steps]
     lengths = [
-        "~" * (step.id in guessed) + voice.length(step.minutes) if step.minutes else "" for step in plan.steps
+        "~" * (step.id in guessed) + fmt.length(step.minutes) if step.minutes else "" for step in plan.steps
     ]
     for step, label, when, length in zip(plan.steps, labels, whens, lengths, strict=True):
         colour = _COLOURS[step.status]
@@ -75,7 +75,7 @@ def _steps(plan: LivingPlan, voice: Formatter, guessed: Container[str] = ()) -> 
         lead = Text.assemble("  ", (MARKS[step.status], colour), " ", (name, "bold cyan"), "  ")
         title = Text.assemble((clean(step.title), {"done": "dim", "doing": "bold"}.get(step.status, "")))
         if step.replanned:
-            title.append(f"  {voice('today.replanned')}", "dim")
+            title.append(f"  {fmt('today.replanned')}", "dim")
         tail = f"{padded(when, widest(whens))}  {padded(length, widest(lengths), right=True)}"
         yield Row(lead, title, plain(tail, "dim"))
         if step.note:

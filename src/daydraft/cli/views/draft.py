@@ -6,8 +6,8 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from daydraft.cli.common import clean, plain, say
+from daydraft.cli.views.formatter import Formatter
 from daydraft.cli.views.layout import Row, padded, widest
-from daydraft.cli.views.phrases import Formatter
 from daydraft.domain.models.cards import Card, Explanation, Locked
 from daydraft.state.result import Result
 
@@ -19,39 +19,39 @@ _SAID_ONCE = ("stale_overdue", "repeat_skipped", "after_hours")
 _GUTTER = {"added": ("+", "green"), "updated": ("*", "yellow"), "reopened": ("*", "yellow")}
 
 
-def draft(result: Result, voice: Formatter, *, full: bool) -> Lines:
+def draft(result: Result, fmt: Formatter, *, full: bool) -> Lines:
     """Unless `full`, what the user has just seen is left off: reasons show only on cards that changed."""
     used, free = result.capacity.planned_minutes, result.capacity.available_minutes
-    load = voice("draft.load", planned=voice.length(used), available=voice.length(free))
-    yield heading(result, voice, plain(load, "yellow" if used > free else "dim"))
+    load = fmt("draft.load", planned=fmt.length(used), available=fmt.length(free))
+    yield heading(result, fmt, plain(load, "yellow" if used > free else "dim"))
     if full and result.wishes:
-        yield voice.line("draft.wishes", "dim", wishes=voice("semicolon").join(result.wishes))
+        yield fmt.line("draft.wishes", "dim", wishes=fmt("semicolon").join(result.wishes))
     if full and result.locked:
         yield ""
-        yield from _locked(result.locked, voice)
+        yield from _locked(result.locked, fmt)
 
     shown = [card for card in result.cards if card.status != "dismissed"]
     yield ""
-    yield from cards(shown, result, voice, reasons=full)
+    yield from cards(shown, result, fmt, reasons=full)
     if not shown:
-        yield Row("  ", voice.text("draft.no_cards", "dim"))
+        yield Row("  ", fmt.text("draft.no_cards", "dim"))
 
     asides = []
     news = {change.card_id for change in result.changes}
     earlier = [card for card in result.cards if card.status == "dismissed" and card.id not in news]
     if dismissed := [f"{number(card.id)} {card.title}" for card in earlier]:
-        asides.append(voice("draft.dismissed", cards=voice.listed(dismissed)))
+        asides.append(fmt("draft.dismissed", cards=fmt.listed(dismissed)))
     if full and result.left_out:
-        titles = voice.listed([left.title for left in result.left_out[:_LEFT_OUT_NAMED]])
+        titles = fmt.listed([left.title for left in result.left_out[:_LEFT_OUT_NAMED]])
         more = len(result.left_out) > _LEFT_OUT_NAMED
-        asides.append(voice("draft.left_out_more" if more else "draft.left_out", titles=titles))
+        asides.append(fmt("draft.left_out_more" if more else "draft.left_out", titles=titles))
     if any(card.guessed for card in shown) and full:
-        asides.append(voice("draft.guess"))
+        asides.append(fmt("draft.guess"))
     yield from section([Row("", plain(aside, "dim")) for aside in asides])
 
 
-def heading(result: Result, voice: Formatter, summary: Text) -> Row:
-    return Row("", plain(voice.full_day(result.date or voice.today), "bold"), summary)
+def heading(result: Result, fmt: Formatter, summary: Text) -> Row:
+    return Row("", plain(fmt.full_day(result.date or fmt.today), "bold"), summary)
 
 
 def section(lines: list[Row]) -> Lines:
@@ -64,10 +64,10 @@ def number(card_id: str) -> str:
     return card_id.removeprefix("c")
 
 
-def cards(shown: list[Card], result: Result, voice: Formatter, *, reasons: bool) -> Lines:
+def cards(shown: list[Card], result: Result, fmt: Formatter, *, reasons: bool) -> Lines:
     touched = {} if _is_new(result) else {change.card_id: change.kind for change in result.changes}
-    whens = [_when(card, result, voice) for card in shown]
-    lengths = ["~" * card.guessed + voice.length(card.minutes) for card in shown]
+    whens = [_when(card, result, fmt) for card in shown]
+    lengths = ["~" * card.guessed + fmt.length(card.minutes) for card in shown]
     digits = widest([number(card.id) for card in shown])
     for card, when, length in zip(shown, whens, lengths, strict=True):
         gutter, colour = _GUTTER.get(touched.get(card.id, ""), (" ", ""))
@@ -77,31 +77,27 @@ def cards(shown: list[Card], result: Result, voice: Formatter, *, reasons: bool)
         )
         title = Text.assemble((clean(card.title), "strike" if card.progress == "done" else "bold"))
         if card.progress != "todo":
-            title.append(f"  {voice(f'progress.{card.progress}')}", "dim")
+            title.append(f"  {fmt(f'progress.{card.progress}')}", "dim")
         elif card.priority != "medium":
-            title.append(
-                f"  {voice(f'priority.{card.priority}')}", "red" if card.priority == "high" else "dim"
-            )
+            title.append(f"  {fmt(f'priority.{card.priority}')}", "red" if card.priority == "high" else "dim")
         tail = f"{padded(when, widest(whens))}  {padded(length, widest(lengths), right=True)}"
         yield Row(lead, title, plain(tail, colour))
         if card.reason and (reasons or colour):
             yield Row(" " * lead.cell_len, plain(card.reason))
 
 
-def changes(result: Result, voice: Formatter) -> Lines:
+def changes(result: Result, fmt: Formatter) -> Lines:
     """A new card has its mark, and several acceptances need but one line."""
     accepted = [number(c.card_id) for c in result.changes if c.card_id and c.kind == "accepted"]
-    said = [voice("draft.accepted", cards=voice.listed(accepted))] if len(accepted) > 1 else []
+    said = [fmt("draft.accepted", cards=fmt.listed(accepted))] if len(accepted) > 1 else []
     silent = ("added", "accepted") if said else ("added",)
     said += [change.message for change in result.changes if change.message and change.kind not in silent]
     yield from section([Row(Text("→ ", "green"), plain(message)) for message in said])
 
 
-def warnings(result: Result, voice: Formatter, *, full: bool, at_prompt: bool) -> Lines:
+def warnings(result: Result, fmt: Formatter, *, full: bool, at_prompt: bool) -> Lines:
     """The planner's messages name no commands, so each is followed by what to type here."""
-    hints = say.entry(voice.language, "hint") | (
-        say.entry(voice.language, "prompt.hint") if at_prompt else {}
-    )
+    hints = say.entry(fmt.language, "hint") | (say.entry(fmt.language, "prompt.hint") if at_prompt else {})
     lines = []
     for notice in result.warnings:
         if notice.code in _SAID_ONCE and not full:
@@ -112,22 +108,22 @@ def warnings(result: Result, voice: Formatter, *, full: bool, at_prompt: bool) -
     yield from section(lines)
 
 
-def left_out(result: Result, voice: Formatter) -> Lines:
+def left_out(result: Result, fmt: Formatter) -> Lines:
     if result.left_out:
         yield ""
-        yield voice.line("draft.left_out_heading", "bold")
+        yield fmt.line("draft.left_out_heading", "bold")
     for left in result.left_out:
         yield Row("  ", plain(left.title), plain(left.task_id or "", "cyan"))
         yield Row("    ", plain(left.reason, "dim"))
 
 
-def explanation(why: Explanation, voice: Formatter) -> Lines:
-    where = voice("why.on_card", card=number(why.card_id)) if why.card_id else ""
+def explanation(why: Explanation, fmt: Formatter) -> Lines:
+    where = fmt("why.on_card", card=number(why.card_id)) if why.card_id else ""
     yield Row("", plain(why.title, "bold"), plain(where, "cyan"))
     yield Row("", plain(why.reason))
     yield from section([Row("  · ", plain(fact)) for fact in why.facts if fact != why.reason])
     if why.would_change:
-        yield from section([voice.line("why.would_change", "bold")])
+        yield from section([fmt.line("why.would_change", "bold")])
         yield from (Row("  · ", plain(step)) for step in why.would_change)
 
 
@@ -137,18 +133,18 @@ def _is_new(result: Result) -> bool:
     return all(card.id in added for card in result.cards)
 
 
-def _when(card: Card, result: Result, voice: Formatter) -> str:
-    day = voice.day(card.date) if card.date != result.date else ""
-    time = f"{card.start:%H:%M}" if card.start else voice(f"slot.{card.slot}")
+def _when(card: Card, result: Result, fmt: Formatter) -> str:
+    day = fmt.day(card.date) if card.date != result.date else ""
+    time = f"{card.start:%H:%M}" if card.start else fmt(f"slot.{card.slot}")
     return day if day and card.slot == "anytime" and not card.start else f"{day} {time}".strip()
 
 
-def _locked(items: list[Locked], voice: Formatter) -> Lines:
+def _locked(items: list[Locked], fmt: Formatter) -> Lines:
     spans = [
-        "–".join(voice.time(end) for end in (item.start, item.end) if end) or voice("progress.doing")
+        "–".join(fmt.time(end) for end in (item.start, item.end) if end) or fmt("progress.doing")
         for item in items
     ]
     for item, span in zip(items, spans, strict=True):
-        length = voice.length(item.minutes) if item.minutes and not item.start else ""
-        title = plain(item.title or voice("draft.busy"), "dim")
+        length = fmt.length(item.minutes) if item.minutes and not item.start else ""
+        title = plain(item.title or fmt("draft.busy"), "dim")
         yield Row(Text(f"  {padded(span, widest(spans))}  ", "dim"), title, plain(length, "dim"))

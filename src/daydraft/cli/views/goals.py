@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from daydraft.cli.common import clean, plain
+from daydraft.cli.views.formatter import Formatter, join_parts
 from daydraft.cli.views.layout import Row, padded, widest
-from daydraft.cli.views.phrases import Formatter, dotted
 from daydraft.domain.models.living_plan import MARKS
 from daydraft.domain.models.tasks import LongTermPlan, Task
 from daydraft.domain.pool.goal_progress import GoalProgress, GoalStep
@@ -14,32 +14,32 @@ from daydraft.domain.pool.goal_progress import GoalProgress, GoalStep
 _CHAIN_SHOWN = 5
 
 
-def summary(goal: GoalProgress, voice: Formatter) -> Iterator[Row]:
+def summary(goal: GoalProgress, fmt: Formatter) -> Iterator[Row]:
     lead = plain(f"{goal.id}  ", "cyan")
     indent = " " * lead.cell_len
-    about = dotted(
-        voice("goal.steps", done=goal.steps_done, total=goal.steps_total),
-        goal.status != "active" and voice(f"goal.{goal.status}"),
+    about = join_parts(
+        fmt("goal.steps", done=goal.steps_done, total=goal.steps_total),
+        goal.status != "active" and fmt(f"goal.{goal.status}"),
     )
     yield Row(lead, plain(goal.title, "bold"), plain(about, "dim"))
     if goal.status == "done":
         return
     if goal.chain:
-        yield Row(indent, voice.text("goal.next", chain=_arrows(goal.chain)))
-    outlook = dotted(
-        goal.minutes_left and voice("goal.left", length=voice.length(goal.minutes_left)),
-        goal.projected_finish and voice("goal.finish", day=voice.day(goal.projected_finish)),
-        goal.due and voice("goal.late" if goal.late else "task.due", when=voice.day(goal.due)),
+        yield Row(indent, fmt.text("goal.next", chain=_arrows(goal.chain)))
+    outlook = join_parts(
+        goal.minutes_left and fmt("goal.left", length=fmt.length(goal.minutes_left)),
+        goal.projected_finish and fmt("goal.finish", day=fmt.day(goal.projected_finish)),
+        goal.due and fmt("goal.late" if goal.late else "task.due", when=fmt.day(goal.due)),
     )
     if outlook:
         yield Row(indent, plain(outlook, "yellow" if goal.late else "dim"))
     if goal.cycle:
-        yield Row(indent, voice.text("goal.cycle", "yellow", chain=_arrows([*goal.cycle, goal.cycle[0]])))
+        yield Row(indent, fmt.text("goal.cycle", "yellow", chain=_arrows([*goal.cycle, goal.cycle[0]])))
     if goal.missing:
-        yield Row(indent, voice.text("goal.missing", "yellow", name=goal.missing))
+        yield Row(indent, fmt.text("goal.missing", "yellow", name=goal.missing))
 
 
-def steps(plan: LongTermPlan, goal: GoalProgress, voice: Formatter) -> Iterator[Row]:
+def steps(plan: LongTermPlan, goal: GoalProgress, fmt: Formatter) -> Iterator[Row]:
     on_route, width = {step.id for step in goal.route}, widest([step.id for step in plan.steps])
     providers: dict[str, list[str]] = {}
     for step in plan.steps:
@@ -50,14 +50,14 @@ def steps(plan: LongTermPlan, goal: GoalProgress, voice: Formatter) -> Iterator[
         others = dict.fromkeys(
             id_ for outcome in step.provides for id_ in providers[outcome] if id_ != step.id
         )
-        facts = dotted(
-            step.minutes and voice.length(step.minutes),
-            step.due and voice("task.due", when=voice.moment(step.due)),
-            needs and voice("task.after", ids=voice.listed(needs)),
-            others and voice("goal.or", ids=voice.listed(list(others))),
-            step.blocked and voice("task.blocked", reason=step.blocked),
-            step.status in ("archived", "abandoned") and voice(f"status.{step.status}"),
-            step.is_open and step.id not in on_route and voice("goal.off_route"),
+        facts = join_parts(
+            step.minutes and fmt.length(step.minutes),
+            step.due and fmt("task.due", when=fmt.moment(step.due)),
+            needs and fmt("task.after", ids=fmt.listed(needs)),
+            others and fmt("goal.or", ids=fmt.listed(list(others))),
+            step.blocked and fmt("task.blocked", reason=step.blocked),
+            step.status in ("archived", "abandoned") and fmt(f"status.{step.status}"),
+            step.is_open and step.id not in on_route and fmt("goal.off_route"),
         )
         lead = Text.assemble(f"  {_mark(step)} ", (padded(clean(step.id), width), "cyan"), "  ")
         title = plain(step.title, "" if step.id in on_route else "dim")

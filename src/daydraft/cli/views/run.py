@@ -10,11 +10,11 @@ from daydraft.cli.options import options
 from daydraft.cli.views.layout import Row
 from daydraft.domain.models.living_plan import MARKS, LivingPlan
 from daydraft.domain.models.values import Language
-from daydraft.runner.history import RunRecord, goal_of, load_rounds
+from daydraft.runner.history import RunRecord, describe_goal, load_rounds
 from daydraft.runner.host import Reply
-from daydraft.runner.progress import Run
+from daydraft.runner.messages import say
 from daydraft.runner.rounds import PAUSES, Observation, Round
-from daydraft.runner.words import say
+from daydraft.runner.state import Run
 from daydraft.store import Store
 
 _STYLES = {"todo": "", "doing": "bold", "done": "green", "blocked": "red"}
@@ -59,7 +59,7 @@ def print_runs(runs: list[RunRecord], language: Language) -> None:
         err().print(say(language, "view.no_runs"))
 
 
-class Watcher:
+class RunPrinter:
     """Prints a run as it goes, and asks about its commands. Under --json it speaks on standard error."""
 
     def __init__(self) -> None:
@@ -73,7 +73,7 @@ class Watcher:
         if self._observed is None:
             self._observed = len(run.rounds)
             workspace = "" if run.request.dry_run else run.request.workspace
-            _heading(console, run.language, run.id, goal_of(run), workspace)
+            _heading(console, run.language, run.id, describe_goal(run), workspace)
         if run.current and run.current.number > self._chosen:
             self._chosen = run.current.number
             _choice(console, run.language, run.current)

@@ -7,14 +7,14 @@ from typing import Any
 from rich.console import RenderableType
 
 from daydraft.cli.common import clean, plain, say
+from daydraft.cli.views.formatter import join_parts
 from daydraft.cli.views.layout import Row, padded
-from daydraft.cli.views.phrases import dotted
 from daydraft.domain.models.values import Json, Language
 from daydraft.domain.time.clock import local
 from daydraft.language.model import Answer
 from daydraft.runner.history import RunRecord
 from daydraft.tracing.diff import Difference
-from daydraft.tracing.records import Record, Step
+from daydraft.tracing.records import NodeRecord, Record
 
 Lines = Iterator[RenderableType]
 
@@ -47,7 +47,7 @@ def turns(numbered: dict[int, Record], language: Language) -> Lines:
         answers = iter(record.answers)
         for step in record.steps:
             answer = next(answers, None) if step.node in ("rank", "revise") else None
-            yield from _node(step.node, _account(step, record, answer, language), f"{step.ms:.0f} ms")
+            yield from _node(step.node, _node_summary(step, record, answer, language), f"{step.ms:.0f} ms")
         yield from _node("emit_cards", _outcome(record, language), "")
 
 
@@ -75,7 +75,7 @@ def _node(name: str, lines: list[str], tail: str) -> Lines:
         yield Row(lead, plain(line), plain("" if at else tail, "dim"))
 
 
-def _account(step: Step, record: Record, answer: Answer | None, language: Language) -> list[str]:
+def _node_summary(step: NodeRecord, record: Record, answer: Answer | None, language: Language) -> list[str]:
     request, snapshot = record.request, record.snapshot
     if answer:
         spent = say(language, "trace.node.asked", model=record.model or "?", **dict(answer.usage))
@@ -125,12 +125,12 @@ def _outcome(record: Record, language: Language) -> list[str]:
 
 
 def _counts(counts: dict[str, int]) -> str:
-    return dotted(*(f"{name} {count}" for name, count in counts.items()))
+    return join_parts(*(f"{name} {count}" for name, count in counts.items()))
 
 
 def _value(value: Any) -> str:
     if isinstance(value, dict) and "title" in value and "reason" in value:
-        value = dotted(
+        value = join_parts(
             *(str(value[name]) for name in ("id", "status", "slot", "code", "reason") if name in value)
         )
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

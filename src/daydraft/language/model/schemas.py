@@ -1,10 +1,11 @@
-"""The JSON schemas of the answers.
+"""The JSON schemas of the answers, generated from pydantic models."""
 
-They are sent with every call, so they carry no descriptions, and they keep to what strict mode allows:
-every property required, and none besides.
-"""
+from functools import cache
+from typing import Any, Literal
 
-from daydraft.domain.models.values import Json
+from pydantic import BaseModel, create_model
+
+from daydraft.domain.models.values import Json, Priority, Slot
 
 PLAN_OPS = ("add", "drop", "snooze")
 REVISION_OPS = ("add", "change", "drop", "snooze", "first", "last", "accept")
@@ -22,68 +23,76 @@ WISH_KINDS = (
     *SLOT_WISHES,
 )
 
-_TEXT = {"type": "string"}
-_MAYBE_TEXT = {"type": ["string", "null"]}
-_MAYBE_NUMBER = {"type": ["integer", "null"]}
-_SLOT = {"type": ["string", "null"], "enum": [*SLOT_WISHES, "anytime", None]}
+
+def strict_schema(model: type[BaseModel]) -> Json:
+    """Return the model's schema as strict mode needs it: inlined, all properties required, no others.
+
+    It is sent with every call, so titles, defaults and bounds are left out.
+    """
+    schema = model.model_json_schema()
+
+    def convert(node: Json) -> Json:
+        if "$ref" in node:
+            return convert(schema["$defs"][node["$ref"].rpartition("/")[2]])
+        if "anyOf" in node:
+            return {"anyOf": [convert(option) for option in node["anyOf"]]}
+        if "properties" in node:
+            fields = {name: convert(field) for name, field in node["properties"].items()}
+            return {
+                "type": "object",
+                "properties": fields,
+                "required": [*fields],
+                "additionalProperties": False,
+            }
+        if "items" in node:
+            return {"type": "array", "items": convert(node["items"])}
+        choices = [node["const"]] if "const" in node else node.get("enum")
+        return {"type": node["type"]} | ({"enum": choices} if choices else {})
+
+    return convert(schema)
+
+
+class _Edit(BaseModel):
+    # The quote comes first so that a model finds its evidence before it decides.
+    quote: str
+    op: str
+    ref: str | None
+    title: str | None
+    minutes: int | None
+    slot: Slot | None
+    start: str | None
+    date: str | None
+    due: str | None
+    priority: Priority | None
+    repeat: str | None
+    reason: str | None
+
+
+class _Skip(BaseModel):
+    ref: str
+    reason: str
+
+
+class _Pick(_Skip):
+    minutes: int | None
+    slot: Slot | None
+
+
+@cache
+def _schema(ops: tuple[str, ...], kinds: tuple[str, ...], **others: Any) -> Json:
+    create: Any = create_model
+    edit = create("Edit", __base__=_Edit, op=Literal[ops])
+    wish = create("Wish", quote=str, kind=Literal[kinds], value=str)
+    return strict_schema(create("Answer", edits=list[edit], wishes=list[wish], **others))  # type: ignore[valid-type]
 
 
 def plan_schema() -> Json:
-    return strict_object(
-        edits=_edits(PLAN_OPS),
-        wishes=_wishes(WISH_KINDS),
-        picks=_list(ref=_TEXT, reason=_TEXT, minutes=_MAYBE_NUMBER, slot=_SLOT),
-        skips=_list(ref=_TEXT, reason=_TEXT),
-    )
+    return _schema(PLAN_OPS, WISH_KINDS, picks=list[_Pick], skips=list[_Skip])
 
 
 def revision_schema(observation: bool) -> Json:
-    return strict_object(
-        edits=_edits(revision_ops(observation)),
-        wishes=_wishes((*WISH_KINDS, "lift")),
-        fill={"type": "boolean"},
-        question=_MAYBE_TEXT,
-    )
+    return _schema(revision_ops(observation), (*WISH_KINDS, "lift"), fill=bool, question=str | None)
 
 
 def revision_ops(observation: bool) -> tuple[str, ...]:
     return REVISION_OPS + PROGRESS_OPS if observation else REVISION_OPS
-
-
-def _edits(ops: tuple[str, ...]) -> Json:
-    # The quote comes first so that a model finds its evidence before it decides.
-    return _list(
-        quote=_TEXT,
-        op=_choice(ops),
-        ref=_MAYBE_TEXT,
-        title=_MAYBE_TEXT,
-        minutes=_MAYBE_NUMBER,
-        slot=_SLOT,
-        start=_MAYBE_TEXT,
-        date=_MAYBE_TEXT,
-        due=_MAYBE_TEXT,
-        priority={"type": ["string", "null"], "enum": ["high", "medium", "low", None]},
-        repeat=_MAYBE_TEXT,
-        reason=_MAYBE_TEXT,
-    )
-
-
-def _wishes(kinds: tuple[str, ...]) -> Json:
-    return _list(quote=_TEXT, kind=_choice(kinds), value=_TEXT)
-
-
-def _choice(values: tuple[str, ...]) -> Json:
-    return {"type": "string", "enum": list(values)}
-
-
-def _list(**properties: Json) -> Json:
-    return {"type": "array", "items": strict_object(**properties)}
-
-
-def strict_object(**properties: Json) -> Json:
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": list(properties),
-        "additionalProperties": False,
-    }

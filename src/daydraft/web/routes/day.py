@@ -13,7 +13,7 @@ from daydraft.services import Library
 from daydraft.sources.export.day import DayFormat, export_day
 from daydraft.state.result import Result
 from daydraft.state.turn import Turn
-from daydraft.web.caller import OwnLibrary, ThePlanner
+from daydraft.web.dependencies import LibraryDep, PlannerDep
 
 router = APIRouter()
 
@@ -33,7 +33,7 @@ class Day(BaseModel):
 
 
 @router.get("/day")
-def get_day(planner: ThePlanner, library: OwnLibrary, date: Date | None = None) -> Day:
+def get_day(planner: PlannerDep, library: LibraryDep, date: Date | None = None) -> Day:
     """The user's clock and settings, and the current draft of today or of `date`."""
     date = date or library.today
     draft = _draft(planner, library, date)
@@ -56,7 +56,7 @@ def get_day(planner: ThePlanner, library: OwnLibrary, date: Date | None = None) 
     responses={200: {"content": {media_type: {} for media_type in _MEDIA_TYPES.values()}}},
 )
 def export_the_day(
-    planner: ThePlanner, library: OwnLibrary, format: DayFormat = "markdown", date: Date | None = None
+    planner: PlannerDep, library: LibraryDep, format: DayFormat = "markdown", date: Date | None = None
 ) -> Response:
     """The day's current draft as a file for another tool."""
     date = date or library.today

@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict
 from daydraft.domain.models.settings import Preferences, Settings
 from daydraft.domain.models.values import Json
 from daydraft.services.profile import ManualView
-from daydraft.web.caller import OwnLibrary, storable
+from daydraft.web.dependencies import LibraryDep, storable
 
 router = APIRouter()
 
@@ -20,44 +20,44 @@ class ManualText(BaseModel):
 
 
 @router.get("/settings")
-def get_settings(library: OwnLibrary) -> Settings:
+def get_settings(library: LibraryDep) -> Settings:
     return library.settings()
 
 
 @router.patch("/settings")
-def change_settings(library: OwnLibrary, fields: Json) -> Settings:
+def change_settings(library: LibraryDep, fields: Json) -> Settings:
     """Any of the settings. Null puts one back to its default."""
     return library.change_settings(storable(fields))
 
 
 @router.get("/preferences")
-def get_preferences(library: OwnLibrary) -> Preferences:
+def get_preferences(library: LibraryDep) -> Preferences:
     return library.profile.preferences()
 
 
 @router.patch("/preferences")
-def change_preferences(library: OwnLibrary, fields: Json) -> Preferences:
+def change_preferences(library: LibraryDep, fields: Json) -> Preferences:
     """Any of the preferences. Null removes one."""
     return library.profile.change_preferences(storable(fields))
 
 
 @router.get("/manual")
-def get_manual(library: OwnLibrary) -> ManualView:
+def get_manual(library: LibraryDep) -> ManualView:
     """The manual, and what the rules make of each sentence."""
     return library.profile.manual()
 
 
 @router.put("/manual")
-def write_manual(library: OwnLibrary, manual: ManualText) -> ManualView:
+def write_manual(library: LibraryDep, manual: ManualText) -> ManualView:
     return library.profile.write_manual(manual.model_text)
 
 
 @router.get("/learned")
-def get_learned(library: OwnLibrary) -> list[str]:
+def get_learned(library: LibraryDep) -> list[str]:
     """What use has taught the planner, in words."""
     return library.profile.learned()
 
 
 @router.delete("/learned", status_code=204)
-def forget_learned(library: OwnLibrary) -> None:
+def forget_learned(library: LibraryDep) -> None:
     library.profile.forget()

@@ -9,7 +9,7 @@ from daydraft.domain.models.tasks import Task
 from daydraft.domain.models.values import MAX_TASKS, Date, Id, Text
 from daydraft.domain.pool.eligibility import OverdueChoice
 from daydraft.services import TaskFields
-from daydraft.web.caller import OwnLibrary, with_id
+from daydraft.web.dependencies import LibraryDep, get_by_id
 
 router = APIRouter()
 
@@ -35,9 +35,9 @@ class Settlement(BaseModel):
     date: Date | None = Field(None, description="reschedule: the new deadline.")
 
 
-def _task(library: OwnLibrary, task_id: Id) -> Task:
+def _task(library: LibraryDep, task_id: Id) -> Task:
     with library.store.reading(library.user) as records:
-        return with_id(records.tasks_by_id([task_id]).values(), task_id)
+        return get_by_id(records.tasks_by_id([task_id]).values(), task_id)
 
 
 OwnTask = Annotated[Task, Depends(_task)]
@@ -45,7 +45,7 @@ OwnTask = Annotated[Task, Depends(_task)]
 
 @router.get("/tasks")
 def list_tasks(
-    library: OwnLibrary,
+    library: LibraryDep,
     search: Text = "",
     closed: Annotated[bool, Query(description="Also list closed tasks, after the open ones.")] = False,
     offset: Annotated[int, Query(ge=0, le=MAX_TASKS)] = 0,
@@ -57,12 +57,12 @@ def list_tasks(
 
 
 @router.post("/tasks", status_code=201)
-def add_task(library: OwnLibrary, task: NewTask) -> Task:
+def add_task(library: LibraryDep, task: NewTask) -> Task:
     return library.tasks.add(task.text, task.stated())
 
 
 @router.post("/tasks/{task_id:path}/done")
-def finish_task(library: OwnLibrary, task: OwnTask) -> Task:
+def finish_task(library: LibraryDep, task: OwnTask) -> Task:
     """Complete a task. A repeating one moves on to its next date."""
     return library.tasks.finish([task.id])[0]
 
@@ -73,22 +73,22 @@ def get_task(task: OwnTask) -> Task:
 
 
 @router.patch("/tasks/{task_id:path}")
-def edit_task(library: OwnLibrary, task: OwnTask, fields: TaskFields) -> Task:
+def edit_task(library: LibraryDep, task: OwnTask, fields: TaskFields) -> Task:
     return library.tasks.edit(task.id, fields)
 
 
 @router.delete("/tasks/{task_id:path}", status_code=204)
-def remove_task(library: OwnLibrary, task: OwnTask) -> None:
+def remove_task(library: LibraryDep, task: OwnTask) -> None:
     library.tasks.remove([task.id])
 
 
 @router.get("/overdue")
-def list_overdue(library: OwnLibrary) -> list[Task]:
+def list_overdue(library: LibraryDep) -> list[Task]:
     """Tasks overdue for so long that they no longer get a card."""
     return library.tasks.overdue()
 
 
 @router.post("/overdue")
-def settle_overdue(library: OwnLibrary, settlement: Settlement) -> list[Task]:
+def settle_overdue(library: LibraryDep, settlement: Settlement) -> list[Task]:
     """Keep them without the deadline, give them up, or give them a new deadline."""
     return library.tasks.settle(settlement.choice, settlement.task_ids, settlement.date)

@@ -5,26 +5,26 @@ from fastapi import APIRouter
 from daydraft.domain.models.tasks import Template
 from daydraft.domain.models.values import Id
 from daydraft.services import TemplateFields
-from daydraft.web.caller import OwnLibrary, with_id
+from daydraft.web.dependencies import LibraryDep, get_by_id
 
 router = APIRouter()
 
 
 @router.get("/templates")
-def list_templates(library: OwnLibrary) -> list[Template]:
+def list_templates(library: LibraryDep) -> list[Template]:
     return library.templates.all()
 
 
 @router.post("/templates", status_code=201)
-def add_template(library: OwnLibrary, fields: TemplateFields) -> Template:
+def add_template(library: LibraryDep, fields: TemplateFields) -> Template:
     return library.templates.add(fields)
 
 
 @router.patch("/templates/{template_id:path}")
-def edit_template(library: OwnLibrary, template_id: Id, fields: TemplateFields) -> Template:
-    return library.templates.edit(with_id(library.templates.all(), template_id).id, fields)
+def edit_template(library: LibraryDep, template_id: Id, fields: TemplateFields) -> Template:
+    return library.templates.edit(get_by_id(library.templates.all(), template_id).id, fields)
 
 
 @router.delete("/templates/{template_id:path}", status_code=204)
-def remove_template(library: OwnLibrary, template_id: Id) -> None:
-    library.templates.remove(with_id(library.templates.all(), template_id).id)
+def remove_template(library: LibraryDep, template_id: Id) -> None:
+    library.templates.remove(get_by_id(library.templates.all(), template_id).id)

@@ -10,7 +10,7 @@ from daydraft.domain.models.values import Language, Text
 from daydraft.sources.export.context import export_context
 from daydraft.sources.importing import import_bytes
 from daydraft.sources.report import DateOrder, Format, ImportOptions, ImportReport, Unit
-from daydraft.web.caller import ClientLanguage, OwnLibrary
+from daydraft.web.dependencies import LanguageDep, LibraryDep
 
 router = APIRouter()
 
@@ -23,8 +23,8 @@ async def _body(request: Request) -> bytes:
 
 @router.post("/import", openapi_extra={"requestBody": _FILE})
 def import_file(
-    library: OwnLibrary,
-    language: ClientLanguage,
+    library: LibraryDep,
+    language: LanguageDep,
     data: Annotated[bytes, Depends(_body)],
     name: Text = "upload",
     dry_run: bool = False,
@@ -42,18 +42,18 @@ def import_file(
 
 
 @router.get("/export", response_model=Context)
-def export_everything(library: OwnLibrary) -> JSONResponse:
+def export_everything(library: LibraryDep) -> JSONResponse:
     """The user's whole context, as the native import file."""
     return JSONResponse(export_context(library.store, library.user))
 
 
 @router.post("/sample", status_code=204)
-def load_sample(library: OwnLibrary, language: Language = "en") -> None:
+def load_sample(library: LibraryDep, language: Language = "en") -> None:
     """Fill an empty library with a made-up week around today."""
     library.load_sample(language)
 
 
 @router.delete("/sample", status_code=204)
-def remove_sample(library: OwnLibrary) -> None:
+def remove_sample(library: LibraryDep) -> None:
     """Take the made-up week out again, and leave what the user has added since."""
     library.remove_sample()

@@ -16,13 +16,13 @@ from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.values import Json
 from daydraft.state.result import Result
 from daydraft.state.turn import Turn
-from daydraft.web.caller import storable
-from daydraft.web.errors import FAULT, STATUS, Failure, documented
+from daydraft.web.dependencies import storable
+from daydraft.web.errors import FAULT, STATUS, Failure, error_responses
 
 router = APIRouter()
 
 
-async def _own_turn(request: Request, turn: Annotated[SkipValidation[Turn], Body()]) -> Json:
+async def _turn_for_user(request: Request, turn: Annotated[SkipValidation[Turn], Body()]) -> Json:
     """The planner validates it, so that a bad turn is answered with the draft as it stands."""
     given: Any = turn
     if not isinstance(given, dict):
@@ -34,7 +34,7 @@ async def _own_turn(request: Request, turn: Annotated[SkipValidation[Turn], Body
     }
 
 
-OwnTurn = Annotated[Json, Depends(_own_turn)]
+OwnTurn = Annotated[Json, Depends(_turn_for_user)]
 
 
 async def _run(request: Request, turn: Json, on_node: Callable[[str], None] | None = None) -> Result:
@@ -42,7 +42,7 @@ async def _run(request: Request, turn: Json, on_node: Callable[[str], None] | No
     return await to_thread.run_sync(work, limiter=request.state.turn_threads)
 
 
-@router.post("/turn", responses=documented(Result, 404, 409, 413, 422, 503))
+@router.post("/turn", responses=error_responses(Result, 404, 409, 413, 422, 503))
 async def run_turn(request: Request, turn: OwnTurn, response: Response) -> Result:
     """Run one turn. A failed one changes nothing, and its result carries `error`."""
     result = await _run(request, turn)
@@ -50,17 +50,17 @@ async def run_turn(request: Request, turn: OwnTurn, response: Response) -> Resul
     return result
 
 
-@router.post("/turn/stream", response_class=EventSourceResponse, responses=documented(Result, 413, 422))
+@router.post("/turn/stream", response_class=EventSourceResponse, responses=error_responses(Result, 413, 422))
 async def stream_turn(request: Request, turn: OwnTurn) -> AsyncIterator[ServerSentEvent]:
     """Run one turn: a `node` event as each node finishes, then one `result` event, failed or not."""
     nodes: asyncio.Queue[str | None] = asyncio.Queue()
     loop = asyncio.get_running_loop()
 
-    def heard(node: str) -> None:
+    def on_node(node: str) -> None:
         loop.call_soon_threadsafe(nodes.put_nowait, node)
 
     # A task of its own, so that the turn runs to its end when the client leaves.
-    running = asyncio.create_task(_run(request, turn, heard))
+    running = asyncio.create_task(_run(request, turn, on_node))
     running.add_done_callback(lambda _: nodes.put_nowait(None))
     while node := await nodes.get():
         yield ServerSentEvent(event="node", data={"request_id": str(turn["request_id"]), "node": node})

@@ -1,4 +1,4 @@
-"""Starting a run, or taking one up again."""
+"""Start or resume a run."""
 
 import tempfile
 from pathlib import Path
@@ -6,9 +6,9 @@ from pathlib import Path
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.text.messages import language_of
 from daydraft.runner.host import Host
-from daydraft.runner.progress import Run, Spent
-from daydraft.runner.request import EXAMPLE, Allowance, Job, RunRequest
+from daydraft.runner.request import EXAMPLE, RunLimits, RunnableProblem, RunRequest
 from daydraft.runner.rounds import PAUSES
+from daydraft.runner.state import Run, Spent
 from daydraft.sources.skills import load_problem, parse_problem
 
 
@@ -20,28 +20,32 @@ def new_run(request: RunRequest, host: Host) -> Run:
     if request.goal:
         words = request.goal
     else:
-        job = load_problem(EXAMPLE, Job) if is_example else parse_problem(request.problem, Job, "problem")
-        idle = [skill.name for skill in job.skills if not skill.command]
+        problem = (
+            load_problem(EXAMPLE, RunnableProblem)
+            if is_example
+            else parse_problem(request.problem, RunnableProblem, "problem")
+        )
+        idle = [skill.name for skill in problem.skills if not skill.command]
         if idle and not request.dry_run:
             raise DaydraftError(
                 "invalid_input", f"The skill {idle[0]!r} has no `command`; it can only be dry-run."
             )
-        request.problem = job.model_dump(mode="json", exclude_defaults=True, exclude={"files", "verify"})
-        request.verify = request.verify or job.verify or ""
-        words, files = " ".join(job.goal), job.files
+        request.problem = problem.model_dump(mode="json", exclude_defaults=True, exclude={"files", "verify"})
+        request.verify = request.verify or problem.verify or ""
+        words, files = " ".join(problem.goal), problem.files
     _require_model(request, host)
     if not request.dry_run:
-        request.workspace = str(_furnished(host.workspace(request.workspace), files))
+        request.workspace = str(_create_workspace(host.workspace(request.workspace), files))
     return Run(id=host.run_id, request=request, language=language_of(words) or "en")
 
 
-def resumed(run: Run | None, request: RunRequest, host: Host) -> Run:
+def resume_run(run: Run | None, request: RunRequest, host: Host) -> Run:
     """Limits start afresh. An approval of every command is never inherited."""
     if run is None:
         raise DaydraftError("not_found", "There is no run here to resume.")
     if run.exit not in PAUSES:
         raise DaydraftError("conflict", f"That run has ended ({run.exit}); start a new one.")
-    given = (request.model_fields_set & Allowance.model_fields.keys()) | {"approve"}
+    given = (request.model_fields_set & RunLimits.model_fields.keys()) | {"approve"}
     run.request = run.request.model_copy(update=request.model_dump(include=given))
     _require_model(run.request, host)
     if not run.request.dry_run:
@@ -58,7 +62,7 @@ def _require_model(request: RunRequest, host: Host) -> None:
         )
 
 
-def _furnished(folder: Path, files: dict[str, str]) -> Path:
+def _create_workspace(folder: Path, files: dict[str, str]) -> Path:
     if not files:
         return folder
     try:

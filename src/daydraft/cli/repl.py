@@ -1,4 +1,4 @@
-"""The conversation that `plan` stays open for. Whatever is not a command is a revision."""
+"""The interactive prompt that follows `plan`. Whatever is not a command is a revision."""
 
 import datetime as dt
 import re
@@ -7,8 +7,8 @@ from contextlib import suppress
 from typing import get_args
 
 from daydraft.cli import app, flags
-from daydraft.cli.common import complain, out, plain, say, words
-from daydraft.cli.turns import Turns, View
+from daydraft.cli.common import out, plain, print_error, say, words
+from daydraft.cli.turns import DraftSession, View
 from daydraft.cli.views.layout import Row, padded, widest
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.values import Json
@@ -25,13 +25,13 @@ _WITH_NUMBERS: dict[Action, View] = {
 }
 
 
-def converse(turns: Turns, result: Result) -> None:
+def run_repl(turns: DraftSession, result: Result) -> None:
     with suppress(ImportError):
         import readline  # noqa: F401 (importing it gives `input` editing and history)
 
     console = out()
     console.print()
-    console.print(turns.voice.line("prompt.intro", "dim"))
+    console.print(turns.fmt.line("prompt.intro", "dim"))
     while True:
         turns.session = result.planner_session_id
         try:
@@ -45,14 +45,14 @@ def converse(turns: Turns, result: Result) -> None:
             console.print()
             break
         except UnicodeError:
-            complain(turns.voice("error.not_utf8"))
+            print_error(turns.fmt("error.not_utf8"))
         except DaydraftError as error:
-            complain(error.message)
+            print_error(error.message)
     undecided = any(card.status == "editable" for card in result.cards)
-    console.print(turns.voice.line("prompt.bye_undecided" if undecided else "prompt.bye", "dim"))
+    console.print(turns.fmt.line("prompt.bye_undecided" if undecided else "prompt.bye", "dim"))
 
 
-def _answer(turns: Turns, line: str, last: Result) -> Result:
+def _answer(turns: DraftSession, line: str, last: Result) -> Result:
     """Carry one line out, and return the draft as it then stands."""
     if _is(line, "help"):
         _help(turns)
@@ -64,20 +64,20 @@ def _answer(turns: Turns, line: str, last: Result) -> Result:
         except ValueError as error:
             raise DaydraftError("invalid_input", str(error)) from None
         app.run_within(arguments)
-        result = turns.catch_up()
+        result = turns.load_latest()
         return last if result.error else result
     if _is(line, "tomorrow"):
         turns.reload()
-        turns.session, turns.date = None, turns.voice.today + dt.timedelta(days=1)
+        turns.session, turns.date = None, turns.fmt.today + dt.timedelta(days=1)
         turns.session = turns.current_session()
         line = "plan"
-    action, fields, view = understand(line)
+    action, fields, view = parse_line(line)
     result = turns.send(action, **fields)
     turns.show(result, view)
     return last if result.error else result
 
 
-def understand(line: str) -> tuple[Action, Json, View]:
+def parse_line(line: str) -> tuple[Action, Json, View]:
     action: Action
     for action in get_args(Action):
         if action in _ALONE and _is(line, action):
@@ -106,8 +106,8 @@ def _after(line: str, command: str) -> str | None:
     return found and found[1].strip(" .!?。！？")
 
 
-def _help(turns: Turns) -> None:
-    entries: list[list[str]] = say.entry(turns.voice.language, "prompt.help")
+def _help(turns: DraftSession) -> None:
+    entries: list[list[str]] = say.entry(turns.fmt.language, "prompt.help")
     width = widest([typed for typed, _ in entries])
     for typed, does in entries:
         out().print(Row(plain(f"  {padded(typed, width)}  ", "cyan"), plain(does)))

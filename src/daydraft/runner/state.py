@@ -1,4 +1,4 @@
-"""A run in progress: all that a checkpoint holds of it."""
+"""The checkpointed state of a run."""
 
 from functools import cached_property
 
@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 from daydraft.domain.models.living_plan import LivingPlan
 from daydraft.domain.models.values import Language
 from daydraft.lookahead.loop import Experience
-from daydraft.runner.request import Job, RunRequest
+from daydraft.runner.request import RunnableProblem, RunRequest
 from daydraft.runner.rounds import Exit, Round
 
 
@@ -27,15 +27,15 @@ class Run(BaseModel):
     plan: LivingPlan = Field(default_factory=LivingPlan)
     rounds: list[Round] = Field(default_factory=list)
     current: Round | None = None
-    """The round whose action has been chosen, and not yet taken in."""
+    """The round whose action has been chosen but not yet observed."""
     experience: Experience | None = None
     spent: Spent = Field(default_factory=Spent)
     exit: Exit | None = None
     detail: str = ""
 
     @cached_property
-    def job(self) -> Job:
-        return Job.model_validate(self.request.problem)
+    def problem(self) -> RunnableProblem:
+        return RunnableProblem.model_validate(self.request.problem)
 
     def limit(self) -> Exit | None:
         if self.spent.output > self.request.max_output:

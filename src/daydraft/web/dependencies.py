@@ -1,4 +1,4 @@
-"""What a route is handed: the planner, and the library of the user whom the gate admitted."""
+"""Route dependencies: the planner, and the authenticated user's library."""
 
 from collections.abc import Iterable
 from typing import Annotated, TypeVar
@@ -20,21 +20,21 @@ async def _planner(request: Request) -> Planner:
     return planner
 
 
-ThePlanner = Annotated[Planner, Depends(_planner)]
+PlannerDep = Annotated[Planner, Depends(_planner)]
 
 
 async def _language(request: Request) -> Language:
     return "zh" if request.headers.get("accept-language", "").lower().startswith("zh") else "en"
 
 
-ClientLanguage = Annotated[Language, Depends(_language)]
+LanguageDep = Annotated[Language, Depends(_language)]
 
 
-def _library(request: Request, planner: ThePlanner, language: ClientLanguage) -> Library:
+def _library(request: Request, planner: PlannerDep, language: LanguageDep) -> Library:
     return Library(planner.store, request.state.user, planner.now(), default_language=language)
 
 
-OwnLibrary = Annotated[Library, Depends(_library)]
+LibraryDep = Annotated[Library, Depends(_library)]
 
 
 def storable(body: Json) -> Json:
@@ -46,7 +46,7 @@ def storable(body: Json) -> Json:
     return body
 
 
-def with_id(records: Iterable[R], id_: str) -> R:
+def get_by_id(records: Iterable[R], id_: str) -> R:
     """The library also takes part of a title for an id; a repeated DELETE must not hit a look-alike."""
     for record in records:
         if record.id == id_:

@@ -1,4 +1,4 @@
-"""What every request passes before a route sees it, so that a new route is closed by default."""
+"""Middleware that checks every request, so that a new route is protected by default."""
 
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers, MutableHeaders
@@ -25,7 +25,7 @@ _HEADERS = {
 }
 
 
-class Gate:
+class AccessMiddleware:
     """Checks Host, Origin, token and size, names the user, and adds the security headers."""
 
     def __init__(self, app: ASGIApp, access: Access) -> None:
@@ -45,14 +45,14 @@ class Gate:
             await send(message)
 
         try:
-            refusal = await self._admit(scope, is_open)
+            rejection_reason = await self._authorize(scope, is_open)
         except DaydraftError as error:
-            refusal = failure(path, error.code, error.message)
-        return await (refusal or self._app)(scope, _limited(receive), send_with_headers)
+            rejection_reason = failure(path, error.code, error.message)
+        return await (rejection_reason or self._app)(scope, _limited(receive), send_with_headers)
 
-    async def _admit(self, scope: Scope, is_open: bool) -> Response | None:
+    async def _authorize(self, scope: Scope, is_open: bool) -> Response | None:
         headers, path = Headers(scope=scope), scope["path"]
-        if reason := self._access.refusal(headers, (scope.get("client") or [""])[0]):
+        if reason := self._access.rejection_reason(headers, (scope.get("client") or [""])[0]):
             return failure(path, "forbidden", reason)
         if not is_open:
             user = await self._user(scope, headers)

@@ -16,14 +16,14 @@ from daydraft.domain.time import clock
 _RRULE_DAYS = [day[:2].upper() for day in WEEKDAYS]
 
 
-def dotted(*parts: object) -> str:
+def join_parts(*parts: object) -> str:
     """The parts that are text, in one line. A part is usually `condition and text`."""
     return " · ".join(part for part in parts if isinstance(part, str) and part)
 
 
 @dataclass(frozen=True)
 class Formatter:
-    """`voice("table.key", name=...)` is a line of the command line's text."""
+    """Formats text in one language. `fmt("table.key", name=...)` returns a message."""
 
     language: Language
     today: dt.date

@@ -1,4 +1,4 @@
-"""Searches and runs, in words."""
+"""User-facing text for searches and runs."""
 
 from pathlib import Path
 

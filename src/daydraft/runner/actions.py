@@ -1,4 +1,4 @@
-"""Carrying out a round's action."""
+"""Approve and execute a round's action."""
 
 import re
 from pathlib import Path
@@ -6,16 +6,16 @@ from pathlib import Path
 from daydraft.runner import with_skills
 from daydraft.runner.commands import run_once, was_started
 from daydraft.runner.host import Host
-from daydraft.runner.progress import Run
-from daydraft.runner.rounds import Observation, Round, clipped
+from daydraft.runner.messages import say
+from daydraft.runner.rounds import Observation, Round, truncate
+from daydraft.runner.state import Run
 from daydraft.runner.tools import FILE_TOOLS, use_tool
-from daydraft.runner.words import say
 
 _CAUSE = re.compile(r"(error|exception|fatal)\b.*:", re.IGNORECASE)
 
 
-def seek_approval(run: Run, round_: Round, host: Host) -> None:
-    """Leaves the round to go ahead, or gives it the user's refusal as its observation, or ends the run."""
+def request_approval(run: Run, round_: Round, host: Host) -> None:
+    """Ask before a command runs. A no becomes the round's observation, and quitting ends the run."""
     request, command = run.request, round_.action.command
     if not command or request.dry_run or request.approve == "all" or was_started(_entry(run, round_, host)):
         return
@@ -31,7 +31,7 @@ def seek_approval(run: Run, round_: Round, host: Host) -> None:
         round_.observation = Observation(ok=False, declined=True, summary=say(run.language, "seen.declined"))
 
 
-def carry_out(run: Run, round_: Round, host: Host) -> Observation:
+def execute_action(run: Run, round_: Round, host: Host) -> Observation:
     action, request = round_.action, run.request
     if request.dry_run:
         return Observation(ok=True, summary=say(run.language, "seen.dry_run"))
@@ -46,7 +46,7 @@ def carry_out(run: Run, round_: Round, host: Host) -> Observation:
     room = max(request.max_output - run.spent.output, 0)
     receipt = run_once(action.command, _entry(run, round_, host), workspace, seconds, room, host.environ)
     run.spent.output += receipt.size
-    output = clipped(receipt.output, run.language)
+    output = truncate(receipt.output, run.language)
     summary = say(run.language, f"seen.{receipt.stopped or 'exit'}", code=receipt.code)
     if receipt.code and (cause := _cause(output)):
         summary += f": {cause}"
