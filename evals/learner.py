@@ -12,7 +12,7 @@ from collections import Counter
 from pathlib import Path
 from statistics import mean
 
-from daydraft.domain.models.tasks import Outcome
+from daydraft.domain.models.tasks import CardOutcome
 from daydraft.domain.ranking.learning import OUTCOMES_READ, learn, traits_of
 from evals.harness import Json
 
@@ -30,10 +30,10 @@ def traits(task: Json) -> tuple[str, ...]:
     return traits_of(str(task["id"]), task["tags"], None)
 
 
-def outcome(date: dt.date, task: Json) -> Outcome:
+def outcome(date: dt.date, task: Json) -> CardOutcome:
     """What closing the day would have recorded."""
     timed = task["done"] and task["estimate"] and task["actual"]
-    return Outcome(
+    return CardOutcome(
         date=date,
         key=str(task["id"]),
         decision="done" if task["done"] else "accepted" if task["worked"] else "put_off",
@@ -47,7 +47,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--datasets", type=Path, required=True, help="a folder that holds daily-plans.jsonl")
     lines = (parser.parse_args().datasets / "daily-plans.jsonl").read_text(encoding="utf-8").splitlines()
-    history: list[Outcome] = []
+    history: list[CardOutcome] = []
     listed, finished = Counter[str](), Counter[str]()
     scores: dict[str, list[float]] = {}
     errors: list[tuple[float, float]] = []

@@ -1,16 +1,11 @@
-"""The Python API: one turn at a time, under the draft's lock.
-
-A turn writes twice. The graph's last node commits the task writes and a pending update of the draft in
-one transaction, and from then on the turn has happened. A second transaction swaps that update for a
-checkpoint. If it never comes, the next turn finds the update and applies it first.
-"""
+"""The Python API: one turn at a time, under the draft's lock."""
 
 import copy
 import datetime as dt
 import logging
 import uuid
 from collections.abc import Callable, Mapping
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
@@ -27,16 +22,16 @@ from daydraft.domain.models.values import Json
 from daydraft.domain.time.clock import date_of
 from daydraft.graph.planner import graph
 from daydraft.language.model import ModelClient, connect
-from daydraft.nodes.read_turn import READ_ONLY
 from daydraft.nodes.services import Services
 from daydraft.services.scope import Scope
 from daydraft.sources.sync import links
-from daydraft.state.channels import CLEARED, State
+from daydraft.state.actions import ACTIONS
 from daydraft.state.ids import session_for, thread_of, usable_id
+from daydraft.state.memory import fold
 from daydraft.state.result import Result, TurnError
 from daydraft.state.turn import Turn
-from daydraft.store import Records, Store
-from daydraft.store.checkpoints import Checkpoints, TurnCheckpointer
+from daydraft.store import Records, Store, checkpoints
+from daydraft.store.checkpoints import TurnCheckpointer
 from daydraft.store.faults import damaged
 from daydraft.store.journal import DraftRow, Journal, expire_drafts
 from daydraft.tracing.uploader import traced
@@ -77,11 +72,11 @@ class Planner:
         client = connect(config.model) if model is None or isinstance(model, str) else model
         self.store = Store(config.db, config.connect_timeout)
         try:
-            self._checkpoints = Checkpoints(self.store, State.__annotations__.keys() - CLEARED.keys())
+            checkpoints.create_tables(self.store)
         except BaseException:
             self.close()
             raise
-        self._services = Services(store=self.store, model=client, owns_checkpoints=True)
+        self._services = Services(store=self.store, model=client)
 
     def __enter__(self) -> Self:
         return self
@@ -137,53 +132,38 @@ class Planner:
         return session
 
     def _run(self, turn: Turn, user: str, thread: str, on_node: Callable[[str], None] | None) -> Result:
-        config: RunnableConfig = {
-            "configurable": {"thread_id": thread, "__daydraft_services": self._services},
-            "metadata": {"request_id": turn.request_id, "planner_session_id": turn.planner_session_id},
-        }
-        if turn.action in READ_ONLY:
-            return _invoke(turn, self._load(turn, user, thread)[1], config, on_node)
-        with self.store.locked(thread):
-            row, held = self._load(turn, user, thread)
-            # A draft has room for one pending update, so the last must be settled before the next.
-            if row and row.pending:
-                self._save(user, thread, held)
+        read_only = ACTIONS[turn.action].read_only
+        with nullcontext() if read_only else self.store.locked(thread):
+            row, checkpointer = self._load(turn, user, thread)
             notices = [] if row and row.inline else self._refresh_links(turn, user)
-            before = _serial(held)
-            result = _invoke(turn, held, config, on_node)
-            try:
-                if _serial(held) > before:
-                    self._save(user, thread, held)
-                if row is None and not result.error:
-                    self._expire_drafts()
-            except DaydraftError as error:
-                _log.warning("A turn was saved, but tidying up after it must wait. %s", error)
+            result = _invoke(turn, replace(self._services, checkpointer=checkpointer), on_node)
+        if row is None and not result.error:
+            self._expire_drafts()
         result.warnings += notices
         return result
 
     def _load(self, turn: Turn, user: str, thread: str) -> tuple[DraftRow | None, TurnCheckpointer]:
-        """The draft after its last committed turn."""
         with self.store.reading(user) as records:
             row = Journal(records).draft(thread)
-            held = self._checkpoints.load(records.connection, thread)
-        # A checkpoint with no draft is another graph's.
-        if row.user_id != user if row else (held.latest or turn.action != "plan"):
-            raise DaydraftError("session_not_found", "There is no such draft. Plan the day first.")
-        if row and row.pending:
-            _graph_on(held).update_state({"configurable": {"thread_id": thread}}, row.pending, "emit_cards")
-        if row and row.serial != _serial(held):
-            raise damaged("this draft")
-        return row, held
-
-    def _save(self, user: str, thread: str, held: TurnCheckpointer) -> None:
-        with self.store.writing(user, durable=False) as records:
-            if Journal(records).settle(thread, _serial(held)):
-                self._checkpoints.save(records.connection, held)
+            checkpointer = TurnCheckpointer(records.connection, thread)
+            # A checkpoint with no draft is another graph's.
+            if row.user_id != user if row else (checkpointer.stored or turn.action != "plan"):
+                raise DaydraftError("session_not_found", "There is no such draft. Plan the day first.")
+            memory = checkpointer.values.get("memory", {})
+            if row and row.serial != memory.get("serial", 0):
+                # Format 1 wrote the checkpoint after the turn, and a crash could come between.
+                if not (pending := records.document("pending", thread)):
+                    raise damaged("this draft")
+                checkpointer.values |= pending | {"memory": fold(memory, pending["memory"])}
+        return row, checkpointer
 
     def _expire_drafts(self) -> None:
-        with self.store.transaction(lock="expiry", durable=False) as connection:
-            for thread in expire_drafts(connection):
-                self._checkpoints.forget(connection, thread)
+        try:
+            with self.store.transaction(lock="expiry") as connection:
+                for thread in expire_drafts(connection):
+                    checkpoints.forget(connection, thread)
+        except DaydraftError as error:
+            _log.warning("A turn was saved, but old drafts could not be removed. %s", error)
 
     def _refresh_links(self, turn: Turn, user: str) -> list[Notice]:
         if turn.action != "plan" or turn.context is not None:
@@ -208,22 +188,16 @@ def _current(records: Records, date: dt.date | None, now: dt.datetime) -> str | 
     return Journal(records).current_session(date or date_of(now, records.profile(Settings)))
 
 
-def _serial(held: TurnCheckpointer) -> int:
-    return int(held.values.get("memory", {}).get("serial", 0))
-
-
-def _graph_on(held: TurnCheckpointer) -> Any:
-    own = copy.copy(graph)
-    own.checkpointer = held
-    return own
-
-
-def _invoke(
-    turn: Turn, held: TurnCheckpointer, config: RunnableConfig, on_node: Callable[[str], None] | None
-) -> Result:
-    answer = None
-    given = turn.model_dump(mode="json", exclude_unset=True)
-    for update in _graph_on(held).stream(given, config, stream_mode="updates", durability="exit"):
+def _invoke(turn: Turn, services: Services, on_node: Callable[[str], None] | None) -> Result:
+    assert services.checkpointer
+    own: Any = copy.copy(graph)
+    own.checkpointer = services.checkpointer
+    config: RunnableConfig = {
+        "configurable": {"thread_id": services.checkpointer.thread_id},
+        "metadata": {"request_id": turn.request_id, "planner_session_id": turn.planner_session_id},
+    }
+    given, answer = turn.model_dump(mode="json", exclude_unset=True), None
+    for update in own.stream(given, config, context=services, stream_mode="updates", durability="exit"):
         for node, written in update.items():
             answer = written
             if on_node:

@@ -25,7 +25,7 @@ def test_dismissals_made_in_use_lower_a_task_and_a_reset_forgets_them(day):
     day.plan()
     assert day.titles == ["Refactor", "Filing"]
     with day.planner.store.writing("local") as records:
-        records.forget_outcomes(before=TODAY)
+        records.delete_outcomes((o.date, o.key) for o in records.outcomes() if o.date < TODAY)
     day.plan()
     assert day.titles == ["Filing", "Refactor"]
 

@@ -3,7 +3,7 @@ import datetime as dt
 import pytest
 
 from daydraft.domain.models.errors import DaydraftError
-from daydraft.domain.models.tasks import Outcome
+from daydraft.domain.models.tasks import CardOutcome
 from daydraft.services import Library, TaskFields
 
 
@@ -36,7 +36,7 @@ def test_a_manual_that_grows_too_long_is_refused_and_kept(library):
 def test_forgetting_keeps_todays_dismissals(library, store):
     days = [library.today - dt.timedelta(days=ago) for ago in range(3)]
     with store.writing("local") as records:
-        records.put_outcomes(Outcome(date=day, key="task:t1", decision="dismissed") for day in days)
+        records.put_outcomes(CardOutcome(date=day, key="task:t1", decision="dismissed") for day in days)
     assert library.profile.forget() == 2
     with store.reading("local") as records:
         assert [outcome.date for outcome in records.outcomes()] == [library.today]

@@ -97,17 +97,16 @@ def test_a_turn_happens_wholly_at_its_commit_and_its_retry_is_told_which(databas
     open_day(database)
     accept = {"action": "accept", "card_ids": ["c1"], "request_id": "once"}
     die_after(node, database, **accept)
-    assert bool(rows(database)["drafts"][0].pending) is committed
+    assert rows(database)["drafts"][0].serial == 1 + committed
     with planner_on(database) as planner:
         card = next(card for card in ok(planner, "show").cards if card.id == "c1")
         assert (card.status == "accepted") is committed
         assert bool(stored_tasks(planner)[card.task_id].planned_for) is committed
         retried = planner.turn(accept)
     assert (retried.error, retried.repeated, retried.revision) == (None, committed, 2)
-    assert rows(database)["drafts"][0].pending is None
 
 
-def test_a_draft_on_a_hosts_context_survives_dying_before_each_checkpoint(database):
+def test_a_draft_on_a_hosts_context_survives_dying_after_each_commit(database):
     draft = {"planner_session_id": "hosted"}
     context = {"tasks": [{"id": "h1", "title": "Wax the skis", "minutes": 30}]}
     die_after("emit_cards", database, context=context, **draft)

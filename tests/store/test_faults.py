@@ -15,7 +15,7 @@ from daydraft.domain.models.tasks import Task
 from daydraft.store import Store
 from tests.support.cli import daydraft
 from tests.support.postgres import PASSWORD, Cluster, binaries
-from tests.support.turns import child, ok, open_day, planner_on, rows, stored_tasks, turn
+from tests.support.turns import child, ok, open_day, planner_on, stored_tasks, turn
 
 UNLIMITED = resource.RLIM_INFINITY
 
@@ -58,18 +58,15 @@ def test_wherever_the_disk_fills_a_turn_fails_whole_or_succeeds_whole_and_the_pl
                 limit_files(room)
                 result = work_a_minute(planner)
                 limit_files(UNLIMITED)
-                unsaved = rows(day)["drafts"][0].pending is not None
                 retried = work_a_minute(planner, request_id=result.request_id)
-                send((result.error, unsaved, retried.error, retried.repeated, minutes_worked(planner)))
+                send((result.error, retried.error, retried.repeated, minutes_worked(planner)))
 
     with child(work) as (_, messages):
         attempts = list(messages)
-    for number, (error, _, retry_error, repeated, minutes) in enumerate(attempts, 1):
+    for number, (error, retry_error, repeated, minutes) in enumerate(attempts, 1):
         assert error is None or (error.code == "store_unavailable" and "disk" in error.message)
         assert (retry_error, repeated, minutes) == (None, error is None, number)
-    # The disk filled before the commit, between it and the checkpoint, and not at all.
-    ends = {(error is None, unsaved) for error, unsaved, *_ in attempts}
-    assert (len(attempts), ends) == (25, {(False, False), (True, True), (True, False)})
+    assert (len(attempts), {error is None for error, *_ in attempts}) == (25, {False, True})
 
 
 def test_a_read_only_database_is_shown_refuses_changes_and_recovers():
@@ -126,7 +123,7 @@ def spoil(path, statement):
     [
         "UPDATE checkpoints SET checkpoint = substr(checkpoint, 1, 50)",
         "DELETE FROM checkpoints",
-        "UPDATE drafts SET pending = '{'",
+        "UPDATE drafts SET serial = 7",
     ],
 )
 def test_a_damaged_draft_spoils_no_other(day, statement):
@@ -169,7 +166,7 @@ def test_a_commit_whose_answer_is_lost_is_recognised_on_retry(postgres):
 
     def commit_and_hang_up(connection):
         driver = connection.connection.driver_connection
-        if driver.execute("SELECT 1 FROM drafts WHERE pending IS NOT NULL").fetchone():
+        if driver.execute("SELECT 1 FROM drafts WHERE serial = 2").fetchone():
             driver.commit()
             driver.close()
 

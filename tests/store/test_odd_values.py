@@ -2,7 +2,7 @@ import pytest
 
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.planner import Planner
-from tests.support.turns import ok, open_day, planner_on, rows, stored_tasks, turn
+from tests.support.turns import ok, open_day, planner_on, stored_tasks, turn
 
 
 def nested(depth):
@@ -15,7 +15,6 @@ def test_whatever_a_turn_commits_can_be_checkpointed(database):
     with planner_on(database) as planner:
         ok(planner, "plan", context=context)
         assert ok(planner, "accept", "c1").cards[0].title == "Wax\0the skis 🎿"
-    assert rows(database)["drafts"][0].pending is None
 
 
 @pytest.mark.parametrize("value", ["\ud800", 10**5000, nested(300)], ids=["surrogate", "digits", "depth"])

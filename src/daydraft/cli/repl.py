@@ -12,8 +12,8 @@ from daydraft.cli.turns import DraftSession, View
 from daydraft.cli.views.layout import Row, padded, widest
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.values import Json
+from daydraft.state.actions import Action
 from daydraft.state.result import Result
-from daydraft.state.turn import Action
 
 _ALONE: dict[Action, View] = {"undo": "changes", "show": "draft", "today": "day", "plan": "draft"}
 _WITH_NUMBERS: dict[Action, View] = {

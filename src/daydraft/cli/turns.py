@@ -14,8 +14,8 @@ from daydraft.cli.common import exit_code, library_on, open_planner, out, print_
 from daydraft.cli.options import options
 from daydraft.cli.views import day, draft
 from daydraft.domain.models.values import Json
+from daydraft.state.actions import Action
 from daydraft.state.result import Result
-from daydraft.state.turn import Action
 
 if TYPE_CHECKING:
     from daydraft.planner import Planner

@@ -5,7 +5,7 @@ from typing import Any, cast
 from langgraph.graph import END, START, StateGraph
 
 from daydraft.graph.routing import after_check, after_context, after_pool, after_reading
-from daydraft.graph.steps import noted
+from daydraft.graph.steps import recorded
 from daydraft.nodes.check_revision import check_revision
 from daydraft.nodes.collect_context import collect_context
 from daydraft.nodes.decide import decide
@@ -32,7 +32,7 @@ def wire(input_schema: Any = Turn) -> StateGraph[Any, None, Any, Any]:
         RawTurn, input_schema=input_schema, output_schema=Result
     )
     for node in _BEFORE_COMMIT:
-        wired.add_node(node.__name__, cast(Any, noted(node)))
+        wired.add_node(node.__name__, cast(Any, recorded(node)))
     wired.add_node(emit_cards)
 
     wired.add_edge(START, "read_turn")

@@ -1,38 +1,33 @@
-"""Which node comes next."""
+"""Which node comes next. `state/actions.py` names the node of each action."""
 
-from typing import Literal
+from typing import Any, Literal
 
-from daydraft.state.channels import State
+from daydraft.state.actions import ACTIONS
+from daydraft.state.channels import TurnState
 
 
-def after_reading(state: State) -> Literal["collect_context", "emit_cards"]:
+def after_reading(state: TurnState) -> Literal["collect_context", "emit_cards"]:
     request = state["request"] or {}
-    nothing_to_do = request.get("error") or request.get("repeated") or _action(state) in ("show", "today")
+    nothing_to_do = request.get("error") or request.get("repeated") or _node(state) == "emit_cards"
     return "emit_cards" if nothing_to_do else "collect_context"
 
 
-def after_context(state: State) -> Literal["pool_candidates", "decide", "observe", "explain", "emit_cards"]:
-    if state.get("proposal"):
-        return "emit_cards"
-    match _action(state):
-        case "plan" | "revise" | "replan":
-            return "pool_candidates"
-        case "start" | "done" | "block" | "close":
-            return "observe"
-        case "why":
-            return "explain"
-    return "decide"
+def after_context(
+    state: TurnState,
+) -> Literal["pool_candidates", "decide", "observe", "explain", "emit_cards"]:
+    node = _node(state)
+    return "pool_candidates" if node in ("rank", "revise") else node
 
 
-def after_pool(state: State) -> Literal["rank", "revise", "emit_cards"]:
-    if state.get("proposal"):
-        return "emit_cards"
-    return "rank" if _action(state) == "plan" else "revise"
+def after_pool(state: TurnState) -> Literal["rank", "revise", "emit_cards"]:
+    return _node(state)  # type: ignore[no-any-return]
 
 
-def after_check(state: State) -> Literal["revise", "emit_cards"]:
+def after_check(state: TurnState) -> Literal["revise", "emit_cards"]:
     return "emit_cards" if state.get("proposal") else "revise"
 
 
-def _action(state: State) -> str:
-    return str((state["request"] or {}).get("turn", {}).get("action", "plan"))
+def _node(state: TurnState) -> Any:
+    """The action's node, or the last one if an earlier node has already proposed an error."""
+    action = (state["request"] or {}).get("turn", {}).get("action", "plan")
+    return "emit_cards" if state.get("proposal") else ACTIONS[action].node

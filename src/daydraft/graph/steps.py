@@ -11,9 +11,9 @@ from langsmith import get_current_run_tree
 from daydraft.domain.models.values import Json
 
 
-def noted(node: Callable[[Any], Json]) -> Callable[[Any], Json]:
+def recorded(node: Callable[[Any], Json]) -> Callable[[Any], Json]:
     @wraps(node)
-    def noting(state: Any) -> Json:
+    def recording(state: Any) -> Json:
         started = time.perf_counter()
         written = node(state)
         step: Json = {"node": node.__name__, "ms": round((time.perf_counter() - started) * 1000, 1)}
@@ -28,4 +28,4 @@ def noted(node: Callable[[Any], Json]) -> Callable[[Any], Json]:
             step["trace_id"] = str(run.trace_id)
         return written | {"steps": [*earlier, step]}
 
-    return noting
+    return recording

@@ -6,13 +6,13 @@ from daydraft.domain.models.values import Json, compact
 from daydraft.language import model, rules
 from daydraft.nodes.common import editor_of, errors_as_data, proposal_of, request_of
 from daydraft.nodes.revise import revision_request
-from daydraft.state.channels import State
+from daydraft.state.channels import TurnState
 
 REPAIR_ROUNDS = 1
 
 
 @errors_as_data
-def check_revision(state: State) -> Json:
+def check_revision(state: TurnState) -> Json:
     request = request_of(state)
     editor = editor_of(state, request)
     asked = revision_request(state, request, editor)

@@ -19,17 +19,16 @@ from daydraft.language.rules import read_manual
 from daydraft.nodes.common import draft_of, errors_as_data, inline_context_of, request_of
 from daydraft.nodes.services import services
 from daydraft.sources.events import expand
-from daydraft.state.channels import State
+from daydraft.state.channels import TurnState
 from daydraft.state.work import Request, TurnUndo
 from daydraft.store import Records
-from daydraft.store.bulk import collector_paused
 
 Ref = tuple[str, str | None]
 """A task's id, and its plan's if it is a step."""
 
 
 @errors_as_data
-def collect_context(state: State) -> Json:
+def collect_context(state: TurnState) -> Json:
     request, draft = request_of(state), draft_of(state)
     recorded = services().snapshot
     snapshot = Snapshot.model_validate(recorded) if recorded else _read(state, request, draft)
@@ -37,28 +36,27 @@ def collect_context(state: State) -> Json:
     return {"snapshot": compact(snapshot), "request": compact(request)}
 
 
-@collector_paused()
-def _read(state: State, request: Request, draft: Draft | None) -> Snapshot:
+def _read(state: TurnState, request: Request, draft: Draft | None) -> Snapshot:
     refs = _refs(state, request, draft)
     if request.inline:
-        return _narrowed(inline_context_of(state), request, draft, refs)
+        return _snapshot_of(inline_context_of(state), request, draft, refs)
     with services().open_store().reading(request.user_id) as records:
         if draft and _is_plain_accept(request, draft):
-            return _only(refs, records, draft)
+            return _partial_snapshot(refs, records, draft)
         context = records.context(open_only=True)
         held = {task.id for task in context.tasks}
         context.tasks += records.tasks_by_id({id_ for id_, plan in refs if plan is None} - held).values()
         day = _day(request, draft, context.settings)
         earlier = [outcome for outcome in records.outcomes(latest=OUTCOMES_READ) if outcome.date < day]
         context.history = earlier + records.outcomes(on=day)
-    return _narrowed(context, request, draft, refs)
+    return _snapshot_of(context, request, draft, refs)
 
 
 def _day(request: Request, draft: Draft | None, settings: Settings) -> dt.date:
     return draft.date if draft else request.turn.date or date_of(request.now, settings)
 
 
-def _narrowed(context: Context, request: Request, draft: Draft | None, refs: set[Ref]) -> Snapshot:
+def _snapshot_of(context: Context, request: Request, draft: Draft | None, refs: set[Ref]) -> Snapshot:
     turn, day = request.turn, _day(request, draft, context.settings)
     last = day + dt.timedelta(days=HORIZON_DAYS + 1)
     events = expand(context.events, day - dt.timedelta(days=1), last, context.settings)
@@ -74,7 +72,7 @@ def _narrowed(context: Context, request: Request, draft: Draft | None, refs: set
     return snapshot
 
 
-def _refs(state: State, request: Request, draft: Draft | None) -> set[Ref]:
+def _refs(state: TurnState, request: Request, draft: Draft | None) -> set[Ref]:
     """The tasks that this turn may write to, open or not."""
     turn = request.turn
     refs: set[Ref] = {(name, None) for name in (turn.task_id, *turn.card_ids) if name}
@@ -99,7 +97,7 @@ def _is_plain_accept(request: Request, draft: Draft) -> bool:
     )
 
 
-def _only(refs: set[Ref], records: Records, draft: Draft) -> Snapshot:
+def _partial_snapshot(refs: set[Ref], records: Records, draft: Draft) -> Snapshot:
     tasks = records.tasks_by_id(sorted(id_ for id_, plan in refs if plan is None))
     stored = (records.plan(plan) for plan in sorted({plan for _, plan in refs if plan}))
     goals = [

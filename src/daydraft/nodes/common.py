@@ -1,4 +1,4 @@
-"""Unpacking a turn's channels onto a editor, and packing up what it proposes."""
+"""From a turn's channels to a draft editor, and from the editor to a proposal."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -12,35 +12,35 @@ from daydraft.domain.models.context import Context
 from daydraft.domain.models.draft import Draft
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.snapshot import Snapshot
-from daydraft.domain.models.tasks import Outcome
+from daydraft.domain.models.tasks import CardOutcome
 from daydraft.domain.models.values import Json, compact
-from daydraft.state.channels import State
+from daydraft.state.channels import TurnState
 from daydraft.state.result import TurnError
 from daydraft.state.work import Proposal, Request, TurnUndo
 
 
-def request_of(state: State) -> Request:
+def request_of(state: TurnState) -> Request:
     return Request.model_validate(state["request"])
 
 
-def draft_of(state: State) -> Draft | None:
+def draft_of(state: TurnState) -> Draft | None:
     stored = state.get("memory", {}).get("draft")
     return Draft.model_validate(stored) if stored else None
 
 
-def inline_context_of(state: State) -> Context:
+def inline_context_of(state: TurnState) -> Context:
     """An empty context is a context too."""
     given = state.get("given_context")
     kept = state.get("inline_context") or {}
     context = Context.model_validate(kept if given is None else given)
     if given is not None:
         # A host that sends its data afresh need not send back what was decided in this draft.
-        decided = map(Outcome.model_validate, kept.get("history", []))
+        decided = map(CardOutcome.model_validate, kept.get("history", []))
         context.history = list({(o.date, o.key): o for o in (*context.history, *decided)}.values())
     return context
 
 
-def editor_of(state: State, request: Request) -> DraftEditor:
+def editor_of(state: TurnState, request: Request) -> DraftEditor:
     snapshot = Snapshot.model_validate(state["snapshot"])
     draft = draft_of(state) or Draft(
         session_id=request.session_id or "",
@@ -57,7 +57,7 @@ def editor_of(state: State, request: Request) -> DraftEditor:
     return editor
 
 
-def proposal_of(state: State, editor: DraftEditor, undoes: bool = False) -> Json:
+def proposal_of(state: TurnState, editor: DraftEditor, undoes: bool = False) -> Json:
     proposal = Proposal(
         draft=editor.draft,
         changes=diff.between(draft_of(state), editor),
@@ -69,11 +69,11 @@ def proposal_of(state: State, editor: DraftEditor, undoes: bool = False) -> Json
     return compact(proposal)
 
 
-def errors_as_data(node: Callable[[State], Json]) -> Callable[[State], Json]:
+def errors_as_data(node: Callable[[TurnState], Json]) -> Callable[[TurnState], Json]:
     """A turn that cannot be carried out ends in a result with an error, not in a failed run."""
 
     @wraps(node)
-    def guarded(state: State) -> Json:
+    def guarded(state: TurnState) -> Json:
         try:
             return node(state)
         except (DaydraftError, ValidationError) as error:

@@ -10,14 +10,14 @@ from daydraft.domain.models.values import Json
 from daydraft.domain.ranking.rank import Ranking
 from daydraft.domain.schedule import fit
 from daydraft.nodes.common import editor_of, errors_as_data, proposal_of, request_of
-from daydraft.state.channels import State
+from daydraft.state.channels import TurnState
 from daydraft.state.memory import undone
 from daydraft.state.turn import Turn
 from daydraft.state.work import TurnUndo
 
 
 @errors_as_data
-def decide(state: State) -> Json:
+def decide(state: TurnState) -> Json:
     request = request_of(state)
     editor, turn = editor_of(state, request), request.turn
     if turn.action == "undo":
@@ -58,7 +58,7 @@ def _add(editor: DraftEditor, turn: Turn) -> None:
     edits.add(editor, Edit(op="add", ref=ref, **dict(turn.card or {})))
 
 
-def _undo(state: State, editor: DraftEditor) -> Json:
+def _undo(state: TurnState, editor: DraftEditor) -> Json:
     steps = state["memory"].get("undo")
     if not steps:
         editor.warn("nothing_to_undo", "warn.nothing_to_undo")

@@ -1,28 +1,28 @@
 """Commit the turn and answer it. Nothing before this node writes anything that lasts."""
 
-from dataclasses import replace
-
 from daydraft.domain.explain.checklist import steps_of
 from daydraft.domain.models.cards import Usage
 from daydraft.domain.models.draft import Draft
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.snapshot import Snapshot
+from daydraft.domain.models.tasks import Task
 from daydraft.domain.models.values import Json, compact
+from daydraft.domain.models.writes import Writes
 from daydraft.domain.time.clock import local
 from daydraft.nodes.common import draft_of, inline_context_of, request_of
-from daydraft.nodes.freshness import check_fresh
 from daydraft.nodes.services import services
-from daydraft.state.channels import CLEARED, State
+from daydraft.state.channels import CLEARED, TurnState
 from daydraft.state.memory import FORMAT, Commit, fold
 from daydraft.state.result import Result, TurnError
 from daydraft.state.view import view
 from daydraft.state.work import Proposal, Request
+from daydraft.store import Cause, Records
 from daydraft.store.journal import DraftRow, Journal
 
 _SUMMARY_CHARACTERS = 160
 
 
-def emit_cards(state: State) -> Json:
+def emit_cards(state: TurnState) -> Json:
     request = request_of(state)
     proposal = Proposal.model_validate(state.get("proposal") or {})
     error = request.error or proposal.error
@@ -40,7 +40,9 @@ def emit_cards(state: State) -> Json:
     return CLEARED | result.model_dump(mode="json") | {"task_writes": again}
 
 
-def _commit(state: State, request: Request, proposal: Proposal, draft: Draft, before: Draft | None) -> Json:
+def _commit(
+    state: TurnState, request: Request, proposal: Proposal, draft: Draft, before: Draft | None
+) -> Json:
     memory = state.get("memory", {})
     wrote = bool(proposal.writes.tasks or proposal.writes.outcomes)
     changed = (
@@ -59,12 +61,11 @@ def _commit(state: State, request: Request, proposal: Proposal, draft: Draft, be
     elif before:
         # Cards stay exactly as they were, since no undo step will cover a difference.
         draft.cards = before.cards
-    summary = "; ".join(change.message for change in proposal.changes) if before else ""
     commit = Commit(
         serial=memory.get("serial", 0) + 1,
         request_id=request.request_id,
         draft=compact(draft),
-        summary=summary[:_SUMMARY_CHARACTERS],
+        summary=_summary(proposal) if before else "",
         reversal=compact(proposal.reversal) if changed else None,
         undoes=proposal.undoes,
     )
@@ -73,37 +74,24 @@ def _commit(state: State, request: Request, proposal: Proposal, draft: Draft, be
         context = inline_context_of(state)
         proposal.writes.apply(context)
         update["inline_context"] = compact(context)
-    result = _result(state, request, draft, can_undo=bool(fold(memory, commit)["undo"]))  # type: ignore[arg-type]
+    folded = fold(memory, commit)  # type: ignore[arg-type]
+    result = _result(state, request, draft, can_undo=bool(folded["undo"]))
     result.changes, result.task_writes = proposal.changes, proposal.writes.tasks
     result.warnings = [*proposal.notices, *result.warnings]
     answer = result.model_dump(mode="json")
     if request.inline:
         update["host_writes"] = {request.request_id: answer["task_writes"]}
-    _store(
-        state,
-        request,
-        proposal,
-        draft,
-        update,
-        answer,
-        is_new_version=before is None or draft.plan != before.plan,
-    )
+    if services().store or (services().server_config and not request.inline):
+        _store(state, request, proposal, before, update | {"memory": folded}, answer)
     return update | answer
 
 
 def _store(
-    state: State,
-    request: Request,
-    proposal: Proposal,
-    draft: Draft,
-    update: Json,
-    answer: Json,
-    is_new_version: bool,
+    state: TurnState, request: Request, proposal: Proposal, before: Draft | None, channels: Json, answer: Json
 ) -> None:
-    """One transaction holds the task writes and the turn itself: it is the point of no return."""
-    given = services()
-    if given.store is None and (request.inline or not given.from_environment):
-        return
+    """Write the tasks, the turn's record and the draft's checkpoint, all in one transaction."""
+    given, draft, thread = services(), proposal.draft, request.thread_id
+    assert draft
     record = {
         "format": FORMAT,
         "request": state["request"],
@@ -114,23 +102,43 @@ def _store(
         "steps": state.get("steps") or [],
         "result": answer,
     }
-    row = DraftRow(
-        request.thread_id, request.user_id, draft.session_id, draft.date.isoformat(), request.inline
-    )
-    if given.owns_checkpoints:
-        row = replace(row, serial=update["memory"]["serial"], pending=update)
-    with given.open_store().writing(request.user_id) as records:
+    serial = channels["memory"]["serial"] if given.checkpointer else 0
+    row = DraftRow(thread, request.user_id, draft.session_id, draft.date.isoformat(), request.inline, serial)
+    is_step = before is not None and draft.revision > before.revision and not proposal.undoes
+    cause = Cause("turn" if is_step else None, _summary(proposal), request.request_id, thread)
+    with given.open_store().writing(request.user_id, None if request.inline else cause) as records:
         journal = Journal(records)
         journal.commit(row, request.request_id, record)
         if not request.inline:
-            if given.from_environment:
-                check_fresh(records, Snapshot.model_validate(state["snapshot"]), proposal.writes.tasks)
-            records.apply(proposal.writes)
-        if is_new_version and draft.plan.version:
-            journal.put_checklist(request.thread_id, draft.plan)
+            _apply(records, proposal.writes, state)
+        if draft.plan.version and (before is None or draft.plan != before.plan):
+            journal.put_checklist(thread, draft.plan)
+        if given.checkpointer:
+            given.checkpointer.save(records.connection, channels)
 
 
-def _result(state: State, request: Request, draft: Draft | None, can_undo: bool) -> Result:
+def _apply(records: Records, writes: Writes, state: TurnState) -> None:
+    """The writes were worked out from the snapshot, and a model may have taken a while since."""
+    snapshot = Snapshot.model_validate(state["snapshot"])
+    tasks: dict[tuple[str, str | None], tuple[Task | None, Task | None]] = {}
+    for write in writes.tasks:
+        first = snapshot.task(write.task_id, write.plan_id)
+        seen, latest = tasks.get((write.task_id, write.plan_id), (first, first))
+        tasks[write.task_id, write.plan_id] = seen, write.applied_to(latest)
+    for (task_id, plan_id), (seen, wanted) in tasks.items():
+        # Studio can run this node a second time.
+        if services().checkpointer or records.task(task_id, plan_id) != wanted:
+            records.change_task(seen, wanted, plan_id)
+    outcomes = {(write.date, write.key): write.outcome for write in writes.outcomes}
+    records.put_outcomes(filter(None, outcomes.values()))
+    records.delete_outcomes(key for key, outcome in outcomes.items() if outcome is None)
+
+
+def _summary(proposal: Proposal) -> str:
+    return "; ".join(change.message for change in proposal.changes)[:_SUMMARY_CHARACTERS]
+
+
+def _result(state: TurnState, request: Request, draft: Draft | None, can_undo: bool) -> Result:
     result = view(draft, request.now) if draft else Result(language=request.language)
     result.planner_session_id, result.request_id = request.session_id, request.request_id
     result.can_undo, result.repeated = can_undo, request.repeated

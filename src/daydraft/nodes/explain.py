@@ -3,12 +3,12 @@
 from daydraft.domain.explain import why
 from daydraft.domain.models.values import Json, compact
 from daydraft.nodes.common import editor_of, errors_as_data, request_of
-from daydraft.state.channels import State
+from daydraft.state.channels import TurnState
 from daydraft.state.work import Proposal
 
 
 @errors_as_data
-def explain(state: State) -> Json:
+def explain(state: TurnState) -> Json:
     request = request_of(state)
     answer = why.explain(editor_of(state, request), request.turn.task_id or "")
     return {"proposal": compact(Proposal(explanation=answer))}

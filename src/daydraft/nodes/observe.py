@@ -5,11 +5,11 @@ from daydraft.domain.actions.find import find_cards
 from daydraft.domain.models.values import Json
 from daydraft.language.rules import read_blocker
 from daydraft.nodes.common import editor_of, errors_as_data, proposal_of, request_of
-from daydraft.state.channels import State
+from daydraft.state.channels import TurnState
 
 
 @errors_as_data
-def observe(state: State) -> Json:
+def observe(state: TurnState) -> Json:
     request = request_of(state)
     editor, turn = editor_of(state, request), request.turn
     if turn.action == "close":

@@ -7,11 +7,11 @@ from daydraft.language.model import check_plan, planning_prompt
 from daydraft.language.rules import read_brief
 from daydraft.nodes.common import editor_of, errors_as_data, proposal_of, request_of
 from daydraft.nodes.services import services
-from daydraft.state.channels import State
+from daydraft.state.channels import TurnState
 
 
 @errors_as_data
-def rank(state: State) -> Json:
+def rank(state: TurnState) -> Json:
     request = request_of(state)
     editor = editor_of(state, request)
     brief = request.turn.text.strip() or editor.draft.brief

@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.values import Json, compact
 from daydraft.nodes.services import services
+from daydraft.state.actions import ACTIONS
 from daydraft.state.channels import CLEARED
 from daydraft.state.ids import thread_of, usable_id
 from daydraft.state.memory import FORMAT, request_mark
@@ -16,8 +17,6 @@ from daydraft.state.result import TurnError
 from daydraft.state.turn import Turn
 from daydraft.state.work import Request
 from daydraft.store.journal import Journal
-
-READ_ONLY = ("show", "today", "why")
 
 
 def read_turn(state: Json) -> Json:
@@ -42,13 +41,13 @@ def read_turn(state: Json) -> Json:
         request.turn = turn.model_copy(update={"context": None})
         request.now = turn.now or request.now
         request.inline = context is not None or state.get("inline_context") is not None
-        _admit(request, memory, opens_inline=context is not None and state.get("inline_context") is None)
+        _check(request, memory, opens_inline=context is not None and state.get("inline_context") is None)
     except (ValidationError, DaydraftError) as error:
         request.error = TurnError.of(error)
     return {**CLEARED, "request": compact(request), "given_context": context}
 
 
-def _admit(request: Request, memory: Json, opens_inline: bool) -> None:
+def _check(request: Request, memory: Json, opens_inline: bool) -> None:
     turn, draft = request.turn, memory.get("draft")
     if memory.get("format", FORMAT) > FORMAT:
         raise DaydraftError("conflict", "This draft was stored by a newer Daydraft; it was left untouched.")
@@ -63,7 +62,7 @@ def _admit(request: Request, memory: Json, opens_inline: bool) -> None:
         raise DaydraftError("session_not_found", "There is no such draft. Plan the day first.")
     request.session_id = request.session_id or request.thread_id or str(uuid.uuid4())
     request.thread_id = request.thread_id or thread_of(request.user_id, request.session_id)
-    if draft and turn.request_id and turn.action not in READ_ONLY and _was_applied(request, memory):
+    if draft and turn.request_id and not ACTIONS[turn.action].read_only and _was_applied(request, memory):
         request.repeated = True
         return
     revision = draft.get("revision", 0) if draft else 0
@@ -84,7 +83,7 @@ def _was_applied(request: Request, memory: Json) -> bool:
     recent = memory.get("requests", [])
     if request_mark(request.request_id) in recent:
         return True
-    if memory["serial"] <= len(recent) or not services().owns_checkpoints:
+    if memory["serial"] <= len(recent) or not services().checkpointer:
         return False
     with services().open_store().reading(request.user_id) as records:
         return Journal(records).has_applied(request.thread_id, request.request_id)

@@ -7,12 +7,12 @@ from daydraft.domain.models.values import Json, compact
 from daydraft.language.model import Rejected, revision_prompt
 from daydraft.nodes.common import editor_of, errors_as_data, request_of
 from daydraft.nodes.services import services
-from daydraft.state.channels import State
+from daydraft.state.channels import TurnState
 from daydraft.state.work import Request
 
 
 @errors_as_data
-def revise(state: State) -> Json:
+def revise(state: TurnState) -> Json:
     request, model = request_of(state), services().model
     if model is None or not request.turn.text.strip():
         return {"answers": []}
@@ -22,5 +22,5 @@ def revise(state: State) -> Json:
     return {"answers": [*(state.get("answers") or []), compact(answer)]}
 
 
-def revision_request(state: State, request: Request, editor: DraftEditor) -> RevisionRequest:
+def revision_request(state: TurnState, request: Request, editor: DraftEditor) -> RevisionRequest:
     return reader_input.for_revision(editor, request.turn.text, state["memory"].get("revision_summary", []))

@@ -4,13 +4,14 @@ import datetime as dt
 from dataclasses import dataclass
 from functools import cache
 
-from langgraph.config import get_config
+from langgraph.runtime import get_runtime
 
 from daydraft.config import Config
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.values import Json
 from daydraft.language.model import ModelClient, connect
 from daydraft.store import Store
+from daydraft.store.checkpoints import TurnCheckpointer
 
 
 @dataclass(frozen=True)
@@ -20,16 +21,12 @@ class Services:
     model: ModelClient | None = None
     now: dt.datetime | None = None
     user: str | None = None
-    owns_checkpoints: bool = False
-    """The caller holds the draft's lock and will finish a turn that a crash cut short."""
+    checkpointer: TurnCheckpointer | None = None
+    """None on a LangGraph server, which keeps the checkpoints itself."""
     snapshot: Json | None = None
     """A recorded snapshot, to use in place of reading anything."""
     server_config: Config | None = None
     """A LangGraph server passes no services, so its store is opened from this when first needed."""
-
-    @property
-    def from_environment(self) -> bool:
-        return self.server_config is not None
 
     def open_store(self) -> Store:
         if self.store:
@@ -40,8 +37,8 @@ class Services:
 
 
 def services() -> Services:
-    """Passed in the run's config, where a server's client cannot put one: only JSON reaches it."""
-    given = get_config().get("configurable", {}).get("__daydraft_services")
+    """The run's runtime context. It has no schema, or a server would build one from its client's JSON."""
+    given: object = get_runtime().context
     if isinstance(given, Services):
         return given
     config = Config.from_env()

@@ -1,8 +1,9 @@
-"""Making and changing one task, be it a user's own or a goal's step."""
+"""Reading, editing and finishing one task or goal step."""
 
 import datetime as dt
 from collections.abc import Iterable
 
+from daydraft.domain.actions import work
 from daydraft.domain.models.reading import ReaderInput
 from daydraft.domain.models.tasks import Task
 from daydraft.domain.models.values import MAX_TEXT, Json
@@ -17,10 +18,10 @@ def read(scope: Scope, text: str) -> Json:
     if len(text) > MAX_TEXT:
         raise scope.error("too_large", "too_long", limit=MAX_TEXT)
     today = scope.today
-    situation = ReaderInput(
+    reader_input = ReaderInput(
         now=scope.now, today=today, date=today, language=scope.language(text), settings=scope.settings()
     )
-    edit = read_task(text, situation)
+    edit = read_task(text, reader_input)
     fields = {
         "title": edit.title or text,
         "minutes": None if edit.guessed else edit.minutes,
@@ -56,8 +57,8 @@ def edited(scope: Scope, task: Task, given: Json) -> Task:
 def finished(scope: Scope, task: Task, spent: int | None, partly: bool) -> Task:
     if not task.is_open:
         raise scope.error("invalid_input", "already_closed", title=task.title)
-    task = changed(task, {"minutes_done": task.minutes_done + (spent or 0), "worked_on": scope.today})
-    return task if partly else recurrence.completed(task, scope.today, scope.settings())
+    task = work.log_work(task, spent or 0, scope.today)
+    return task if partly else work.finish(task, scope.today, scope.settings())
 
 
 def refuse_cycle(scope: Scope, task: Task, others: Iterable[Task]) -> None:

@@ -1,4 +1,4 @@
-"""Keeping long-term plans and their steps."""
+"""Listing, adding, changing and removing goals and their steps."""
 
 from collections.abc import Callable, Sequence
 from typing import Literal
@@ -9,7 +9,7 @@ from daydraft.domain.models.tasks import LongTermPlan, Task
 from daydraft.domain.models.values import Date, Id, Json, Title
 from daydraft.domain.pool.goal_progress import GoalProgress, progress
 from daydraft.services import entry
-from daydraft.services.scope import Scope, build, changed, fresh_id, new_document_id
+from daydraft.services.scope import Service, build, changed, fresh_id, new_document_id
 from daydraft.services.tasks import TaskFields
 
 
@@ -25,12 +25,9 @@ class GoalFields(BaseModel):
     steps: list[Task] | None = None
 
 
-class Goals:
-    def __init__(self, scope: Scope) -> None:
-        self._scope = scope
-
+class Goals(Service):
     def all(self) -> list[LongTermPlan]:
-        with self._scope.store.reading(self._scope.user) as records:
+        with self._scope.reading() as records:
             return records.models("plan", LongTermPlan)
 
     def find(self, ref: str) -> LongTermPlan:
@@ -39,7 +36,7 @@ class Goals:
     def progress(self, plans: Sequence[LongTermPlan]) -> list[GoalProgress]:
         """For each plan, the best remaining chain and a projected finish."""
         scope = self._scope
-        with scope.store.reading(scope.user) as records:
+        with scope.reading() as records:
             needed = records.tasks_by_id({id_ for p in plans for step in p.steps for id_ in step.depends_on})
         still_open = frozenset(task.id for task in needed.values() if task.is_open)
         return [progress(plan, scope.today, scope.settings(), still_open) for plan in plans]
@@ -48,7 +45,7 @@ class Goals:
         """`chain` holds steps in plain words; each waits for the one before it."""
         scope = self._scope
         steps = [entry.read(scope, text) for text in chain]
-        with scope.store.writing(scope.user) as records:
+        with scope.writing("add") as records:
             own = {"id": new_document_id(records, "plan", "p"), "created_on": scope.today}
             plan = build(LongTermPlan, {**fields.model_dump(exclude_none=True), **own})
             for given in steps:
@@ -66,7 +63,7 @@ class Goals:
         return self._change(ref, edited)
 
     def remove(self, ref: str) -> LongTermPlan:
-        with self._scope.store.writing(self._scope.user) as records:
+        with self._scope.writing("remove") as records:
             plan = self._scope.pick("goal", ref, records.models("plan", LongTermPlan))
             records.delete_documents("plan", [plan.id])
         return plan
@@ -147,7 +144,7 @@ class Goals:
         return self._change(ref, replaced)
 
     def _change(self, ref: str, fields_for: Callable[[LongTermPlan], Json]) -> LongTermPlan:
-        with self._scope.store.writing(self._scope.user) as records:
+        with self._scope.writing("edit") as records:
             plan = self._scope.pick("goal", ref, records.models("plan", LongTermPlan))
             plan = changed(plan, fields_for(plan))
             records.put_documents("plan", {plan.id: plan})

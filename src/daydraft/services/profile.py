@@ -5,7 +5,7 @@ from pydantic import BaseModel, Field
 from daydraft.domain.models.settings import Manual, Preferences
 from daydraft.domain.models.values import MAX_MANUAL, Json
 from daydraft.domain.ranking.learning import describe
-from daydraft.services.scope import Scope, build, changed
+from daydraft.services.scope import Service, build, changed
 
 
 class ManualSentence(BaseModel):
@@ -19,17 +19,14 @@ class ManualView(BaseModel):
     sentences: list[ManualSentence]
 
 
-class Profile:
-    def __init__(self, scope: Scope) -> None:
-        self._scope = scope
-
+class Profile(Service):
     def preferences(self) -> Preferences:
-        with self._scope.store.reading(self._scope.user) as records:
+        with self._scope.reading() as records:
             return records.profile(Preferences)
 
     def change_preferences(self, fields: Json) -> Preferences:
         """None removes a preference."""
-        with self._scope.store.writing(self._scope.user) as records:
+        with self._scope.writing("preferences") as records:
             preferences = changed(records.profile(Preferences), fields)
             records.put_profile(preferences)
         return preferences
@@ -37,7 +34,7 @@ class Profile:
     def manual(self) -> ManualView:
         from daydraft.language.rules import read_manual
 
-        with self._scope.store.reading(self._scope.user) as records:
+        with self._scope.reading() as records:
             text = records.profile(Manual).model_text
         sentences = [
             ManualSentence(text=read.text, understood=read.understood, meaning=read.meaning or "")
@@ -46,7 +43,7 @@ class Profile:
         return ManualView(model_text=text, sentences=sentences)
 
     def write_manual(self, text: str, *, append: bool = False) -> ManualView:
-        with self._scope.store.writing(self._scope.user) as records:
+        with self._scope.writing("manual") as records:
             before = records.profile(Manual).model_text if append else ""
             whole = f"{before}\n{text}".strip()
             if len(whole) > MAX_MANUAL:
@@ -56,11 +53,17 @@ class Profile:
 
     def learned(self) -> list[str]:
         """What use has taught the planner, in words."""
-        with self._scope.store.reading(self._scope.user) as records:
+        with self._scope.reading() as records:
             history = records.outcomes()
         return describe(history, self._scope.today, self._scope.language())
 
     def forget(self) -> int:
         """Forget what was learnt, and count the records. Today's dismissals still hold."""
-        with self._scope.store.writing(self._scope.user) as records:
-            return records.forget_outcomes(before=self._scope.today)
+        with self._scope.writing("forget") as records:
+            old = [
+                (outcome.date, outcome.key)
+                for outcome in records.outcomes()
+                if outcome.date < self._scope.today
+            ]
+            records.delete_outcomes(old)
+        return len(old)

@@ -22,10 +22,11 @@ def is_empty(records: Records) -> bool:
 
 
 def load(scope: Scope, language: Language) -> None:
+    """Fill an empty library with a made-up week around today; `conflict` if it is not empty."""
     week = Context.model_validate(
         _dated(load_toml(Path(__file__).parent / "samples" / f"{language}.toml"), scope)
     )
-    with scope.store.writing(scope.user) as records:
+    with scope.writing("load_sample") as records:
         if not is_empty(records):
             raise scope.error("conflict", "sample_needs_empty")
         ids = dict(zip((task.id for task in week.tasks), records.new_task_ids(len(week.tasks)), strict=True))
@@ -56,12 +57,13 @@ def load(scope: Scope, language: Language) -> None:
 
 
 def is_loaded(scope: Scope) -> bool:
-    with scope.store.reading(scope.user) as records:
+    with scope.reading() as records:
         return records.document(*_RECEIPT) is not None
 
 
 def remove(scope: Scope) -> None:
-    with scope.store.writing(scope.user) as records:
+    """Take the made-up week out again, and leave whatever the user has added since."""
+    with scope.writing("remove_sample") as records:
         receipt = records.document(*_RECEIPT)
         if receipt is None:
             raise scope.error("not_found", "not_found.sample")

@@ -1,7 +1,8 @@
-"""Whose data, and when: what every part of the library works within."""
+"""The store, the user and the clock that every service works with."""
 
 import datetime as dt
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
 from functools import cached_property
 from itertools import count
 from pathlib import Path
@@ -13,8 +14,9 @@ from daydraft.domain.models.errors import DaydraftError, ErrorCode, from_validat
 from daydraft.domain.models.settings import Manual, Settings
 from daydraft.domain.models.values import Id, Json, Language, compact
 from daydraft.domain.text.messages import Catalog, language_of
+from daydraft.domain.text.names import matching_titles
 from daydraft.domain.time import clock
-from daydraft.store import Records, Store
+from daydraft.store import Cause, Records, Store
 
 say = Catalog(Path(__file__).parent / "text")
 
@@ -31,7 +33,7 @@ M = TypeVar("M", bound=BaseModel)
 
 _SHORTEST_ID_PREFIX = 6
 _NAMED_WHEN_AMBIGUOUS = 5
-_TITLES_TO_TELL_BY = 30
+_TITLES_SAMPLED = 30
 
 
 class Scope:
@@ -69,37 +71,42 @@ class Scope:
 
     @cached_property
     def _written_language(self) -> Language:
-        with self.store.reading(self.user) as records:
-            titles = " ".join(task.title for task in records.newest_tasks(_TITLES_TO_TELL_BY))
+        with self.reading() as records:
+            titles = " ".join(task.title for task in records.newest_tasks(_TITLES_SAMPLED))
             return language_of(titles or records.profile(Manual).model_text) or self._default_language
+
+    def reading(self) -> AbstractContextManager[Records]:
+        return self.store.reading(self.user)
+
+    def writing(self, action: str) -> AbstractContextManager[Records]:
+        """A transaction that is logged as one step to undo."""
+        return self.store.writing(self.user, Cause(action))
 
     def error(self, code: ErrorCode, key: str, /, **values: object) -> DaydraftError:
         return DaydraftError(code, say(self.language(), key, **values))
 
     def pick(self, kind: str, ref: str, *groups: Sequence[N]) -> N:
         """The one that `ref` names, by id or title. An earlier group wins over a later one."""
-        wanted = " ".join(ref.casefold().split())
-        tests: list[Callable[[N], bool]] = [
-            lambda item: item.title.casefold() == wanted,
-            lambda item: len(wanted) >= _SHORTEST_ID_PREFIX and item.id.casefold().startswith(wanted),
-            # A bare number is a mistyped id or card far more often than a piece of a title.
-            lambda item: not wanted.isdigit() and wanted in item.title.casefold(),
-            lambda item: " " in wanted and all(word in item.title.casefold() for word in wanted.split()),
-        ]
         if exact := [item for group in groups for item in group if item.id == ref]:
             return exact[0]
-        for group in groups if wanted else ():
-            for test in tests:
-                found = [item for item in group if test(item)]
-                if len(found) == 1:
-                    return found[0]
-                if found:
-                    names = [f"{item.id} ({item.title[:60]})" for item in found[:_NAMED_WHEN_AMBIGUOUS]]
-                    more = ["…"] * (len(found) > len(names))
-                    raise self.error(
-                        "invalid_input", "ambiguous", ref=ref[:80], names=", ".join(names + more)
-                    )
+        prefix = ref.casefold().strip()
+        for group in groups:
+            by_id = [
+                i for i in group if len(prefix) >= _SHORTEST_ID_PREFIX and i.id.casefold().startswith(prefix)
+            ]
+            found = matching_titles(ref, group) or by_id
+            if len(found) == 1:
+                return found[0]
+            if found:
+                names = [f"{item.id} ({item.title[:60]})" for item in found[:_NAMED_WHEN_AMBIGUOUS]]
+                more = ["…"] * (len(found) > len(names))
+                raise self.error("invalid_input", "ambiguous", ref=ref[:80], names=", ".join(names + more))
         raise self.error("not_found", f"not_found.{kind}", ref=ref[:80])
+
+
+class Service:
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
 
 
 def build(model: type[M], data: Json) -> M:

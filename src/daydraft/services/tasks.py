@@ -1,4 +1,4 @@
-"""Keeping tasks."""
+"""Listing, adding, changing, finishing and removing tasks."""
 
 import datetime as dt
 from collections.abc import Sequence
@@ -25,7 +25,7 @@ from daydraft.domain.models.values import (
 from daydraft.domain.pool.eligibility import OverdueChoice, is_stale, settle_overdue
 from daydraft.domain.time import clock, recurrence
 from daydraft.services import entry
-from daydraft.services.scope import Scope, build, changed
+from daydraft.services.scope import Service, build, changed
 from daydraft.store import Records
 
 
@@ -60,15 +60,12 @@ class TaskFields(BaseModel):
         return self.model_dump(exclude_unset=True)
 
 
-class Tasks:
-    def __init__(self, scope: Scope) -> None:
-        self._scope = scope
-
+class Tasks(Service):
     def all(
         self, search: str = "", *, closed: bool = False, tag: str | None = None, project: str | None = None
     ) -> list[Task]:
         """Open tasks, and with `closed` the others after them; the soonest date first."""
-        with self._scope.store.reading(self._scope.user) as records:
+        with self._scope.reading() as records:
             tasks = records.tasks(open_only=not closed)
         wanted = search.casefold().split()
 
@@ -83,7 +80,7 @@ class Tasks:
         return sorted(map(self._as_of_today, filter(matches, tasks)), key=self._order)
 
     def find(self, ref: str) -> Task:
-        with self._scope.store.reading(self._scope.user) as records:
+        with self._scope.reading() as records:
             return self._find(records, ref)
 
     def add(self, text: str = "", fields: TaskFields | None = None) -> Task:
@@ -92,35 +89,34 @@ class Tasks:
         given = {**(entry.read(scope, text) if text.strip() else {}), **(fields.given() if fields else {})}
         if not given.get("title"):
             raise scope.error("invalid_input", "needs_title")
-        with scope.store.writing(scope.user) as records:
+        with scope.writing("add") as records:
             blank = {"id": records.new_task_ids(1)[0], "title": given["title"], "created_on": scope.today}
             task = self._edited(records, build(Task, blank), given)
-            records.put_tasks([task])
-            records.check_task_limit()
+            records.change_task(None, task)
         return task
 
-    def edit(self, ref: str, fields: TaskFields) -> Task:
-        with self._scope.store.writing(self._scope.user) as records:
-            task = self._edited(records, self._find(records, ref), fields.given())
-            records.put_tasks([task])
-        return task
+    def edit(self, ref: str, fields: TaskFields, expected: TaskFields | None = None) -> Task:
+        """`expected` holds the values that the user saw. Changing one that has moved on is a `conflict`."""
+        with self._scope.writing("edit") as records:
+            seen = changed(self._find(records, ref), expected.given() if expected else {})
+            return records.change_task(seen, self._edited(records, seen, fields.given())) or seen
 
     def finish(self, refs: Sequence[str], *, spent: int | None = None, partly: bool = False) -> list[Task]:
         """Complete tasks, or with `partly` only record the time. A repeating one moves on."""
-        with self._scope.store.writing(self._scope.user) as records:
+        with self._scope.writing("finish") as records:
             tasks = [entry.finished(self._scope, task, spent, partly) for task in self._each(records, refs)]
             records.put_tasks(tasks)
         return tasks
 
     def remove(self, refs: Sequence[str]) -> list[Task]:
-        with self._scope.store.writing(self._scope.user) as records:
+        with self._scope.writing("remove") as records:
             tasks = self._each(records, refs)
             records.delete_tasks(task.id for task in tasks)
         return tasks
 
     def overdue(self) -> list[Task]:
         """Tasks overdue for so long that they no longer get a card."""
-        with self._scope.store.reading(self._scope.user) as records:
+        with self._scope.reading() as records:
             return self._stale(records)
 
     def settle(
@@ -130,7 +126,7 @@ class Tasks:
         scope = self._scope
         if choice == "reschedule" and (date is None or date < scope.today):
             raise scope.error("invalid_input", "needs_coming_date")
-        with scope.store.writing(scope.user) as records:
+        with scope.writing("overdue") as records:
             stale = self._stale(records)
             named = {task.id: task for task in (scope.pick("overdue", ref, stale) for ref in refs)}
             tasks = [

@@ -1,4 +1,4 @@
-"""Keeping templates."""
+"""Listing, adding, changing and removing templates."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict
 from daydraft.domain.models.tasks import Template, TemplateItem
 from daydraft.domain.models.values import Repeat, Title
 from daydraft.services import entry
-from daydraft.services.scope import Scope, build, changed, new_document_id
+from daydraft.services.scope import Service, build, changed, new_document_id
 
 
 class TemplateFields(BaseModel):
@@ -28,12 +28,9 @@ class _Numbered:
     title: str
 
 
-class Templates:
-    def __init__(self, scope: Scope) -> None:
-        self._scope = scope
-
+class Templates(Service):
     def all(self) -> list[Template]:
-        with self._scope.store.reading(self._scope.user) as records:
+        with self._scope.reading() as records:
             return records.models("template", Template)
 
     def find(self, ref: str) -> Template:
@@ -41,7 +38,7 @@ class Templates:
 
     def add(self, fields: TemplateFields) -> Template:
         scope = self._scope
-        with scope.store.writing(scope.user) as records:
+        with scope.writing("add") as records:
             own = {"id": new_document_id(records, "template", "m"), "created_on": scope.today}
             template = build(Template, {**fields.model_dump(exclude_none=True), **own})
             records.put_documents("template", {template.id: template})
@@ -57,7 +54,7 @@ class Templates:
     ) -> Template:
         """An item to `remove` is named by its title or its number, from 1."""
         scope = self._scope
-        with scope.store.writing(scope.user) as records:
+        with scope.writing("edit") as records:
             template = scope.pick("template", ref, records.models("template", Template))
             template = changed(template, fields.model_dump(exclude_unset=True))
             numbered = [_Numbered(str(n), item.title) for n, item in enumerate(template.items, 1)]
@@ -73,7 +70,7 @@ class Templates:
         return build(TemplateItem, {**fields, "start": fields.get("at")})
 
     def remove(self, ref: str) -> Template:
-        with self._scope.store.writing(self._scope.user) as records:
+        with self._scope.writing("remove") as records:
             template = self._scope.pick("template", ref, records.models("template", Template))
             records.delete_documents("template", [template.id])
         return template

@@ -10,7 +10,7 @@ from daydraft.state.result import Result
 from daydraft.state.turn import Turn
 
 
-class State(TypedDict, total=False):
+class TurnState(TypedDict, total=False):
     # Kept from turn to turn.
     memory: Annotated[Json, fold]
     inline_context: Json | None
@@ -27,11 +27,11 @@ class State(TypedDict, total=False):
     steps: list[Json] | None
 
 
-CLEARED: Json = dict.fromkeys(State.__annotations__.keys() - {"memory", "inline_context", "host_writes"})
+CLEARED: Json = dict.fromkeys(TurnState.__annotations__.keys() - {"memory", "inline_context", "host_writes"})
 
 # A turn's and a result's fields last for one step. Otherwise a run that leaves one out would see the
 # last run's value, and repeat its edit or be taken for its retry.
 _PASSING = dict.fromkeys((*Turn.model_fields, *Result.model_fields), Annotated[Any, EphemeralValue])
 
-RawTurn: Any = TypedDict("RawTurn", {**_PASSING, **State.__annotations__}, total=False)  # type: ignore[misc]
+RawTurn: Any = TypedDict("RawTurn", {**_PASSING, **TurnState.__annotations__}, total=False)  # type: ignore[misc]
 """Every channel: what the first node sees."""

@@ -18,37 +18,7 @@ from daydraft.domain.models.values import (
     Text,
     Title,
 )
-
-Action = Literal[
-    "plan",
-    "revise",
-    "accept",
-    "dismiss",
-    "reopen",
-    "undo",
-    "show",
-    "edit",
-    "add",
-    "snooze",
-    "why",
-    "today",
-    "start",
-    "done",
-    "block",
-    "replan",
-    "close",
-]
-
-_REQUIRED: dict[Action, tuple[str, ...]] = {
-    "revise": ("latest_user_instruction",),
-    "accept": ("card_ids",),
-    "dismiss": ("card_ids",),
-    "reopen": ("card_ids",),
-    "edit": ("card_ids", "card"),
-    "snooze": ("card_ids",),
-    "why": ("task_id",),
-    "block": ("reason",),
-}
+from daydraft.state.actions import ACTIONS, Action
 
 
 class Brief(BaseModel):
@@ -118,7 +88,7 @@ class Turn(BaseModel):
 
     @model_validator(mode="after")
     def _has_what_the_action_needs(self) -> Self:
-        for name in _REQUIRED.get(self.action, ()):
+        for name in ACTIONS[self.action].needs:
             value = getattr(self, name)
             if not (value.strip() if isinstance(value, str) else value):
                 raise ValueError(f"{self.action} needs {name}")

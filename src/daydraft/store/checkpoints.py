@@ -5,8 +5,9 @@ keeps its newest checkpoint only: undo lives in the draft, and history in the jo
 """
 
 import json
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
+from types import SimpleNamespace
 from typing import Any
 
 import sqlalchemy as sa
@@ -17,6 +18,7 @@ from langgraph.checkpoint.base import (
     Checkpoint,
     CheckpointMetadata,
     CheckpointTuple,
+    empty_checkpoint,
 )
 from langgraph.checkpoint.serde.base import SerializerProtocol
 from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
@@ -30,7 +32,7 @@ _FORGET_BLOBS = sa.text("DELETE FROM checkpoint_blobs WHERE thread_id = :thread 
 
 
 class _PlainJson:
-    """Whatever the journal has committed must fit a checkpoint, and msgpack takes less than JSON does."""
+    """Msgpack refuses some values that JSON takes, such as very large integers."""
 
     def dumps_typed(self, obj: Any) -> tuple[str, bytes]:
         return "json", to_json(obj)
@@ -40,74 +42,59 @@ class _PlainJson:
 
 
 _PLAIN_JSON = _PlainJson()
+_METADATA = CheckpointMetadata(source="loop", step=0, parents={})
 
 
 class TurnCheckpointer(BaseCheckpointSaver[int]):
-    """The checkpointer of one turn. It holds in memory what the graph puts, until `Checkpoints.save`."""
+    """Gives one turn its draft. The graph's own saves are dropped: `emit_cards` commits with `save`."""
 
-    def __init__(self, stored: CheckpointTuple | None) -> None:
+    def __init__(self, connection: sa.Connection, thread_id: str) -> None:
         super().__init__()
-        self.latest = stored
-        self.stored_versions = dict(stored.checkpoint["channel_versions"]) if stored else {}
-
-    @property
-    def values(self) -> dict[str, Any]:
-        return self.latest.checkpoint["channel_values"] if self.latest else {}
+        self.thread_id = thread_id
+        with decoding("this draft"):
+            self.stored: CheckpointTuple | None = _saver(connection).get_tuple(_config(thread_id))
+        self._checkpoint = self.stored.checkpoint if self.stored else empty_checkpoint()
+        self.values = self._checkpoint["channel_values"]
+        self._stored_values = dict(self.values)
 
     def get_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
-        return self.latest
+        latest = self._with(self.values, self._checkpoint["channel_versions"])
+        return CheckpointTuple(_config(self.thread_id), latest, _METADATA, pending_writes=[])
 
-    def put(
-        self,
-        config: RunnableConfig,
-        checkpoint: Checkpoint,
-        metadata: CheckpointMetadata,
-        new_versions: ChannelVersions,
-    ) -> RunnableConfig:
-        place = _place(config["configurable"]["thread_id"])
-        place["configurable"]["checkpoint_id"] = checkpoint["id"]
-        self.latest = CheckpointTuple(place, checkpoint, metadata, pending_writes=[])
-        return place
+    def put(self, config: RunnableConfig, *_: Any, **__: Any) -> RunnableConfig:
+        return config
 
-    def put_writes(
-        self, config: RunnableConfig, writes: Sequence[tuple[str, Any]], task_id: str, task_path: str = ""
-    ) -> None:
+    def put_writes(self, *_: Any, **__: Any) -> None:
         """These serve to resume a run that broke off, and a turn is never resumed."""
 
+    def save(self, connection: sa.Connection, updates: dict[str, Any]) -> None:
+        """Replace the stored checkpoint, in the transaction that is open on `connection`."""
+        values, old = self.values | updates, self._checkpoint["channel_versions"]
+        same = [name for name in self._stored_values if values[name] is self._stored_values[name]]
+        new: ChannelVersions = {name: int(old.get(name, 0)) + 1 for name in values if name not in same}
+        forget(connection, self.thread_id, but=same)
+        checkpoint = self._with(values, old | new)
+        _saver(connection).put(_config(self.thread_id), checkpoint, _METADATA, {n: str(new[n]) for n in new})
 
-class Checkpoints:
-    def __init__(self, store: Store, channels: Collection[str]) -> None:
-        """Only the values of `channels` are stored: the others belong to a single turn."""
-        self._store, self._channels = store, channels
-        _set_up(store)
+    @staticmethod
+    def _with(values: dict[str, Any], versions: ChannelVersions) -> Checkpoint:
+        checkpoint = empty_checkpoint()
+        checkpoint["channel_values"] = dict(values)
+        checkpoint["channel_versions"] = {name: versions.get(name, 1) for name in values}
+        return checkpoint
 
-    def load(self, connection: sa.Connection, thread_id: str) -> TurnCheckpointer:
-        with decoding("this draft"):
-            return TurnCheckpointer(_saver(connection).get_tuple(_place(thread_id)))
 
-    def save(self, connection: sa.Connection, held: TurnCheckpointer) -> None:
-        """Replace the stored checkpoint. This must come last: SQLite's saver commits the transaction."""
-        assert held.latest
-        thread_id, checkpoint = held.latest.config["configurable"]["thread_id"], held.latest.checkpoint.copy()
-        checkpoint["channel_values"] = {n: held.values[n] for n in self._channels if n in held.values}
-        versions = checkpoint["channel_versions"]
-        same = [n for n in checkpoint["channel_values"] if versions.get(n) == held.stored_versions.get(n)]
-        self.forget(connection, thread_id, but=same)
-        new: ChannelVersions = {n: str(versions[n]) for n in checkpoint["channel_values"] if n not in same}
-        _saver(connection).put(_place(thread_id), checkpoint, held.latest.metadata, new)
-        held.stored_versions = dict(versions)
-
-    def forget(self, connection: sa.Connection, thread_id: str, but: Sequence[str] = ()) -> None:
-        """PostgreSQL's saver stores each channel apart, so that those in `but` need not be written again."""
-        connection.execute(_FORGET, {"thread": thread_id})
-        if self._store.is_postgres:
-            connection.execute(_FORGET_BLOBS, {"thread": thread_id, "kept": list(but)})
+def forget(connection: sa.Connection, thread_id: str, but: Sequence[str] = ()) -> None:
+    """PostgreSQL's saver stores each channel apart, so that those in `but` need not be written again."""
+    connection.execute(_FORGET, {"thread": thread_id})
+    if connection.dialect.name == "postgresql":
+        connection.execute(_FORGET_BLOBS, {"thread": thread_id, "kept": list(but)})
 
 
 @contextmanager
 def open_checkpointer(store: Store) -> Iterator[BaseCheckpointSaver[str]]:
     """LangGraph's saver as it comes, which keeps every step: for a graph that resumes where it stopped."""
-    _set_up(store)
+    create_tables(store)
     with store.connection() as connection:
         saver = _saver(connection, JsonPlusSerializer(allowed_msgpack_modules=None))
         # The saver has the connection to itself, and it does not go back to the pool.
@@ -118,7 +105,7 @@ def open_checkpointer(store: Store) -> Iterator[BaseCheckpointSaver[str]]:
         yield saver
 
 
-def _set_up(store: Store) -> None:
+def create_tables(store: Store) -> None:
     # PostgreSQL builds the indexes concurrently, which waits for every open transaction: a second
     # process that waited inside one would deadlock with the first.
     alone = store.locked("checkpoint tables") if store.is_postgres else nullcontext()
@@ -134,10 +121,13 @@ def _saver(connection: sa.Connection, serde: SerializerProtocol = _PLAIN_JSON, i
         return PostgresSaver(driver, serde=serde)
     from langgraph.checkpoint.sqlite import SqliteSaver
 
+    if driver.in_transaction:
+        # The saver would commit after each write, and that is for the transaction's owner to do.
+        driver = SimpleNamespace(cursor=driver.cursor, commit=lambda: None)
     saver = SqliteSaver(driver, serde=serde)
     saver.is_setup = is_setup
     return saver
 
 
-def _place(thread_id: str) -> RunnableConfig:
+def _config(thread_id: str) -> RunnableConfig:
     return {"configurable": {"thread_id": thread_id, "checkpoint_ns": ""}}

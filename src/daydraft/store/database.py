@@ -4,39 +4,19 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING
 
 import sqlalchemy as sa
 
 from daydraft.domain.models.errors import DaydraftError
-from daydraft.store import formats
+from daydraft.store import changelog, formats
 from daydraft.store.faults import unavailable
 from daydraft.store.locks import Locks
 from daydraft.store.records import Records
 from daydraft.store.sqlite import Sqlite
 
-
-class Backend(Protocol):
-    name: str
-    engine: sa.Engine
-
-    @property
-    def errors(self) -> type[Exception]:
-        """The root of the driver's exceptions."""
-
-    def begin(self, lock: str | None, durable: bool) -> list[str]:
-        """The statements that open a transaction."""
-
-    def prepare(self) -> None:
-        """Called once the database is known to be one that may be changed."""
-
-    def recover(self) -> None:
-        """Called after a fault."""
-
-    def try_lock(self, name: str) -> Callable[[], None] | None:
-        """Take a lock from other processes and return its release, or None if one of them has it."""
-
-    def close(self) -> None: ...
+if TYPE_CHECKING:
+    from daydraft.store.postgres import Postgres
 
 
 class Store:
@@ -66,20 +46,19 @@ class Store:
             yield Records(connection, user)
 
     @contextmanager
-    def writing(self, user: str, *, durable: bool = True) -> Iterator[Records]:
-        """All or nothing, and alone among this user's writers."""
-        with self.transaction(lock=f"user:{user}", durable=durable) as connection:
-            yield Records(connection, user)
+    def writing(self, user: str, cause: changelog.Cause | None = None) -> Iterator[Records]:
+        """The one write path: all or nothing, one writer a user at a time, and logged with its `cause`."""
+        with self.transaction(lock=f"user:{user}") as connection:
+            records = Records(connection, user)
+            yield records
+            changelog.append(records, cause or changelog.Cause())
 
     @contextmanager
-    def transaction(self, lock: str | None = None, *, durable: bool = True) -> Iterator[sa.Connection]:
-        """A transaction; one that writes names a lock, which it holds from the start.
-
-        Unless it is `durable`, it does not wait for the disk, and a power cut may undo it.
-        """
+    def transaction(self, lock: str | None = None) -> Iterator[sa.Connection]:
+        """A transaction; one that writes names a lock, which it holds from the start."""
         with self.connection() as connection, connection.begin():
             cursor = connection.connection.cursor()
-            for statement in self._backend.begin(lock, durable):
+            for statement in self._backend.begin(lock):
                 cursor.execute(statement)
             yield connection
 
@@ -91,7 +70,7 @@ class Store:
 
     @contextmanager
     def locked(self, name: str) -> Iterator[None]:
-        """Alone among all threads and processes, and in no transaction. It ends if its holder dies."""
+        """A lock across threads and processes, outside any transaction. It ends if its holder dies."""
         with self._locks.held(name):
             yield
 
@@ -121,7 +100,7 @@ class Store:
             raise unavailable(self.name, error) from error
 
 
-def _backend_for(location: str, connect_timeout: str | None) -> Backend:
+def _backend_for(location: str, connect_timeout: str | None) -> "Sqlite | Postgres":
     if re.match(r"postgres(ql)?(\+\w+)?://", location, re.IGNORECASE):
         try:
             from daydraft.store.postgres import Postgres

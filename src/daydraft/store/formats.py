@@ -9,7 +9,7 @@ from daydraft.store.faults import unavailable
 from daydraft.store.tables import metadata
 
 SCRIPTS = Path(__file__).parent / "migrations"
-REVISION = "0001"
+REVISION = "0002"
 """That of the newest script."""
 
 # Not Alembic's usual name, which an application in the same database may be using.

@@ -13,7 +13,7 @@ from daydraft.domain.models.living_plan import LivingPlan
 from daydraft.domain.models.values import Json
 from daydraft.store.faults import decoding
 from daydraft.store.records import Records
-from daydraft.store.tables import documents, drafts, requests, turns
+from daydraft.store.tables import changes, documents, drafts, requests, turns
 
 RECORDS_KEPT = 500
 """Of each user's turns."""
@@ -32,8 +32,6 @@ class DraftRow:
     inline: bool
     serial: int = 0
     """How many turns it has committed; 0 if a LangGraph server keeps its checkpoints, not this database."""
-    pending: Json | None = None
-    """A committed turn's update to the graph state, until its checkpoint is written."""
 
 
 _THIS_DRAFT = drafts.c.thread_id == sa.bindparam("thread")
@@ -61,21 +59,17 @@ class Journal:
         self._records, self.connection, self.user = records, records.connection, records.user
 
     def draft(self, thread_id: str) -> DraftRow | None:
-        """Whoever owns it: the caller must check."""
+        """Any user's draft: the caller must check the owner."""
         row = self.connection.execute(_DRAFT, {"thread": thread_id}).first()
-        if row is None:
-            return None
-        with decoding("this draft"):
-            pending = json.loads(row.pending) if row.pending else None
-        return DraftRow(row.thread_id, row.user_id, row.session_id, row.date, row.inline, row.serial, pending)
+        return DraftRow(*row[:-1]) if row else None
 
     def current_session(self, date: dt.date) -> str | None:
-        """The draft of that day that was changed last, but for those of a host's context or of a server."""
+        """The day's most recently changed draft. Drafts on a host's context or a server do not count."""
         session: str | None = self.connection.scalar(_CURRENT, {"user": self.user, "day": date.isoformat()})
         return session
 
     def session_that_applied(self, request_id: str, date: dt.date | None) -> str | None:
-        """A draft that was current when this request came, and took it."""
+        """The draft that has already applied this request."""
         query = _APPLIER.where(_OF_A_DAY) if date else _APPLIER
         values = {"user": self.user, "request": request_id, "day": str(date)}
         session: str | None = self.connection.scalar(query, values)
@@ -87,25 +81,20 @@ class Journal:
 
     def commit(self, row: DraftRow, request_id: str, record: Json) -> None:
         """Refused unless it follows the draft's last commit, as a lock can be lost with its connection."""
-        values = {
-            "serial": row.serial,
-            "touched": time.time_ns(),
-            "pending": row.pending and _text(row.pending),
-        }
-        if not self._advance(row.thread_id, max(row.serial - 1, 0), values):
+        values = {"serial": row.serial, "touched": time.time_ns()}
+        which = {"thread": row.thread_id, "user": self.user, "expected": max(row.serial - 1, 0)}
+        if self.connection.execute(_ADVANCE, which | values).rowcount != 1:
             if row.serial > 1 or self.draft(row.thread_id):
                 raise DaydraftError("conflict", "The draft changed while this turn ran. Try again.")
             self.connection.execute(drafts.insert(), vars(row) | values)
         owner = {"user_id": self.user, "thread_id": row.thread_id}
         if row.serial:
             self.connection.execute(_ADD_REQUEST, owner | {"id": request_id})
-        self.connection.execute(_ADD_TURN, owner | {"request_id": request_id, "data": _text(record)})
+        self.connection.execute(
+            _ADD_TURN, owner | {"request_id": request_id, "data": to_json(record).decode()}
+        )
         if row.serial == 0 or row.serial % _TRIM_EVERY == 1:
             self._trim()
-
-    def settle(self, thread_id: str, serial: int) -> bool:
-        """Drop that commit's pending update. False if the draft has moved on."""
-        return self._advance(thread_id, serial, {"pending": None})
 
     def records(self, thread_id: str) -> list[Json]:
         query = sa.select(turns.c.data).where(_MY_TURNS, turns.c.thread_id == thread_id).order_by(turns.c.id)
@@ -137,10 +126,6 @@ class Journal:
     def put_checklist(self, thread_id: str, plan: LivingPlan) -> None:
         self._records.put_documents(_checklist(thread_id), {str(plan.version): plan})
 
-    def _advance(self, thread_id: str, expected: int, values: Json) -> bool:
-        which = {"thread": thread_id, "user": self.user, "expected": expected}
-        return self.connection.execute(_ADVANCE, which | values).rowcount == 1
-
     def _trim(self) -> None:
         newest = sa.select(turns.c.id).where(_MY_TURNS).order_by(turns.c.id.desc())
         if last := self.connection.scalar(newest.offset(RECORDS_KEPT).limit(1), {"user": self.user}):
@@ -155,14 +140,12 @@ def expire_drafts(connection: sa.Connection) -> list[str]:
     for thread_id, user in rows:
         for table in (drafts, requests, turns):
             connection.execute(table.delete().where(table.c.user_id == user, table.c.thread_id == thread_id))
-        versions = (documents.c.user_id == user) & (documents.c.kind == _checklist(thread_id))
-        connection.execute(documents.delete().where(versions))
+        logged = changes.update().where(changes.c.user_id == user, changes.c.thread_id == thread_id)
+        connection.execute(logged.values(thread_id=None, action=None, subject="", data="[]"))
+        own = (documents.c.kind == _checklist(thread_id)) | (documents.c.id == thread_id)
+        connection.execute(documents.delete().where(documents.c.user_id == user, own))
     return [row.thread_id for row in rows]
 
 
 def _checklist(thread_id: str) -> str:
     return f"checklist:{thread_id}"
-
-
-def _text(value: Json) -> str:
-    return to_json(value).decode()

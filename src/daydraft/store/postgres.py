@@ -51,15 +51,14 @@ class Postgres:
         )
         # A turn may hold its lock for as long as a model thinks. So that it takes nothing from the
         # pool meanwhile, one connection apart holds all the locks of this process.
-        self._keeper: psycopg.Connection[Any] | None = None
-        self._keeping = threading.Lock()
+        self._for_locks: psycopg.Connection[Any] | None = None
+        self._connecting = threading.Lock()
 
-    def begin(self, lock: str | None, durable: bool) -> list[str]:
+    def begin(self, lock: str | None) -> list[str]:
         if lock is None:
             return ["BEGIN ISOLATION LEVEL REPEATABLE READ"]
         # A writer must see what was committed while it waited for the lock.
-        start = f"BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock({_key(lock)})"
-        return [start if durable else f"{start}; SET LOCAL synchronous_commit = off"]
+        return [f"BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock({_key(lock)})"]
 
     def prepare(self) -> None:
         """A server needs nothing."""
@@ -68,30 +67,30 @@ class Postgres:
         """The pool tries each connection before it lends it."""
 
     def try_lock(self, name: str) -> Callable[[], None] | None:
-        key, keeper = _key(name), self._live_keeper()
+        key, connection = _key(name), self._lock_connection()
         try:
-            taken = _try_lock(keeper, key)
+            taken = _try_lock(connection, key)
         except psycopg.OperationalError:
             # The server may have restarted since the last turn.
-            keeper = self._live_keeper()
-            taken = _try_lock(keeper, key)
-        return partial(_unlock, keeper, key) if taken else None
+            connection = self._lock_connection()
+            taken = _try_lock(connection, key)
+        return partial(_unlock, connection, key) if taken else None
 
     def close(self) -> None:
         self.engine.dispose()
-        if self._keeper:
-            self._keeper.close()
+        if self._for_locks:
+            self._for_locks.close()
 
-    def _live_keeper(self) -> psycopg.Connection[Any]:
+    def _lock_connection(self) -> psycopg.Connection[Any]:
         # While the server is silent, each thread in line would add a whole timeout to the next one's wait.
-        if not self._keeping.acquire(timeout=WAIT_SECONDS):
+        if not self._connecting.acquire(timeout=WAIT_SECONDS):
             raise psycopg.OperationalError("the server does not answer")
         try:
-            if self._keeper is None or self._keeper.closed:
-                self._keeper = self._connect()
-            return self._keeper
+            if self._for_locks is None or self._for_locks.closed:
+                self._for_locks = self._connect()
+            return self._for_locks
         finally:
-            self._keeping.release()
+            self._connecting.release()
 
     def _connect(self) -> psycopg.Connection[Any]:
         connection = psycopg.connect(autocommit=True, **self._parameters)
@@ -99,15 +98,15 @@ class Postgres:
         return connection
 
 
-def _try_lock(keeper: psycopg.Connection[Any], key: int) -> bool:
-    return keeper.execute("SELECT pg_try_advisory_lock(%s::bigint)", [key]).fetchone() == (True,)
+def _try_lock(connection: psycopg.Connection[Any], key: int) -> bool:
+    return connection.execute("SELECT pg_try_advisory_lock(%s::bigint)", [key]).fetchone() == (True,)
 
 
-def _unlock(keeper: psycopg.Connection[Any], key: int) -> None:
+def _unlock(connection: psycopg.Connection[Any], key: int) -> None:
     try:
-        keeper.execute("SELECT pg_advisory_unlock(%s::bigint)", [key])
+        connection.execute("SELECT pg_advisory_unlock(%s::bigint)", [key])
     except psycopg.Error:
-        keeper.close()
+        connection.close()
 
 
 def _key(name: str) -> int:

@@ -1,23 +1,22 @@
-"""One user's data, inside one transaction."""
+"""One user's data inside one transaction. Every write passes through `Records.write`."""
 
 import datetime as dt
 import json
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import count
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import sqlalchemy as sa
 from pydantic import BaseModel
+from pydantic_core import from_json
 
 from daydraft.domain.models.context import Context
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.settings import Manual, Preferences, Settings
-from daydraft.domain.models.tasks import Event, LongTermPlan, Outcome, Task, Template
+from daydraft.domain.models.tasks import OPEN, CardOutcome, Event, LongTermPlan, Task, Template
 from daydraft.domain.models.values import MAX_TASKS, Json, compact
-from daydraft.domain.models.writes import Writes, write_into
-from daydraft.store.bulk import ParsedTasks
+from daydraft.domain.models.writes import rebase
 from daydraft.store.faults import decoding
 from daydraft.store.tables import documents, outcomes, tasks
 
@@ -26,8 +25,11 @@ Profile = Settings | Preferences | Manual
 P = TypeVar("P", Settings, Preferences, Manual)
 
 _PROFILE_IDS: dict[type, str] = {Settings: "settings", Preferences: "preferences", Manual: "manual"}
+_TABLES = {"task": tasks, "outcome": outcomes}
 _BATCH = 500
-_PARSED = ParsedTasks()
+_CACHE_FROM = 1_000
+_parsed: dict[str, Task] = {}
+"""The last long list of tasks by their stored text. A changed row has another text, so none goes stale."""
 
 # Building a statement takes longer than running it, so those of every turn are built once.
 _MY_TASKS = sa.select(tasks.c.data).where(tasks.c.user_id == sa.bindparam("user"))
@@ -45,20 +47,30 @@ _OUTCOMES = (
 _OUTCOMES_OF_A_DAY = _OUTCOMES.where(outcomes.c.date == sa.bindparam("day"))
 
 
+class RowChange(NamedTuple):
+    """A row's JSON text before and after a transaction. None means no row."""
+
+    before: str | None
+    after: str | None
+    position: int
+
+
 class Records:
     """Tasks have a table; all else is a JSON document of some kind: profile, event, template, plan, …"""
 
     def __init__(self, connection: sa.Connection, user: str) -> None:
         self.connection = connection
         self.user = user
+        self.changed: dict[tuple[str, str], RowChange] = {}
+        """The rows written so far, by kind and id."""
 
     def context(self, *, open_only: bool = False) -> Context:
-        """Everything, or with `open_only` no closed tasks and no history. Those tasks are shared."""
+        """Everything, or with `open_only` no closed tasks and no history. Those tasks are read-only."""
         return Context.model_construct(
             settings=self.profile(Settings),
             user_preferences=self.profile(Preferences),
             private_manual=self.profile(Manual),
-            tasks=self._shared_open_tasks() if open_only else self.tasks(),
+            tasks=self._cached_open_tasks() if open_only else self.tasks(),
             events=self.models("event", Event),
             templates=self.models("template", Template),
             long_term_plans=self.models("plan", LongTermPlan),
@@ -83,11 +95,26 @@ class Records:
         return self._read(Task, _MY_TASKS.order_by(tasks.c.position.desc()).limit(most))
 
     def put_tasks(self, changed: Iterable[Task]) -> None:
-        rows = [
-            {"id": task.id, "position": place, "open": task.is_open, "data": _text(task)}
-            for place, task in zip(_positions(), changed, strict=False)
-        ]
-        self._upsert(tasks, rows)
+        """Store tasks that are new, or were read in this transaction."""
+        self.write("task", {task.id: _text(task) for task in changed})
+
+    def change_task(self, seen: Task | None, wanted: Task | None, plan_id: str | None = None) -> Task | None:
+        """Store a change to a task or step that was read earlier as `seen`. None stands for no task.
+
+        It fails with `conflict` if someone else has since changed one of the same fields.
+        """
+        if not (task := seen or wanted):
+            return None
+        after = rebase(seen, wanted, self.task(task.id, plan_id))
+        if plan_id is None:
+            self.write("task", {task.id: _text(after) if after else None})
+        elif plan := self.plan(plan_id):
+            steps = {step.id: step for step in plan.steps} | {task.id: after}
+            plan.steps = [step for step in steps.values() if step]
+            self.put_documents("plan", {plan.id: plan})
+        if seen is None:
+            self.check_task_limit()
+        return after
 
     def check_task_limit(self) -> None:
         """Call after adding tasks, in the same transaction."""
@@ -97,8 +124,7 @@ class Records:
             raise DaydraftError("too_large", f"A user can have {MAX_TASKS:,} tasks at most.")
 
     def delete_tasks(self, ids: Iterable[str]) -> None:
-        for batch in _batches(ids):
-            self.connection.execute(tasks.delete().where(tasks.c.user_id == self.user, tasks.c.id.in_(batch)))
+        self.write("task", dict.fromkeys(ids))
 
     def new_task_ids(self, wanted: int) -> list[str]:
         """Short ids (t1, t2, …) that this user has never been given and that no task has."""
@@ -139,47 +165,47 @@ class Records:
             return None if data is None else dict(json.loads(data))
 
     def put_documents(self, kind: str, values: Mapping[str, Json | BaseModel]) -> None:
-        rows = [
-            {"kind": kind, "id": id_, "position": place, "data": _text(value)}
-            for place, (id_, value) in zip(_positions(), values.items(), strict=False)
-        ]
-        self._upsert(documents, rows)
+        self.write(kind, {id_: _text(value) for id_, value in values.items()})
 
     def delete_documents(self, kind: str, ids: Iterable[str]) -> None:
-        for batch in _batches(ids):
-            self._run(documents.delete().where(_OF_A_KIND, documents.c.id.in_(batch)), kind=kind)
+        self.write(kind, dict.fromkeys(ids))
 
-    def outcomes(self, *, on: dt.date | None = None, latest: int | None = None) -> list[Outcome]:
+    def outcomes(self, *, on: dt.date | None = None, latest: int | None = None) -> list[CardOutcome]:
         """Oldest first."""
         query = _OUTCOMES_OF_A_DAY if on else _OUTCOMES
-        return self._read(Outcome, query if latest is None else query.limit(latest), day=str(on))[::-1]
+        return self._read(CardOutcome, query if latest is None else query.limit(latest), day=str(on))[::-1]
 
-    def put_outcomes(self, values: Iterable[Outcome]) -> None:
-        self._upsert(outcomes, [{"date": o.date.isoformat(), "key": o.key, "data": _text(o)} for o in values])
+    def put_outcomes(self, values: Iterable[CardOutcome]) -> None:
+        self.write("outcome", {f"{outcome.date} {outcome.key}": _text(outcome) for outcome in values})
 
-    def forget_outcomes(self, before: dt.date) -> int:
-        old = outcomes.delete().where(outcomes.c.user_id == self.user, outcomes.c.date < before.isoformat())
-        return self.connection.execute(old).rowcount
+    def delete_outcomes(self, keys: Iterable[tuple[dt.date, str]]) -> None:
+        self.write("outcome", {f"{date} {key}": None for date, key in keys})
 
-    def apply(self, writes: Writes) -> None:
-        for write in writes.tasks:
-            if write.plan_id is None:
-                after = write.applied_to(self.task(write.task_id))
-                if after:
-                    self.put_tasks([after])
+    def write(self, kind: str, texts: Mapping[str, str | None]) -> None:
+        """Replace rows with this JSON text, or delete them for None, and note each change in `changed`."""
+        _, upsert, delete = _statements(_TABLES.get(kind, documents))
+        for ids in _batches(texts):
+            stored, rows, gone = self.rows(kind, ids), [], []
+            for new_position, id_ in enumerate(ids, time.time_ns()):
+                text, (old, position) = texts[id_], stored.get(id_, (None, new_position))
+                if text == old:
+                    continue
+                first = self.changed.get((kind, id_)) or RowChange(old, text, position)
+                self.changed[kind, id_] = RowChange(first.before, text, first.position)
+                if text is None:
+                    gone.append(id_)
                 else:
-                    self.delete_tasks([write.task_id])
-            elif plan := self.plan(write.plan_id):
-                write_into(plan.steps, write)
-                self.put_documents("plan", {plan.id: plan})
-        if any(write.op == "create" for write in writes.tasks):
-            self.check_task_limit()
-        for change in writes.outcomes:
-            if change.outcome:
-                self.put_outcomes([change.outcome])
-            else:
-                day = (outcomes.c.user_id == self.user) & (outcomes.c.date == change.date.isoformat())
-                self.connection.execute(outcomes.delete().where(day, outcomes.c.key == change.key))
+                    rows.append({"user_id": self.user, "position": position, **_columns(kind, id_, text)})
+            if rows:
+                self.connection.execute(upsert, rows)
+            if gone:
+                self._run(delete, kind=kind, ids=gone)
+
+    def rows(self, kind: str, ids: Iterable[str]) -> dict[str, tuple[str, int]]:
+        """The JSON text and the position of each row that exists."""
+        select = _statements(_TABLES.get(kind, documents))[0]
+        batches = (self._run(select, kind=kind, ids=batch).mappings() for batch in _batches(ids))
+        return {row["id"]: (row["data"], row.get("position", 0)) for batch in batches for row in batch}
 
     def _run(self, statement: sa.Executable, **values: object) -> sa.CursorResult[Any]:
         return self.connection.execute(statement, {"user": self.user, **values})
@@ -189,26 +215,44 @@ class Records:
         with decoding(f"a stored {model.__name__}"):
             return [model.model_validate_json(row) for row in rows]
 
-    def _shared_open_tasks(self) -> list[Task]:
+    def _cached_open_tasks(self) -> list[Task]:
         rows = self._run(_OPEN_TASKS).scalars().all()
         with decoding("a stored Task"):
-            return _PARSED.of(rows)
+            return _parse_cached(rows)
 
-    def _upsert(self, table: sa.Table, rows: list[dict[str, Any]]) -> None:
-        if rows:
-            self.connection.execute(_upsert_into(table), [{"user_id": self.user, **row} for row in rows])
+
+def _parse_cached(rows: Sequence[str]) -> list[Task]:
+    global _parsed
+    known = _parsed
+    parsed = [known.get(row) or Task.model_validate_json(row) for row in rows]
+    if len(rows) >= _CACHE_FROM:
+        _parsed = dict(zip(rows, parsed, strict=True))
+    return parsed
+
+
+def _columns(kind: str, id_: str, text: str) -> Json:
+    if kind == "task":
+        return {"id": id_, "data": text, "open": from_json(text).get("status", "todo") in OPEN}
+    if kind == "outcome":
+        return {"date": id_[:10], "key": id_[11:], "data": text}
+    return {"kind": kind, "id": id_, "data": text}
 
 
 @cache
-def _upsert_into(table: sa.Table) -> sa.TextClause:
-    """Insert or replace whole rows, keeping their position. Both databases take this one spelling."""
+def _statements(table: sa.Table) -> tuple[sa.Executable, sa.Executable, sa.Executable]:
+    """Select, upsert and delete by id. Both databases take this one spelling of the upsert."""
+    id_ = table.c.date + " " + table.c.key if table is outcomes else table.c.id
+    mine = _OF_A_KIND if table is documents else table.c.user_id == sa.bindparam("user")
+    named = mine & id_.in_(sa.bindparam("ids", expanding=True))
     names = [column.name for column in table.columns]
     keys = [column.name for column in table.primary_key]
-    updates = [f'"{name}" = excluded."{name}"' for name in names if name not in (*keys, "position")]
-    return sa.text(
+    updates = [f'"{name}" = excluded."{name}"' for name in names if name not in keys]
+    upsert = sa.text(
         f"INSERT INTO {table.name} ({_quoted(names)}) VALUES ({', '.join(f':{name}' for name in names)}) "
         f"ON CONFLICT ({_quoted(keys)}) DO UPDATE SET {', '.join(updates)}"
     )
+    values = (column for column in table.c if column.name in ("data", "position"))
+    return sa.select(id_.label("id"), *values).where(named), upsert, table.delete().where(named)
 
 
 def _quoted(names: list[str]) -> str:
@@ -219,10 +263,6 @@ def _text(value: Json | BaseModel) -> str:
     if isinstance(value, BaseModel):
         return value.model_dump_json(exclude_defaults=True)
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
-
-
-def _positions() -> Iterator[int]:
-    return count(time.time_ns())
 
 
 def _batches(ids: Iterable[str]) -> Iterator[list[str]]:

@@ -35,10 +35,8 @@ class Sqlite:
             "sqlite://", creator=self._connect, poolclass=sa.QueuePool, max_overflow=-1
         )
 
-    def begin(self, lock: str | None, durable: bool) -> list[str]:
-        if lock is None:
-            return ["BEGIN"]
-        return [f"PRAGMA synchronous={'FULL' if durable else 'NORMAL'}", "BEGIN IMMEDIATE"]
+    def begin(self, lock: str | None) -> list[str]:
+        return ["PRAGMA synchronous=FULL", "BEGIN IMMEDIATE"] if lock else ["BEGIN"]
 
     def prepare(self) -> None:
         """Switch to write-ahead logging, in which readers and a writer do not wait for each other."""
@@ -59,6 +57,7 @@ class Sqlite:
         self.engine.dispose()
 
     def try_lock(self, name: str) -> Callable[[], None] | None:
+        """Take a lock and return its release, or None if another process has it."""
         # Commands that run no turn start faster without it.
         from filelock import FileLock, Timeout
 

@@ -44,7 +44,6 @@ drafts = Table(
     Column("inline", Boolean, nullable=False),
     Column("serial", Integer, nullable=False),
     Column("touched", BigInteger, nullable=False),
-    Column("pending", Text),
     Index("drafts_of_a_day", "user_id", "date", "touched"),
     Index("drafts_by_age", "touched"),
 )
@@ -67,6 +66,19 @@ turns = Table(
     Column("data", Text, nullable=False),
     Index("turns_of_a_draft", "thread_id", "request_id"),
     Index("turns_of_a_user", "user_id", "id"),
+)
+
+changes = Table(
+    "changes",
+    metadata,
+    Column("user_id", String, primary_key=True),
+    Column("number", BigInteger, primary_key=True),
+    Column("action", String),
+    Column("subject", String, nullable=False),
+    Column("request_id", String),
+    Column("thread_id", String),
+    Column("undone", Boolean, nullable=False),
+    Column("data", Text, nullable=False),
 )
 
 tokens = Table(

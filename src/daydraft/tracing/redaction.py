@@ -5,7 +5,7 @@ import re
 from typing import Any, get_args
 
 from daydraft.domain.models.values import Json
-from daydraft.state.turn import Action
+from daydraft.state.actions import Action
 
 MARK = "redacted"
 """The metadata key that says a run was redacted."""

@@ -76,11 +76,10 @@ def _run(record: Record, reader: Reader, thread: str) -> Any:
         "memory": Overwrite(record.memory),
     }
     config: RunnableConfig = {
-        "configurable": {"__daydraft_services": Services(model=model, snapshot=compact(record.snapshot))},
         "metadata": {"thread_id": thread, "replay_of": record.trace_id or request.request_id},
         "tags": ["replay"],
     }
-    return _graph().invoke(given, config)
+    return _graph().invoke(given, config, context=Services(model=model, snapshot=compact(record.snapshot)))
 
 
 @cache

@@ -9,7 +9,7 @@ from daydraft.domain.models.draft import MOST_CARDS, Draft, DraftCard, OutcomeUn
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.keys import task_key
 from daydraft.domain.models.snapshot import Snapshot
-from daydraft.domain.models.tasks import Outcome, Task
+from daydraft.domain.models.tasks import CardOutcome, Task
 from daydraft.domain.models.values import Json
 from daydraft.domain.models.writes import OutcomeWrite, TaskWrite, Writes, write_into
 from daydraft.domain.pool.build_pool import build_pool
@@ -136,10 +136,10 @@ class DraftEditor:
         facts = {"date": self.draft.date, "key": card.key, "title": card.title, "decision": decision}
         traits = traits_of(card.title, card.tags, card.project)
         self.put_outcome(
-            card.key, Outcome.model_validate({**facts, "traits": traits, **timing}) if decision else None
+            card.key, CardOutcome.model_validate({**facts, "traits": traits, **timing}) if decision else None
         )
 
-    def put_outcome(self, key: str, outcome: Outcome | None) -> None:
+    def put_outcome(self, key: str, outcome: CardOutcome | None) -> None:
         before = next((known for known in self.snapshot.outcomes if known.key == key), None)
         if before == outcome:
             return

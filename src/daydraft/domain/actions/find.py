@@ -12,7 +12,7 @@ from daydraft.domain.models.draft import Draft, DraftCard
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.values import Language
 from daydraft.domain.text.messages import say
-from daydraft.domain.text.topics import words
+from daydraft.domain.text.names import matching_titles
 
 T = TypeVar("T", DraftCard, Candidate)
 
@@ -66,13 +66,7 @@ def no_such_card(draft: Draft, name: str) -> DaydraftError:
 
 
 def _by_title(name: str, things: Sequence[T], language: Language) -> T | None:
-    text, said = name.casefold().strip(), words(name)
-    inside = re.compile(rf"(?<![a-z0-9]){re.escape(text)}")
-    found = (
-        [thing for thing in things if thing.title.casefold() == text]
-        or [thing for thing in things if text and inside.search(thing.title.casefold())]
-        or [thing for thing in things if said and said <= words(thing.title)]
-    )
+    found = matching_titles(name, things)
     if len(found) > 1:
         options = "; ".join(
             f"{t.id[1:] if isinstance(t, DraftCard) else t.task_id or ''} {t.title}" for t in found[:5]

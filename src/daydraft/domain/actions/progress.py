@@ -3,17 +3,16 @@
 import datetime as dt
 from collections.abc import Mapping, Sequence
 
-from daydraft.domain.actions import decisions, edits
+from daydraft.domain.actions import decisions, edits, work
 from daydraft.domain.actions.editor import DraftEditor
 from daydraft.domain.actions.find import find_candidate, find_card, no_such_card
 from daydraft.domain.models.candidate import Candidate
 from daydraft.domain.models.draft import DraftCard
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.reading import Busy, Edit
-from daydraft.domain.models.values import DAY_MINUTES, MAX_MINUTES
+from daydraft.domain.models.values import DAY_MINUTES
 from daydraft.domain.schedule import durations
 from daydraft.domain.text.topics import words
-from daydraft.domain.time import recurrence
 from daydraft.domain.time.clock import minutes_between
 from daydraft.domain.time.hours import is_workday, slot_at
 
@@ -102,7 +101,7 @@ def done(
         card, "done", **({"estimate": task.minutes, "spent": task.minutes_done} if measured else {})
     )
     if task.is_open:
-        decisions.save_task(editor, card, recurrence.completed(task, editor.draft.date, editor.settings))
+        decisions.save_task(editor, card, work.finish(task, editor.draft.date, editor.settings))
 
 
 def block(editor: DraftEditor, card: DraftCard, reason: str, remedy: str) -> None:
@@ -221,6 +220,5 @@ def _log_time(editor: DraftEditor, card: DraftCard, minutes: int) -> None:
     card.progress, card.started = "todo", None
     task = editor.snapshot.task(card.task_id, card.plan_id)
     if task and task.is_open:
-        total = min(MAX_MINUTES, task.minutes_done + minutes)
-        worked = {"minutes_done": total, "worked_on": editor.draft.date, "postponed": 0} if minutes else {}
-        decisions.save_task(editor, card, task.model_copy(update={"status": "todo", **worked}))
+        worked = work.log_work(task, minutes, editor.draft.date) if minutes else task
+        decisions.save_task(editor, card, worked.model_copy(update={"status": "todo"}))

@@ -5,7 +5,14 @@ from typing import Self
 from pydantic import BaseModel, Field, field_validator, model_validator
 
 from daydraft.domain.models.settings import Manual, Preferences, Settings
-from daydraft.domain.models.tasks import Event, LongTermPlan, Outcome, Task, Template, refuse_duplicate_ids
+from daydraft.domain.models.tasks import (
+    CardOutcome,
+    Event,
+    LongTermPlan,
+    Task,
+    Template,
+    refuse_duplicate_ids,
+)
 from daydraft.domain.models.values import (
     MAX_TASKS,
 )
@@ -22,7 +29,7 @@ class Context(BaseModel):
     events: list[Event] = Field(default_factory=list, max_length=MAX_TASKS)
     templates: list[Template] = Field(default_factory=list, max_length=1_000)
     long_term_plans: list[LongTermPlan] = Field(default_factory=list, max_length=1_000)
-    history: list[Outcome] = Field(default_factory=list)
+    history: list[CardOutcome] = Field(default_factory=list)
 
     @model_validator(mode="before")
     @classmethod

@@ -9,7 +9,7 @@ from daydraft.domain.models.cards import Capacity, Card, DayLoad, LeftOut, Locke
 from daydraft.domain.models.living_plan import LivingPlan
 from daydraft.domain.models.reading import Wishes
 from daydraft.domain.models.settings import Settings
-from daydraft.domain.models.tasks import Outcome
+from daydraft.domain.models.tasks import CardOutcome
 from daydraft.domain.models.values import Json, Language
 from daydraft.domain.ranking.wishes import merged
 from daydraft.domain.time import hours
@@ -30,7 +30,7 @@ class TaskUndo(BaseModel):
 
 class OutcomeUndo(BaseModel):
     key: str
-    before: Outcome | None = None
+    before: CardOutcome | None = None
 
 
 class DraftCard(Card):

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from daydraft.domain.models.keys import task_key
 from daydraft.domain.models.reading import Wishes
 from daydraft.domain.models.settings import Preferences, Settings
-from daydraft.domain.models.tasks import Event, Outcome, Task, Template
+from daydraft.domain.models.tasks import CardOutcome, Event, Task, Template
 from daydraft.domain.ranking.learning import Learned
 
 HORIZON_DAYS = 60
@@ -53,7 +53,7 @@ class Snapshot(BaseModel):
     templates: list[Template] = Field(default_factory=list)
     events: list[Event] = Field(default_factory=list, description="Those of the day.")
     workdays: list[Workday] = Field(default_factory=list, description="Those after the day.")
-    outcomes: list[Outcome] = Field(default_factory=list, description="Those of the day.")
+    outcomes: list[CardOutcome] = Field(default_factory=list, description="Those of the day.")
     learned: Learned = Field(default_factory=Learned)
     is_empty: bool = False
     stale_count: int = 0

@@ -129,7 +129,7 @@ class LongTermPlan(BaseModel):
         return self
 
 
-class Outcome(BaseModel):
+class CardOutcome(BaseModel):
     """What became of one card on one day: the memory of dismissals, and what the learner reads."""
 
     date: Date

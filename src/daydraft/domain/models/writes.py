@@ -5,7 +5,8 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from daydraft.domain.models.context import Context
-from daydraft.domain.models.tasks import Outcome, Task
+from daydraft.domain.models.errors import DaydraftError
+from daydraft.domain.models.tasks import CardOutcome, Task
 from daydraft.domain.models.values import Date, Json, compact
 
 
@@ -25,7 +26,7 @@ class TaskWrite(BaseModel):
 class OutcomeWrite(BaseModel):
     date: Date
     key: str
-    outcome: Outcome | None = Field(None, description="Null forgets it.")
+    outcome: CardOutcome | None = Field(None, description="Null forgets it.")
 
 
 class Writes(BaseModel):
@@ -50,3 +51,21 @@ def write_into(tasks: list[Task], write: TaskWrite) -> None:
     place = next((i for i, task in enumerate(tasks) if task.id == write.task_id), len(tasks))
     after = write.applied_to(tasks[place] if place < len(tasks) else None)
     tasks[place : place + 1] = [after] if after else []
+
+
+def rebase(seen: Task | None, wanted: Task | None, stored: Task | None) -> Task | None:
+    """Make the change from `seen` to `wanted` on the task as it is `stored` now.
+
+    This is the version check. It goes by field, so that an unrelated edit is no conflict.
+    """
+    if stored == seen or (stored == wanted and not (seen and wanted)):
+        return wanted
+    if seen and stored:
+        theirs = {name for name, value in stored if value != getattr(seen, name)}
+        ours = {name: value for name, value in wanted or () if value != getattr(seen, name)}
+        # A snapshot leaves out some notes. Two equal totals of minutes are two pieces of work.
+        clashes = (n for n in theirs & ours.keys() if ours[n] != getattr(stored, n) or n == "minutes_done")
+        if not any(clashes) and (wanted or theirs == {"notes"}):
+            return wanted and stored.model_copy(update=ours)
+    title = next(task.title for task in (stored, seen, wanted) if task)
+    raise DaydraftError("conflict", f"“{title}” was changed elsewhere in the meantime. Try again.")

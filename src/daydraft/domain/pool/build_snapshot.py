@@ -12,7 +12,7 @@ from daydraft.domain.models.context import Context
 from daydraft.domain.models.keys import task_key
 from daydraft.domain.models.settings import Settings
 from daydraft.domain.models.snapshot import HORIZON_DAYS, GoalSnapshot, Snapshot
-from daydraft.domain.models.tasks import Event, LongTermPlan, Outcome, Task
+from daydraft.domain.models.tasks import CardOutcome, Event, LongTermPlan, Task
 from daydraft.domain.models.values import PRIORITY_RANK
 from daydraft.domain.pool.eligibility import (
     ABANDONED_AFTER,
@@ -198,11 +198,11 @@ def _without_notes(task: Task, whole: bool) -> Task:
     return task.model_copy(update={"notes": ""}) if task.notes and not whole else task
 
 
-def _outcomes(context: Context, day: dt.date) -> list[Outcome]:
+def _outcomes(context: Context, day: dt.date) -> list[CardOutcome]:
     """The day's decisions. A task finished that day counts as one, so that no template adds it again."""
     recorded = {outcome.key: outcome for outcome in context.history if outcome.date == day}
     finished = {
-        task_key(task.id): Outcome(date=day, key=task_key(task.id), title=task.title, decision="done")
+        task_key(task.id): CardOutcome(date=day, key=task_key(task.id), title=task.title, decision="done")
         for task in context.tasks
         if task.status == "completed" and (task.completed_on or task.planned_for) == day
     }

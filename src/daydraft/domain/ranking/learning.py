@@ -8,7 +8,7 @@ from collections.abc import Container, Iterable
 
 from pydantic import BaseModel, Field
 
-from daydraft.domain.models.tasks import Outcome
+from daydraft.domain.models.tasks import CardOutcome
 from daydraft.domain.models.values import Language
 from daydraft.domain.text.messages import say
 from daydraft.domain.text.topics import identity
@@ -50,7 +50,7 @@ def traits_of(title: str, tags: Iterable[str], project: str | None) -> tuple[str
     return tuple(trait[:80] for trait in (*named, f"title:{identity(title)}"))
 
 
-def learn(history: Iterable[Outcome], today: dt.date, still_open: Container[str] = ()) -> Learned:
+def learn(history: Iterable[CardOutcome], today: dt.date, still_open: Container[str] = ()) -> Learned:
     """Use earlier days only. A card accepted then whose key is `still_open` was put off."""
     worth: dict[str, list[tuple[float, float]]] = defaultdict(list)
     timings: dict[str, list[tuple[float, float]]] = defaultdict(list)
@@ -75,7 +75,7 @@ def learn(history: Iterable[Outcome], today: dt.date, still_open: Container[str]
     )
 
 
-def describe(history: list[Outcome], today: dt.date, language: Language) -> list[str]:
+def describe(history: list[CardOutcome], today: dt.date, language: Language) -> list[str]:
     """What was learnt, strongest first; nothing until there is enough to go on."""
     learned = learn(history[-OUTCOMES_READ:], today)
 

@@ -68,16 +68,6 @@ def occurrence(task: Task, day: dt.date, settings: Settings) -> dt.date | None:
     return missed if missed and missed >= floor and has_begun and coming != day else coming
 
 
-def completed(task: Task, on: dt.date, settings: Settings) -> Task:
-    """The task once it is finished; a repeating one moves on to its next date."""
-    done = {"completed_on": on, "worked_on": on, "blocked": None}
-    following = _following(task, on, settings)
-    if following is None:
-        return task.model_copy(update={**done, "status": "completed"})
-    fresh = {"status": "todo", "minutes_done": 0, "postponed": 0, "repeat": anchored(task, settings)}
-    return moved_to(task, following, settings).model_copy(update=done | fresh)
-
-
 def moved_to(task: Task, day: dt.date, settings: Settings) -> Task:
     """The task with its own date on `day` and its clock times as they were."""
     shift = day - (own_date(task, settings) or day)
@@ -113,7 +103,7 @@ def applies_on(template: Template, day: dt.date) -> bool:
     return _around(template.repeat, template.created_on or _A_MONDAY, day)[1] == day
 
 
-def _following(task: Task, on: dt.date, settings: Settings) -> dt.date | None:
+def next_after_finishing(task: Task, on: dt.date, settings: Settings) -> dt.date | None:
     if not task.repeat:
         return None
     if task.repeat_from == "completion":

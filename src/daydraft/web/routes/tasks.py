@@ -14,12 +14,20 @@ from daydraft.web.dependencies import LibraryDep, get_by_id
 router = APIRouter()
 
 
-class NewTask(TaskFields):
-    text: Text = Field("", description='Plain words: "call the bank friday 20 min". Fields win over them.')
-
+class _Body(TaskFields):
     def stated(self) -> TaskFields:
         own = self.model_fields_set & TaskFields.model_fields.keys()
         return TaskFields.model_validate(self.model_dump(include=own))
+
+
+class NewTask(_Body):
+    text: Text = Field("", description='Plain words: "call the bank friday 20 min". Fields win over them.')
+
+
+class TaskEdit(_Body):
+    expected: TaskFields | None = Field(
+        None, description="The values that the user saw. Changing one that has moved on is a conflict."
+    )
 
 
 class TaskList(BaseModel):
@@ -73,8 +81,8 @@ def get_task(task: OwnTask) -> Task:
 
 
 @router.patch("/tasks/{task_id:path}")
-def edit_task(library: LibraryDep, task: OwnTask, fields: TaskFields) -> Task:
-    return library.tasks.edit(task.id, fields)
+def edit_task(library: LibraryDep, task: OwnTask, fields: TaskEdit) -> Task:
+    return library.tasks.edit(task.id, fields.stated(), fields.expected)
 
 
 @router.delete("/tasks/{task_id:path}", status_code=204)

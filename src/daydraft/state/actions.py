@@ -1,0 +1,40 @@
+"""The actions of a turn, and what each one needs."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Action = Literal[
+    "plan", "revise", "accept", "dismiss", "reopen", "undo", "show", "edit", "add", "snooze", "why",
+    "today", "start", "done", "block", "replan", "close",
+]  # fmt: skip
+
+
+@dataclass(frozen=True)
+class ActionSpec:
+    node: str
+    """The node that carries it out."""
+    needs: tuple[str, ...] = ()
+    """The fields that the turn must give."""
+    read_only: bool = False
+    """It takes no lock and changes nothing."""
+
+
+ACTIONS: dict[Action, ActionSpec] = {
+    "plan": ActionSpec("rank"),
+    "revise": ActionSpec("revise", ("latest_user_instruction",)),
+    "replan": ActionSpec("revise"),
+    "accept": ActionSpec("decide", ("card_ids",)),
+    "dismiss": ActionSpec("decide", ("card_ids",)),
+    "reopen": ActionSpec("decide", ("card_ids",)),
+    "snooze": ActionSpec("decide", ("card_ids",)),
+    "edit": ActionSpec("decide", ("card_ids", "card")),
+    "add": ActionSpec("decide"),
+    "undo": ActionSpec("decide"),
+    "start": ActionSpec("observe"),
+    "done": ActionSpec("observe"),
+    "block": ActionSpec("observe", ("reason",)),
+    "close": ActionSpec("observe"),
+    "why": ActionSpec("explain", ("task_id",), read_only=True),
+    "show": ActionSpec("emit_cards", read_only=True),
+    "today": ActionSpec("emit_cards", read_only=True),
+}
