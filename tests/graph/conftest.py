@@ -9,7 +9,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-import httpx
+import httpx2
 import pytest
 from langgraph_sdk import get_sync_client
 
@@ -80,8 +80,8 @@ def studio(tmp_path_factory):
 def _wait_for(url, server, log):
     ends = time.monotonic() + 180
     while server.poll() is None and time.monotonic() < ends:
-        with suppress(httpx.TransportError):
-            if httpx.get(f"{url}/ok", trust_env=False).is_success:
+        with suppress(httpx2.TransportError):
+            if httpx2.get(f"{url}/ok", trust_env=False).is_success:
                 return
         time.sleep(0.2)
     pytest.fail(f"langgraph dev did not start:\n{log.read_text()[-4000:]}")

@@ -3,7 +3,7 @@
 import uuid
 from contextlib import closing
 
-import httpx
+import httpx2
 import pytest
 
 from daydraft import Planner, Result
@@ -169,7 +169,7 @@ def test_each_run_is_one_redacted_trace_with_its_ids(studio):
 def test_only_studios_pages_may_call_the_server_from_a_browser(studio):
     def allowed(origin):
         headers = {"origin": origin, "access-control-request-method": "POST"}
-        return httpx.options(f"{studio.url}/threads", headers=headers, trust_env=False).is_success
+        return httpx2.options(f"{studio.url}/threads", headers=headers, trust_env=False).is_success
 
     assert allowed("https://smith.langchain.com")
     assert not allowed("https://example.org")

@@ -1,3 +1,3 @@
-from tests.support.sources import desk
+from tests.support.sources import workspace
 
-__all__ = ["desk"]
+__all__ = ["workspace"]

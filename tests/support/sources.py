@@ -16,7 +16,7 @@ from daydraft.store import Store
 NOW = dt.datetime.fromisoformat("2026-03-23T08:30+01:00")
 
 
-class DraftEditor:
+class Workspace:
     def __init__(self, store, folder, user="local", timezone="Europe/Berlin"):
         self.store, self.folder, self.user, self.now = store, folder, user, NOW
         self.settings = Settings(timezone=timezone)
@@ -24,7 +24,7 @@ class DraftEditor:
             records.put_profile(self.settings)
 
     def other(self, user="other", **settings):
-        return DraftEditor(self.store, self.folder, user, **settings)
+        return Workspace(self.store, self.folder, user, **settings)
 
     def write(self, name, content):
         path = self.folder / name
@@ -78,9 +78,9 @@ class DraftEditor:
 
 
 @pytest.fixture
-def desk(tmp_path):
+def workspace(tmp_path):
     with closing(Store(tmp_path / "daydraft.db")) as store:
-        yield DraftEditor(store, tmp_path)
+        yield Workspace(store, tmp_path)
 
 
 def has(task, **fields):

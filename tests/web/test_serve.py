@@ -4,7 +4,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-import httpx
+import httpx2
 
 from tests.support.cli import daydraft, ok
 from tests.support.web import MONDAY, bearer
@@ -32,7 +32,7 @@ def wait_for(http, server):
     while server.poll() is None:
         try:
             return http.get("/api/health").json()
-        except httpx.ConnectError:
+        except httpx2.ConnectError:
             time.sleep(0.1)
     raise AssertionError(f"serve ended with {server.returncode}")
 
@@ -45,7 +45,7 @@ def test_two_workers_take_the_options_and_share_one_draft(tmp_path):
     flags = ["--port", str(port), "--workers", "2", "--require-tokens", "--db", db, "--now", MONDAY]
     with (
         subprocess.Popen([sys.executable, "-m", "daydraft", "serve", *flags]) as server,
-        httpx.Client(
+        httpx2.Client(
             base_url=f"http://127.0.0.1:{port}", headers=headers, timeout=90, trust_env=False
         ) as http,
     ):

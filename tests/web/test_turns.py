@@ -2,7 +2,7 @@ import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-import httpx
+import httpx2
 import pytest
 
 from daydraft.domain.models.cards import Usage
@@ -133,7 +133,7 @@ def test_fifty_users_wait_for_the_model_together_and_hold_nobody_up():
     with (
         ClockedPlanner(model=model) as planner,
         serving(planner, Access(require_tokens=True)) as url,
-        httpx.Client(base_url=url, timeout=90, trust_env=False) as http,
+        httpx2.Client(base_url=url, timeout=90, trust_env=False) as http,
         ThreadPoolExecutor(50) as pool,
     ):
         users = [bearer(tokens.create(planner.store, f"user{n}")[1]) for n in range(50)]
@@ -152,7 +152,7 @@ def test_progress_arrives_while_the_model_works_and_a_client_that_leaves_loses_n
     with (
         ClockedPlanner(model=model) as planner,
         serving(planner) as url,
-        httpx.Client(base_url=url, timeout=90, trust_env=False) as http,
+        httpx2.Client(base_url=url, timeout=90, trust_env=False) as http,
     ):
         with http.stream("POST", "/api/turn/stream", json=turn) as stream:
             assert next(stream.iter_lines()) == "event: node"

@@ -86,14 +86,19 @@ def clear() -> None:
 
 def _read(file: str) -> str:
     """No more than it takes to tell that the text is too long: a character has four bytes at most."""
+    from daydraft.sources.parsing.text import UNREADABLE, decode
+
     enough = 4 * (MAX_MANUAL + 2)
     try:
         with sys.stdin.buffer if file == "-" else Path(file).expanduser().open("rb") as stream:
             data = stream.read(enough)
-        return data.decode("utf-8-sig", "ignore" if len(data) == enough else "strict")
-    except (OSError, UnicodeError) as error:
-        cause = error.strerror if isinstance(error, OSError) else "not UTF-8"
-        raise DaydraftError("invalid_input", f"{file}: {cause}") from None
+    except OSError as error:
+        raise DaydraftError("invalid_input", f"{file}: {error.strerror}") from None
+    if len(data) == enough:
+        raise DaydraftError("too_large", f"{file}: the manual can have {MAX_MANUAL:,} characters at most")
+    if (text := decode(data)) is None:
+        raise DaydraftError("invalid_input", f"{file}: {UNREADABLE}")
+    return text
 
 
 def _write(text: str, *, append: bool = False) -> None:

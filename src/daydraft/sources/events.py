@@ -1,18 +1,22 @@
-"""Stored events as the plain occurrences of some days."""
+"""Expand stored events to the occurrences of some days, each series in its own time zone."""
 
 import datetime as dt
+import io
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from itertools import islice
+from zoneinfo import ZoneInfo
 
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.settings import Settings
 from daydraft.domain.models.tasks import Event
-from daydraft.domain.models.values import FIRST_YEAR, LAST_YEAR
 from daydraft.domain.time.clock import at
-from daydraft.sources.recurrence import MAX_A_DAY, Rule, stamp
-from daydraft.sources.zones import zone_of
+from daydraft.domain.time.recurrence import HORIZON, MAX_A_DAY, Rule, listed_dates
 
 _MARGIN = dt.timedelta(days=2)
 _LONGEST_REPEATED = dt.timedelta(days=366)
+_Occurrence = tuple[str, dt.datetime, dt.datetime]
 
 
 def expand(events: list[Event], first: dt.date, last: dt.date, settings: Settings) -> list[Event]:
@@ -21,93 +25,124 @@ def expand(events: list[Event], first: dt.date, last: dt.date, settings: Setting
     opens = dt.datetime.combine(first, dt.time(), zone)
     # The user's last day goes on after midnight, until it rolls over.
     midnight = dt.datetime.combine(last + dt.timedelta(days=1), dt.time(), zone)
-    closes = max(midnight, *(at(last, clock, settings) for clock in _last_minutes(settings)))
+    ends = (dt.datetime.combine(last, end) for end in (settings.day_rollover, settings.day_end))
+    closes = max(midnight, *(at(last, (end - dt.timedelta.resolution).time(), settings) for end in ends))
     earliest, latest = first - _MARGIN, last + _MARGIN
     found = []
     for event in events:
         if not event.repeat and (event.end.date() < earliest or event.start.date() > latest):
             continue
-        for start, end in _spans(event, earliest, latest, zone):
+        for title, start, end in _occurrences(event, earliest, latest, zone):
             if start < closes and (end > opens or start >= opens):
-                begins, ends = start.astimezone(zone), end.astimezone(zone)
-                found.append(Event.model_construct(id=event.id, title=event.title, start=begins, end=ends))
+                start, end = start.astimezone(zone), end.astimezone(zone)
+                found.append(Event.model_construct(id=event.id, title=title, start=start, end=end))
     return sorted(found, key=lambda event: event.start.timestamp())
 
 
 def check(event: Event) -> None:
-    """Refuse what `expand` could not carry out."""
-    list(_spans(event, event.start.date(), event.start.date(), dt.UTC))
-    if event.repeat:
-        rule, anchor, _ = _read(event, event.start.replace(tzinfo=None), dt.UTC)
-        if not rule.ever_falls(anchor):
-            raise DaydraftError("invalid_input", f"The repeat of {event.title!r} never falls on any day.")
+    """Refuse an event that `expand` cannot handle, or whose repeat never happens."""
+    list(_occurrences(event, event.start.date(), event.start.date(), dt.UTC))
+    if event.repeat and not Rule.parse(event.repeat).ever_falls(event.start.replace(tzinfo=None)):
+        raise DaydraftError("invalid_input", f"The repeat of {event.title!r} never falls on any day.")
 
 
-def _last_minutes(settings: Settings) -> list[dt.time]:
-    ends = (settings.day_rollover, settings.day_end)
-    return [(dt.datetime.combine(dt.date(2000, 1, 2), end) - dt.timedelta.resolution).time() for end in ends]
-
-
-def _spans(
-    event: Event, first: dt.date, last: dt.date, home: dt.tzinfo
-) -> Iterator[tuple[dt.datetime, dt.datetime]]:
+def _occurrences(event: Event, first: dt.date, last: dt.date, home: dt.tzinfo) -> Iterator[_Occurrence]:
     zone = zone_of(event.timezone) if event.timezone else home
     if zone is None:
         raise DaydraftError("invalid_input", f"The event {event.title!r} has an unknown time zone.")
-    start, end = _aware(event.start, zone), _aware(event.end, zone)
     if not event.repeat:
-        yield start, max(start, end)
+        start, end = (one if one.tzinfo else one.replace(tzinfo=zone) for one in (event.start, event.end))
+        yield event.title, start, max(start, end)
         return
-    wall = start.astimezone(zone).replace(tzinfo=None)
-    length = dt.timedelta(seconds=max(0, end.timestamp() - start.timestamp()))
-    length = min(length, _LONGEST_REPEATED)
-    rule, anchor, listed = _read(event, wall, zone)
-    left_out = {_wall(moment, zone) for moment in (*event.except_at, *listed["EXDATE"])}
-    opens, closes = dt.datetime.combine(first, dt.time()) - length, dt.datetime.combine(last, dt.time.max)
-    starts = set(rule.starts(anchor, opens, min(closes, rule.until(zone))))
-    starts.update(_on_clock(_wall(moment, zone), wall) for moment in listed["RDATE"])
-    for clock in starts - left_out:
-        if clock.date() not in left_out:
-            begins = clock.replace(tzinfo=zone).astimezone(dt.UTC)
-            yield begins, begins + length
-
-
-def _read(
-    event: Event, wall: dt.datetime, zone: dt.tzinfo
-) -> tuple[Rule, dt.datetime, dict[str, list[dt.date]]]:
-    """The repeat's rule, its anchor, and the dates that its other lines list."""
-    listed: dict[str, list[dt.date]] = {"DTSTART": [], "EXDATE": [], "RDATE": []}
-    text = ""
+    window = dt.datetime.combine(first, dt.time()), dt.datetime.combine(last, dt.time.max)
     try:
-        for line in (event.repeat or "").upper().split():
-            name = line.replace(";", ":").partition(":")[0]
-            if name in listed:
-                listed[name] += [stamp(value) for value in line.rpartition(":")[2].split(",")]
-            else:
-                text = text or line
-        if not all(
-            FIRST_YEAR <= moment.year <= LAST_YEAR for moments in listed.values() for moment in moments
-        ):
-            raise ValueError("a year is out of range")
-        rule = Rule.parse(text)
+        for title, start, end in _series(event, event.repeat, zone, *window):
+            begins = start.replace(tzinfo=zone).astimezone(dt.UTC)
+            yield title, begins, begins + (end - start)
     except ValueError as error:
         message = f"The event {event.title!r} has a repeat that cannot be read: {error}."
         raise DaydraftError("invalid_input", message) from None
+
+
+def _series(
+    event: Event, repeat: str, zone: dt.tzinfo, opens: dt.datetime, closes: dt.datetime
+) -> Iterator[_Occurrence]:
+    """A series on its zone's clock. The library has no limits, so it gets only rules that end quickly."""
+    import icalendar
+    import recurring_ical_events
+
+    rule, start = Rule.parse(repeat), on_clock(event.start, zone)
     if rule.times_a_day > MAX_A_DAY:
         raise DaydraftError("too_large", f"The event {event.title!r} repeats over {MAX_A_DAY} times a day.")
-    anchor = _on_clock(_wall(listed["DTSTART"][0], zone), wall) if listed["DTSTART"] else wall
-    return rule, dt.datetime.combine(anchor.date(), wall.time()), listed
+    length = min(max(on_clock(event.end, zone) - start, dt.timedelta()), _LONGEST_REPEATED)
+    extra = [on_clock(moment, zone, start) for moment in listed_dates(repeat, "RDATE")]
+    for anchor in listed_dates(repeat, "DTSTART")[:1]:
+        start = dt.datetime.combine(on_clock(anchor, zone), start.time())
+    until = min(rule.until(zone), closes + HORIZON)
+    if until < opens - length and not (event.changes or extra):
+        return
+    # The library counts the start as an occurrence, and walks every period from there.
+    starts = [*islice(rule.starts(start, start, min(until, start + HORIZON)), 1)]
+    series = [icalendar.Event(uid="1", summary=event.title) for _ in range(1 + len(event.changes))]
+    if starts:
+        start = starts[0] if event.changes else rule.skip_ahead(starts[0], opens - length)
+        series[0].add("rrule", str(rule.changed(UNTIL=None if rule.count else f"{until:%Y%m%dT%H%M%S}")))
+    elif not extra:
+        return
+    series[0].start, series[0].duration = start if starts else extra[0], length
+    for moment in extra:
+        series[0].add("rdate", moment)
+    for skipped in (*event.except_at, *listed_dates(repeat, "EXDATE")):
+        series[0].add("exdate", wall_time(skipped, zone))
+    for part, change in zip(series[1:], event.changes, strict=True):
+        was = on_clock(change.was, zone)
+        part.add("recurrence-id", was, {"RANGE": "THISANDFUTURE"})
+        part.start, part.end = on_clock(change.start or was, zone), on_clock(change.end or was, zone)
+        part.update(summary=change.title or event.title, status="CONFIRMED" if change.end else "CANCELLED")
+    calendar = icalendar.Calendar()
+    calendar.subcomponents += series
+    with suppress(IndexError):  # dateutil's answer to a month's ninth Monday
+        for one in recurring_ical_events.of(calendar).between(opens, closes):
+            if one.get("STATUS") != "CANCELLED" and (not rule.count or one.start <= until):
+                yield str(one["SUMMARY"]), one.start, one.end
 
 
-def _aware(moment: dt.datetime, zone: dt.tzinfo) -> dt.datetime:
-    return moment if moment.tzinfo else moment.replace(tzinfo=zone)
-
-
-def _wall(moment: dt.date, zone: dt.tzinfo) -> dt.date:
+def wall_time(moment: dt.date, zone: dt.tzinfo) -> dt.date:
+    """An instant as the zone's clock shows it. A date stays a date."""
     if isinstance(moment, dt.datetime) and moment.tzinfo:
         return moment.astimezone(zone).replace(tzinfo=None)
     return moment
 
 
-def _on_clock(moment: dt.date, wall: dt.datetime) -> dt.datetime:
-    return moment if isinstance(moment, dt.datetime) else dt.datetime.combine(moment, wall.time())
+def on_clock(moment: dt.date, zone: dt.tzinfo, like: dt.datetime = dt.datetime.min) -> dt.datetime:
+    """`wall_time`, where a date takes the time of day of `like`."""
+    wall = wall_time(moment, zone)
+    return wall if isinstance(wall, dt.datetime) else dt.datetime.combine(wall, like.time())
+
+
+@lru_cache(maxsize=256)
+def zone_of(name: str) -> dt.tzinfo | None:
+    """The zone that an IANA name or the text of a VTIMEZONE stands for."""
+    try:
+        return _defined(name) if name.startswith("BEGIN:VTIMEZONE") else ZoneInfo(name)
+    except (KeyError, ValueError, OSError, IndexError, TypeError):
+        return None
+
+
+def _defined(text: str) -> dt.tzinfo | None:
+    from dateutil.tz import tzical
+
+    # Every lookup walks a zone's rules from their start, so only a real zone's kind of rule may pass.
+    rules = [Rule.parse(line) for line in text.splitlines() if line.upper().startswith(("RRULE", "EXRULE"))]
+    start = dt.datetime(2000, 1, 1)
+    for rule in rules:
+        if rule.parts["FREQ"] != "YEARLY" or rule.times_a_day > 1:
+            return None
+        if (
+            not 0
+            < len(list(islice(rule.changed(COUNT=None).starts(start, start, start.replace(2003)), 9)))
+            < 9
+        ):
+            return None
+    zone: dt.tzinfo | None = tzical(io.StringIO(text.replace("DTSTART:1601", "DTSTART:1970"))).get()
+    return zone

@@ -5,19 +5,17 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.settings import Settings
 from daydraft.sources import places
-from daydraft.sources.formats import markdown, registry
-from daydraft.sources.parsing.decoding import decode
-from daydraft.sources.parsing.parsed import Found
+from daydraft.sources.parsing.parsed import ParsedSource
 from daydraft.sources.places import printable
 from daydraft.sources.report import MAX_LISTED, FileReport, Format, ImportOptions, ImportReport, Progress
 from daydraft.sources.sync.merge import Merge
-from daydraft.sources.sync.restore import overlaid, restore
-from daydraft.store import Records, Store
-from daydraft.store.bulk import collector_paused
+from daydraft.sources.sync.restore import overlay, restore
+from daydraft.store import Cause, Records, Store
 
 Options = ImportOptions | Mapping[str, object] | None
 
@@ -32,36 +30,18 @@ class Source:
     format: Format | None = None
 
 
-class _RehearsedError(Exception):
+class _DryRunError(Exception):
     """Rolls a dry run back."""
 
 
-def import_files(
-    store: Store,
-    user: str,
-    paths: Iterable[str | Path],
-    *,
-    now: dt.datetime,
-    dry_run: bool = False,
-    options: Options = None,
-    progress: Progress | None = None,
-) -> ImportReport:
-    sources = [source_at(path) for path in paths]
-    return import_sources(store, user, sources, now=now, dry_run=dry_run, options=options, progress=progress)
+def import_files(store: Store, user: str, paths: Iterable[str | Path], **arguments: Any) -> ImportReport:
+    """Takes the keyword arguments of `import_sources`."""
+    return import_sources(store, user, [source_at(path) for path in paths], **arguments)
 
 
-def import_bytes(
-    store: Store,
-    user: str,
-    name: str,
-    data: bytes,
-    *,
-    now: dt.datetime,
-    dry_run: bool = False,
-    options: Options = None,
-) -> ImportReport:
+def import_bytes(store: Store, user: str, name: str, data: bytes, **arguments: Any) -> ImportReport:
     """Import an upload. Its name is only a label: no path or address is ever opened."""
-    return import_sources(store, user, [upload(name, data)], now=now, dry_run=dry_run, options=options)
+    return import_sources(store, user, [upload(name, data)], **arguments)
 
 
 def source_at(given: str | Path) -> Source:
@@ -84,7 +64,6 @@ def source_at(given: str | Path) -> Source:
     )
 
 
-@collector_paused()
 def import_sources(
     store: Store,
     user: str,
@@ -97,24 +76,29 @@ def import_sources(
 ) -> ImportReport:
     with store.reading(user) as records:
         settings = records.profile(Settings)
-    chosen = Found("options", settings, now).validated(None, ImportOptions, options or {})
-    read = [_read(source, Found(source.name, settings, now, chosen, progress)) for source in sources]
-    for found in read:
-        settings = overlaid(settings, found.context.settings) if found.context else settings
+    chosen = ParsedSource("options", settings, now).validated(None, ImportOptions, options or {})
+    read = [_read(source, ParsedSource(source.name, settings, now, chosen, progress)) for source in sources]
+    for parsed in read:
+        settings = overlay(settings, parsed.context.settings) if parsed.context else settings
     # A native file's time zone holds for the files that come with it.
     read = [
-        found
-        if found.context or found.settings == settings
-        else _read(source, Found(source.name, settings, now, chosen))
-        for source, found in zip(sources, read, strict=True)
+        parsed
+        if parsed.context or parsed.settings == settings
+        else _read(source, ParsedSource(source.name, settings, now, chosen))
+        for source, parsed in zip(sources, read, strict=True)
     ]
+    cause = (
+        None
+        if any(s.linked for s in sources)
+        else Cause("import", ", ".join(places.name_of(s.name) for s in sources))
+    )
     report = ImportReport(dry_run=dry_run)
-    with suppress(_RehearsedError), store.writing(user) as records:
-        for source, found in sorted(zip(sources, read, strict=True), key=lambda pair: not pair[1].context):
-            _apply(records, source, found, report)
+    with suppress(_DryRunError), store.writing(user, cause) as records:
+        for source, parsed in sorted(zip(sources, read, strict=True), key=lambda pair: not pair[1].context):
+            _apply(records, source, parsed, report)
         records.check_task_limit()
         if dry_run:
-            raise _RehearsedError
+            raise _DryRunError
     return report
 
 
@@ -124,46 +108,30 @@ def upload(name: str, data: bytes) -> Source:
     return Source(name, places.of_upload(name, places.digest(data.decode("latin-1"))), data)
 
 
-def _read(source: Source, found: Found) -> Found:
+def _read(source: Source, parsed: ParsedSource) -> ParsedSource:
+    # The readers load only now, so that a turn with nothing to read does not wait for them.
+    from daydraft.sources import reading
+
     if source.format:
-        found.options = found.options.model_copy(update={"format": source.format})
+        parsed.options = parsed.options.model_copy(update={"format": source.format})
     try:
         if isinstance(source.content, bytes):
-            registry.read(source.content, found)
+            reading.read(source.content, parsed)
         else:
-            _read_folder(source.content, found)
+            reading.read_folder(source.content, parsed)
     except OverflowError:
-        raise found.fault(None, "its dates add up to one outside the calendar") from None
-    if not found.items and not found.context and not found.skipped:
-        found.warn(None, "nothing")
-    return found
+        raise parsed.error(None, "its dates add up to one outside the calendar") from None
+    if not parsed.items and not parsed.context and not parsed.skipped:
+        parsed.warn(None, "nothing")
+    return parsed
 
 
-def _read_folder(folder: Path, found: Found) -> None:
-    files = places.files_in(folder)
-    for done, path in enumerate(files):
-        found.file = printable(str(path))
-        data = places.read_bytes(path)
-        if path.suffix.lower() not in registry.NOTES:
-            from daydraft.sources.formats import ics
-
-            found.format = "ics"
-            ics.read(decode(data, found), found)
-        else:
-            found.format = "markdown"
-            if b"[" in data:
-                markdown.read(decode(data, found), found, in_vault=True)
-        if found.progress and len(files) > 100:
-            found.progress(found.name, done / len(files) / 2)
-    found.file = ""
-
-
-def _apply(records: Records, source: Source, found: Found, report: ImportReport) -> None:
-    Merge(records, found, source.place, report, linked=source.linked).run()
-    if found.context:
-        restore(records, found, found.context, report)
-    counts = {"tasks": found.counts["task"], "events": found.counts["event"]}
-    report.files.append(FileReport(name=found.name, format=found.format, **counts))
-    report.skipped += found.skipped
-    report.skips = [*report.skips, *found.skips][:MAX_LISTED]
-    report.warnings = [*report.warnings, *found.warnings][:MAX_LISTED]
+def _apply(records: Records, source: Source, parsed: ParsedSource, report: ImportReport) -> None:
+    Merge(records, parsed, source.place, report, linked=source.linked).run()
+    if parsed.context:
+        restore(records, parsed, parsed.context, report)
+    counts = {"tasks": parsed.counts["task"], "events": parsed.counts["event"]}
+    report.files.append(FileReport(name=parsed.name, format=parsed.format, **counts))
+    report.skipped += parsed.skipped
+    report.skips = [*report.skips, *parsed.skips][:MAX_LISTED]
+    report.warnings = [*report.warnings, *parsed.warnings][:MAX_LISTED]

@@ -44,7 +44,7 @@ def is_inside(place: str, folder: str) -> bool:
     return place.startswith(folder + os.sep)
 
 
-def is_vacant(place: str) -> bool:
+def is_missing(place: str) -> bool:
     return PurePath(place).is_absolute() and not os.path.lexists(place)
 
 

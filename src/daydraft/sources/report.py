@@ -1,15 +1,19 @@
-"""What an import is told, and what it tells."""
+"""The options of an import, and its report."""
 
 from collections.abc import Callable
 from pathlib import Path, PurePath
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from daydraft.domain.models.values import Language
 from daydraft.domain.text.messages import Catalog
+from daydraft.sources.formats import FORMATS
 
-Format = Literal["native", "taskwarrior", "todotxt", "markdown", "todoist", "ticktick", "ics", "sheet"]
+if TYPE_CHECKING:
+    Format = str
+else:
+    Format = Literal[tuple(FORMATS)]
 DateOrder = Literal["dmy", "mdy", "ymd"]
 Unit = Literal["minutes", "hours", "days"]
 Progress = Callable[[str, float], None]
@@ -19,8 +23,12 @@ MAX_LISTED = 200
 say = Catalog(Path(__file__).parent / "text")
 
 
+def format_name(format_: Format, language: Language) -> str:
+    return str(say.entry(language, "formats").get(format_, FORMATS[format_]))
+
+
 class ImportOptions(BaseModel):
-    """What a file cannot say of itself."""
+    """Settings for what cannot be told from the file."""
 
     model_config = ConfigDict(extra="forbid")
 
@@ -34,8 +42,8 @@ class ImportOptions(BaseModel):
     language: Language | None = Field(None, description="Of the report. Default: the setting, else English.")
 
 
-class Remark(BaseModel):
-    """Something that was skipped, or read with a doubt."""
+class ImportNote(BaseModel):
+    """A skipped item or a warning, with its place in the file."""
 
     code: str
     message: str
@@ -74,8 +82,8 @@ class ImportReport(BaseModel):
     unchanged: int = 0
     skipped: int = 0
     changes: list[Touched] = Field(default_factory=list)
-    skips: list[Remark] = Field(default_factory=list)
-    warnings: list[Remark] = Field(default_factory=list)
+    skips: list[ImportNote] = Field(default_factory=list)
+    warnings: list[ImportNote] = Field(default_factory=list)
     finished_here: list[Touched] = Field(default_factory=list, description="And still open at the source.")
 
     def count(self, touched: Touched) -> None:

@@ -9,8 +9,10 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 
 from daydraft.domain.models.errors import DaydraftError, from_validation
-from daydraft.domain.models.values import MAX_BYTES, Json
+from daydraft.domain.models.values import Json
 from daydraft.lookahead.skills import Problem
+from daydraft.sources import places
+from daydraft.sources.parsing.text import UNREADABLE, decode
 
 P = TypeVar("P", bound=Problem)
 
@@ -101,16 +103,9 @@ def _yaml(text: str, path: Path) -> Any:
 
 
 def _text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-        if len(data) > MAX_BYTES:
-            raise DaydraftError("too_large", f"{path}: a file can have {MAX_BYTES >> 20} MB at most")
-        return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    except OSError as error:
-        raise _malformed(path, error.strerror or "cannot be read") from None
-    except ValueError:
-        raise _malformed(path, "not UTF-8 text") from None
+    if (text := decode(places.read_bytes(path))) is None:
+        raise _malformed(path, UNREADABLE)
+    return text
 
 
 def _malformed(where: Path | str, cause: str) -> DaydraftError:

@@ -1,8 +1,6 @@
 """Handling a whole store's worth of objects at once."""
 
-import gc
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
 from daydraft.domain.models.tasks import Task
 
@@ -24,15 +22,3 @@ class ParsedTasks:
         if len(rows) >= _WORTH_KEEPING:
             self._last = dict(zip(rows, tasks, strict=True))
         return tasks
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Tasks hold no reference cycles, yet making thousands sets off full collections that grow with them."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()

@@ -5,8 +5,7 @@ import uuid
 from typing import Any
 
 import langsmith
-from langsmith.utils import LangSmithError, LangSmithNotFoundError
-from urllib3.util import Retry
+from langsmith.utils import LangSmithError, LangSmithNotFoundError, LangSmithRetry
 
 from daydraft.config import TracingConfig
 from daydraft.domain.models.errors import DaydraftError
@@ -49,7 +48,7 @@ async def _fetch(id_: str, project_name: str, config: TracingConfig) -> list[lis
         api_key=config.key,
         auto_batch_tracing=False,
         timeout_ms=TIMEOUT_SECONDS * 1000,
-        retry_config=Retry(total=0, raise_on_status=False),
+        retry_config=LangSmithRetry(total=0, raise_on_status=False),
     )
     project = str(client.read_project(project_name=project_name).id)
 

@@ -14,7 +14,7 @@ from typing import Any
 
 from langchain_core.runnables.config import var_child_runnable_config
 from langsmith import Client, get_tracing_context, tracing_context
-from urllib3.util import Retry
+from langsmith.utils import LangSmithRetry
 
 from daydraft.config import TracingConfig
 from daydraft.domain.models.values import Json
@@ -62,7 +62,7 @@ class TraceUploader(Client):
             auto_batch_tracing=False,
             # The runtime information repeats LANGSMITH_* variables, and runs git to find a revision.
             omit_traced_runtime_info=True,
-            retry_config=Retry(total=0, raise_on_status=False),
+            retry_config=LangSmithRetry(total=0, raise_on_status=False),
             anonymizer=partial(redaction.without_secrets, secrets=config.secrets),
             tracing_error_callback=self._warn_once,
         )

@@ -10,12 +10,7 @@ from rich.text import Text
 
 from daydraft.cli.common import err, plain
 from daydraft.domain.models.values import Language
-from daydraft.sources.report import (
-    ImportReport,
-    Progress,
-    Touched,
-    say,
-)
+from daydraft.sources.report import ImportReport, Progress, Touched, format_name, say
 from daydraft.sources.sync import links
 
 _SHOWN = 10
@@ -26,7 +21,7 @@ def summary(result: ImportReport, language: Language) -> RenderableType:
     for file in result.files:
         values = {
             "name": Path(file.name).name or file.name,
-            "format": say(language, f"formats.{file.format}"),
+            "format": format_name(file.format, language),
         }
         lines.append(plain(say(language, "view.file", **values, tasks=file.tasks, events=file.events)))
     lines.append(plain(say(language, "view.counts", **dict(result)), "bold"))
@@ -46,7 +41,7 @@ def summary(result: ImportReport, language: Language) -> RenderableType:
 
 def link(one: links.Link, language: Language) -> list[RenderableType]:
     values = {"number": one.number, "name": one.name, "date": one.read_on}
-    line = say(language, "view.link", format=say(language, f"formats.{one.format}"), **values)
+    line = say(language, "view.link", format=format_name(one.format, language), **values)
     return [plain(line), *_finished(one.finished_here, language)]
 
 

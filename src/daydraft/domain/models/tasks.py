@@ -71,6 +71,15 @@ class Task(BaseModel):
         return self.status in OPEN
 
 
+class SeriesChange(BaseModel):
+    """A change to one instance of a series and all later ones. Without times, they are cancelled."""
+
+    was: Instant
+    title: Text = ""
+    start: Instant | None = None
+    end: Instant | None = None
+
+
 class Event(BaseModel):
     """Time that is taken."""
 
@@ -83,6 +92,7 @@ class Event(BaseModel):
         None, description="Whose clock a repeat follows: an IANA name or a VTIMEZONE. Default: the user's."
     )
     except_at: tuple[Moment, ...] = Field((), description="Starts, or whole dates, that a repeat leaves out.")
+    changes: tuple[SeriesChange, ...] = Field((), max_length=1_000)
 
     @model_validator(mode="after")
     def _ends_after_it_starts(self) -> Self:

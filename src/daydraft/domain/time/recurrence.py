@@ -1,22 +1,177 @@
-"""Repeats. A repeating task is one record, and its own date is its earliest open occurrence."""
+"""The RRULE engine, and repeating tasks: each is one record, dated at its first open occurrence."""
 
+import calendar
 import datetime as dt
+import math
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import lru_cache
+from typing import Self
 
 from dateutil.relativedelta import relativedelta
 from dateutil.rrule import rrulestr
 
 from daydraft.domain.models.settings import Settings
 from daydraft.domain.models.tasks import Task, Template
+from daydraft.domain.models.values import FIRST_YEAR, LAST_YEAR
 from daydraft.domain.time.clock import date_of, local
 
 _DAY = dt.timedelta(days=1)
 _A_MONDAY = dt.date(2001, 1, 1)
-# dateutil searches a rule that never matches (30 February) up to the year 9999. The calendar repeats
-# every 400 years, so running it this many years on gives the same days and a short search.
-_YEARS_ON = 7600
+MAX_A_DAY = 48
+HORIZON = dt.timedelta(days=40 * 366)
+"""The calendar has shown every combination of date and weekday within this time."""
+
+_RANGES = {
+    "INTERVAL": (1, 99_999),
+    "COUNT": (1, 10**9),
+    "BYSECOND": (0, 59),
+    "BYMINUTE": (0, 59),
+    "BYHOUR": (0, 23),
+    "BYMONTHDAY": (-31, 31),
+    "BYYEARDAY": (-366, 366),
+    "BYWEEKNO": (-53, 53),
+    "BYMONTH": (1, 12),
+    "BYSETPOS": (-366, 366),
+}
+_WEEKDAY = "(MO|TU|WE|TH|FR|SA|SU)"
+_NTH_WEEKDAY = rf"([+-]?([1-9]|[1-4]\d|5[0-3]))?{_WEEKDAY}"
+_SHAPES = {
+    "FREQ": "SECONDLY|MINUTELY|HOURLY|DAILY|WEEKLY|MONTHLY|YEARLY",
+    "UNTIL": r"\d{8}(T\d{6})?Z?",
+    "BYDAY": f"{_NTH_WEEKDAY}(,{_NTH_WEEKDAY})*",
+    "WKST": _WEEKDAY,
+}
+_PERIOD_DAYS = {"DAILY": 1, "WEEKLY": 7}
+
+
+@dataclass(frozen=True)
+class Rule:
+    parts: dict[str, str]
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """The first rule in the text, without vendors' own keys. Raises ValueError if it is no rule."""
+        line = re.sub(r"(DTSTART|EXDATE|RDATE)\S*|\s", "", text.upper()).removeprefix("RRULE:")
+        pairs = (part.partition("=") for part in line.partition("RRULE:")[0].split(";"))
+        parts = {key: value for key, _, value in pairs if value and (key in _RANGES or key in _SHAPES)}
+        if parts.get("COUNT") in ("0", "-1"):
+            del parts["COUNT"]
+        if "FREQ" not in parts:
+            raise ValueError("it has no FREQ")
+        for key, value in parts.items():
+            if not _allowed(key, value):
+                raise ValueError(f"{key} cannot be {value[:20]}")
+        if "UNTIL" in parts:
+            parse_stamp(parts["UNTIL"])
+        return cls(parts)
+
+    def __str__(self) -> str:
+        order = sorted(self.parts.items(), key=lambda part: part[0] != "FREQ")
+        return ";".join(f"{key}={value}" for key, value in order if (key, value) != ("INTERVAL", "1"))
+
+    def changed(self, **parts: object) -> "Rule":
+        return Rule({key: str(value) for key, value in {**self.parts, **parts}.items() if value})
+
+    @property
+    def count(self) -> int:
+        return int(self.parts.get("COUNT", 0))
+
+    @property
+    def within_a_day(self) -> bool:
+        return self.parts["FREQ"] in ("SECONDLY", "MINUTELY", "HOURLY")
+
+    @property
+    def times_a_day(self) -> int:
+        return math.prod(self.parts.get(key, "").count(",") + 1 for key in ("BYHOUR", "BYMINUTE", "BYSECOND"))
+
+    def ever_falls(self, anchor: dt.datetime) -> bool:
+        return any(self.starts(anchor, anchor, anchor + HORIZON))
+
+    def until(self, zone: dt.tzinfo) -> dt.datetime:
+        """The last possible start on the zone's clock. A date counts in whole, whatever the start's type."""
+        if "UNTIL" not in self.parts or self.parts["UNTIL"] > str(LAST_YEAR):
+            return dt.datetime.max
+        end = parse_stamp(max(self.parts["UNTIL"], f"{FIRST_YEAR}0101"))
+        if not isinstance(end, dt.datetime):
+            return dt.datetime.combine(end, dt.time.max)
+        return end.astimezone(zone).replace(tzinfo=None) if end.tzinfo else end
+
+    def skip_ahead(self, anchor: dt.datetime, first: dt.datetime) -> dt.datetime:
+        """A later anchor that gives the same starts from `first` on, so that an old series is not walked."""
+        days = _PERIOD_DAYS.get(self.parts["FREQ"], 0) * int(self.parts.get("INTERVAL", 1))
+        periods = max(0, (first - anchor).days // days - 1) if days and not self.count else 0
+        return anchor + dt.timedelta(days=periods * days)
+
+    def starts(self, anchor: dt.datetime, first: dt.datetime, last: dt.datetime) -> Iterator[dt.datetime]:
+        """Clock times from `first` to `last`. UNTIL needs a zone, so the caller folds it into `last`."""
+        if last < max(first, anchor):
+            return
+        anchor = self.skip_ahead(anchor, first)
+        # dateutil looks for the next match until the year 9999, which takes a rule for 30 February
+        # many seconds. Years with the same calendar just before 9999 give the same answer at once.
+        shift = _years_to_same_calendar(anchor.year - 1, last.year + 1)
+        with suppress(IndexError, ValueError):  # dateutil's answer to a month's ninth Monday, or year 10000
+            for shifted in rrulestr(
+                str(self.changed(UNTIL=None)), dtstart=anchor.replace(anchor.year + shift)
+            ):
+                if (start := shifted.replace(shifted.year - shift)) > last:
+                    return
+                if start >= first:
+                    yield start
+
+    def days(self, anchor: dt.date, first: dt.date, zone: dt.tzinfo = dt.UTC) -> Iterator[dt.date]:
+        """The rule's dates from `first` on, whatever its times of day."""
+        begin, opens = (dt.datetime.fromordinal(day.toordinal()) for day in (anchor, first))
+        # T235959Z is how many programs write "to the end of that date", in any zone.
+        rule = self.changed(BYHOUR=None, BYMINUTE=None, BYSECOND=None)
+        rule = rule.changed(UNTIL=self.parts.get("UNTIL", "").removesuffix("T235959Z"))
+        last = min(rule.until(zone), max(begin, opens, dt.datetime(2060, 1, 1)) + HORIZON)
+        return (start.date() for start in rule.starts(begin, opens, last))
+
+    def first_day(self, anchor: dt.date, first: dt.date, zone: dt.tzinfo = dt.UTC) -> dt.date | None:
+        return next(self.days(anchor, first, zone), None) if FIRST_YEAR <= first.year <= LAST_YEAR else None
+
+
+def listed_dates(repeat: str, name: str) -> list[dt.date]:
+    """The values of a repeat's DTSTART, EXDATE or RDATE lines."""
+    lines = re.findall(rf"{name}\S*:(\S+)", repeat.upper())
+    moments = [parse_stamp(value) for line in lines for value in line.split(",")]
+    if not all(FIRST_YEAR <= moment.year <= LAST_YEAR for moment in moments):
+        raise ValueError("a year is out of range")
+    return moments
+
+
+def parse_stamp(text: str) -> dt.date:
+    """A date or time as iCalendar and Taskwarrior write it: 20260323, 20260323T170000Z."""
+    text = text.strip().upper()
+    if "T" in text or ":" in text:
+        return dt.datetime.fromisoformat(text)
+    return dt.date.fromisoformat(text.removesuffix("Z"))
+
+
+def _allowed(key: str, value: str) -> bool:
+    if key in _SHAPES:
+        return bool(re.fullmatch(_SHAPES[key], value, re.ASCII))
+    low, high = _RANGES[key]
+    numbers = value.split(",") if key.startswith("BY") else [value]
+    return all(
+        re.fullmatch(r"[+-]?[0-9]{1,10}", n) and low <= int(n) <= high and (int(n) or not low)
+        for n in numbers
+    )
+
+
+@lru_cache(maxsize=1024)
+def _years_to_same_calendar(first: int, last: int) -> int:
+    """The largest shift after which these years have the same weekdays and leap days."""
+
+    def shape(year: int) -> tuple[int, bool]:
+        return calendar.weekday(year, 1, 1), calendar.isleap(year)
+
+    shifts = range(dt.MAXYEAR - last, 0, -1)
+    return next((s for s in shifts if all(shape(y) == shape(y + s) for y in range(first, last + 1))), 0)
 
 
 def frequency(repeat: str) -> tuple[str, int]:
@@ -60,10 +215,10 @@ def occurrence(task: Task, day: dt.date, settings: Settings) -> dt.date | None:
     anchor = own or task.created_on or _A_MONDAY
     floor = done + _DAY if done else dt.date.min
     if not is_obligation(task):
-        return _around(task.repeat, anchor, max(day, floor, own or day))[1]
+        return _around(task.repeat, anchor, max(day, floor, own or day), settings.zone)[1]
     if own:
-        return own if own >= floor else _around(task.repeat, anchor, floor)[1]
-    missed, coming = _around(task.repeat, anchor, max(day, floor))
+        return own if own >= floor else _around(task.repeat, anchor, floor, settings.zone)[1]
+    missed, coming = _around(task.repeat, anchor, max(day, floor), settings.zone)
     has_begun = task.created_on or "DTSTART" in task.repeat.upper()
     return missed if missed and missed >= floor and has_begun and coming != day else coming
 
@@ -112,7 +267,9 @@ def next_after_finishing(task: Task, on: dt.date, settings: Settings) -> dt.date
     # A habit done off schedule makes up for one that was missed, if any, and leaves the next standing.
     made_up = own is not None and own <= on and not is_obligation(task)
     current = on if made_up else occurrence(task, on, settings) or on
-    return _around(task.repeat, own or task.created_on or _A_MONDAY, max(current, on) + _DAY)[1]
+    return _around(task.repeat, own or task.created_on or _A_MONDAY, max(current, on) + _DAY, settings.zone)[
+        1
+    ]
 
 
 def _after_completion(repeat: str, done: dt.date) -> dt.date | None:
@@ -124,35 +281,17 @@ def _after_completion(repeat: str, done: dt.date) -> dt.date | None:
 
 
 @lru_cache(maxsize=4096)
-def _around(repeat: str, anchor: dt.date, day: dt.date) -> tuple[dt.date | None, dt.date | None]:
-    """The last occurrence before `day`, and the first from it on."""
+def _around(
+    repeat: str, anchor: dt.date, day: dt.date, zone: dt.tzinfo = dt.UTC
+) -> tuple[dt.date | None, dt.date | None]:
+    """The last occurrence before `day`, and the first from it on. A rule that cannot run has none."""
     before = None
-    for date in _dates(repeat.upper(), anchor):
-        if date >= day:
-            return before, date
-        before = date
+    with suppress(ValueError):
+        anchor = [*listed_dates(repeat, "DTSTART"), anchor][0]
+        skipped = {moment.toordinal() for moment in listed_dates(repeat, "EXDATE")}
+        for date in Rule.parse(repeat).days(anchor, anchor, zone):
+            if date.toordinal() not in skipped:
+                if date >= day:
+                    return before, date
+                before = date
     return before, None
-
-
-def _dates(repeat: str, anchor: dt.date) -> Iterator[dt.date]:
-    def named(pattern: str) -> list[dt.date]:
-        found = " ".join(re.findall(pattern, repeat))
-        return [dt.date.fromisoformat(digits) for digits in re.findall(r"(\d{8})(?:T\d+)?", found)]
-
-    line = next(part for part in repeat.split() if "FREQ=" in part).removeprefix("RRULE:")
-    parts = [
-        p for p in line.split(";") if p and not p.startswith(("UNTIL", "BYHOUR", "BYMINUTE", "BYSECOND"))
-    ]
-    try:
-        first = [*named(r"DTSTART\S*:(\S+)"), anchor][0]
-        last, skipped = [*named(r"UNTIL=(\w+)"), dt.date.max][0], set(named(r"EXDATE\S*:(\S+)"))
-        start = dt.datetime(first.year + _YEARS_ON, first.month, first.day)
-        for moment in rrulestr(";".join(parts), dtstart=start):
-            date = dt.date(moment.year - _YEARS_ON, moment.month, moment.day)
-            if date > last:
-                return
-            if date not in skipped:
-                yield date
-    except (ValueError, IndexError):
-        # A rule that dateutil parses but cannot run (the 60th Monday) has no further dates.
-        return

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 DayFormat = Literal["markdown", "todotxt", "ics"]
 
 ALARM = dt.timedelta(minutes=10)
-_MARKDOWN = re.compile(rf"[\\`*_\[\]<>#~|$&%^={''.join([*markdown.SIGNS, *markdown.PRIORITIES])}]|(?<=:):")
+_MARKDOWN = re.compile(rf"[\\`*_\[\]<>#~|$&%^={markdown.EMOJI}]|(?<=:):")
 
 
 def export_day(

@@ -9,16 +9,16 @@ from pathlib import PurePath
 from typing import Any
 
 from daydraft.domain.models.values import FIRST_YEAR
-from daydraft.sources.parsing.dates import Dates, clock_in
+from daydraft.sources.parsing.dates import DateReader, clock_in
 from daydraft.sources.parsing.durations import minutes_of
-from daydraft.sources.parsing.parsed import Found, day_of
-from daydraft.sources.parsing.repeats import kept_in_short_months, rule_of, set_repeat
-from daydraft.sources.parsing.vocabulary import folded, meaning
+from daydraft.sources.parsing.parsed import ParsedSource, day_of
+from daydraft.sources.parsing.repeats import clamp_to_month_end, rule_of, set_repeat
+from daydraft.sources.parsing.vocabulary import fold, lookup
 
 CHECKBOX = re.compile(
     r"^[ \t\xa0>]*+(?:[-*+]|\d{1,9}[.)])[ \t\xa0]+\[([^\d\n]?)\](?![(\[:])(.*)", re.MULTILINE
 )
-SIGNS = {
+FIELD_EMOJI = {
     "📅": "due",
     "📆": "due",
     "🗓": "due",
@@ -34,6 +34,7 @@ SIGNS = {
     "🏁": "oncompletion",
 }
 PRIORITIES = {"🔺": "high", "⏫": "high", "🔼": "medium", "🔽": "low", "⏬": "low"}
+EMOJI = "".join([*FIELD_EMOJI, *PRIORITIES])
 _STATUS = {"x": "completed", "X": "completed", "/": "in_progress", "-": "abandoned"}
 _DATES = {
     "due": "due",
@@ -50,9 +51,9 @@ _VALUES = {
     "dependson": r"[\w-]+(?: *, *[\w-]+)*",
     "oncompletion": r"[A-Za-z]+",
 }
-_SIGNED = [
+_EMOJI_FIELDS = [
     (name, re.compile(rf"(?<!\\){sign}\ufe0f? *(?:\[\[)?({_VALUES.get(name, _DATE)})(?:\]\])?"), sign)
-    for sign, name in SIGNS.items()
+    for sign, name in FIELD_EMOJI.items()
 ]
 _PRIORITY = re.compile(rf"(?<!\\)([{''.join(PRIORITIES)}])\ufe0f?")
 _INLINE = re.compile(r"(?<!\\)[\[(] *([A-Za-z]{2,20}):: *(?:\[\[)?([^\[\]()]{0,200})(?:\]\])?[\])](?: *,)?")
@@ -61,11 +62,13 @@ _CLOCK = r"\d\d?:\d\d(?: ?[AaPp][Mm]\b)?"
 _SPAN = re.compile(rf"({_CLOCK})(?: *[-–—~] *({_CLOCK}))? +(?=\S)")
 
 
-def read(text: str, found: Found, *, in_vault: bool = False) -> None:
-    note = PurePath(found.file or found.name)
+def read(text: str, parsed: ParsedSource, *, in_vault: bool = False) -> None:
+    note = PurePath(parsed.file or parsed.name)
     day = _date_in(note.stem)
-    lines = list(_prose(text))
-    dates = Dates(found, re.findall(_DATE, "\n".join(line for _, line in lines if CHECKBOX.match(line))))
+    lines = list(_text_lines(text))
+    dates = DateReader(
+        parsed, re.findall(_DATE, "\n".join(line for _, line in lines if CHECKBOX.match(line)))
+    )
     above: list[tuple[int, str]] = []
     quoted = 0
     for number, line in lines:
@@ -77,23 +80,23 @@ def read(text: str, found: Found, *, in_vault: bool = False) -> None:
             above.pop()
         if not box:
             continue
-        fields, keys = _fields(number, box[2], day, dates, found)
+        fields, keys = _fields(number, box[2], day, dates, parsed)
         fields["status"] = _STATUS.get(box[1], "todo")
         fields["parent"] = above[-1][1] if above else None
         fields["project"] = keys.get("project") or (note.stem if in_vault and not day else None)
         if day:
             # A template puts the same line into every day's note.
-            fields["series"] = hashlib.sha256(folded(fields["title"]).encode()).hexdigest()[:12]
-        undated = "repeat" in keys and _repeat(number, keys["repeat"], fields, found)
-        ref = keys.get("id") or f"{len(found.items)}@"
+            fields["series"] = hashlib.sha256(fold(fields["title"]).encode()).hexdigest()[:12]
+        undated = "repeat" in keys and _repeat(number, keys["repeat"], fields, parsed)
+        ref = keys.get("id") or f"{len(parsed.items)}@"
         relative = keys["repeat"] if undated else ""
-        found.add_task(
+        parsed.add_task(
             number, fields, uid=keys.get("id", ""), ref=ref, scope=str(day or ""), relative=relative
         )
         above.append((indent, ref))
 
 
-def _prose(text: str) -> Iterator[tuple[int, str]]:
+def _text_lines(text: str) -> Iterator[tuple[int, str]]:
     """The lines outside code fences and comments."""
     fence = comment = ""
     for number, raw in enumerate(text.split("\n"), 1):
@@ -114,7 +117,7 @@ def _prose(text: str) -> Iterator[tuple[int, str]]:
 
 
 def _fields(
-    number: int, text: str, day: dt.date | None, dates: Dates, found: Found
+    number: int, text: str, day: dt.date | None, dates: DateReader, parsed: ParsedSource
 ) -> tuple[dict[str, Any], dict[str, str]]:
     title, keys = _take_keys(text)
     tags = [tag for tag in _TAG.findall(title) if tag != "task"]
@@ -127,22 +130,22 @@ def _fields(
             with suppress(ValueError, OverflowError):
                 moment = dates.parse(number, keys[key])
             if moment and moment.year >= FIRST_YEAR:
-                fields[name] = found.deadline(moment) if name == "due" else day_of(found.local(moment))
+                fields[name] = parsed.deadline(moment) if name == "due" else day_of(parsed.local(moment))
             else:
-                found.warn(number, "date", title, value=keys[key])
+                parsed.warn(number, "date", title, value=keys[key])
     if stray := re.search(r"(?<!\\)[📅⏳🛫]\ufe0f? *[^\s\ufe0f].{0,20}", title[1:]):
-        found.warn(number, "date", title, value=stray[0])
-    fields["priority"] = meaning("priority", keys.get("priority", ""))
-    fields["minutes"] = minutes_of(next((keys[k] for k in _ESTIMATES if k in keys), ""), found.settings)
+        parsed.warn(number, "date", title, value=stray[0])
+    fields["priority"] = lookup("priority", keys.get("priority", ""))
+    fields["minutes"] = minutes_of(next((keys[k] for k in _ESTIMATES if k in keys), ""), parsed.settings)
     fields["depends_on"] = re.findall(r"[\w-]+", keys.get("dependson", ""))
-    title = _fix_time(title, fields, found)
-    fields["title"] = re.sub(rf"\\([!-/:-@\[-`{{-~{''.join([*SIGNS, *PRIORITIES])}])", r"\1", title)
+    title = _fix_time(title, fields, parsed)
+    fields["title"] = re.sub(rf"\\([!-/:-@\[-`{{-~{EMOJI}])", r"\1", title)
     return fields, keys
 
 
 def _take_keys(text: str) -> tuple[str, dict[str, str]]:
     keys: dict[str, str] = {}
-    known = {*SIGNS.values(), *_ESTIMATES, "priority", "project"}
+    known = {*FIELD_EMOJI.values(), *_ESTIMATES, "priority", "project"}
 
     def take(pair: re.Match[str]) -> str:
         if pair[1].lower() not in known:
@@ -151,7 +154,7 @@ def _take_keys(text: str) -> tuple[str, dict[str, str]]:
         return " "
 
     text = _INLINE.sub(take, re.sub(r" \^[A-Za-z0-9-]+$", "", text.rstrip()))
-    for name, pattern, sign in _SIGNED:
+    for name, pattern, sign in _EMOJI_FIELDS:
         if sign in text and (pair := pattern.search(text)):
             keys[name] = pair[1].strip()
             text = pattern.sub(" ", text)
@@ -160,25 +163,25 @@ def _take_keys(text: str) -> tuple[str, dict[str, str]]:
     return _PRIORITY.sub(" ", text), keys
 
 
-def _fix_time(title: str, fields: dict[str, Any], found: Found) -> str:
+def _fix_time(title: str, fields: dict[str, Any], parsed: ParsedSource) -> str:
     """A leading time fixes the task on its day. With no day to put it on, it stays text."""
     span, day = _SPAN.match(title), fields["planned_for"] or day_of(fields.get("due"))
     start, end = (clock_in(span[n] or "")[1] if span else None for n in (1, 2))
     if not span or not day or not start:
         return title
-    fields["start"] = dt.datetime.combine(day, start, found.zone)
+    fields["start"] = dt.datetime.combine(day, start, parsed.zone)
     if end:
-        fields["end"] = dt.datetime.combine(day + dt.timedelta(days=end < start), end, found.zone)
+        fields["end"] = dt.datetime.combine(day + dt.timedelta(days=end < start), end, parsed.zone)
         fields["minutes"] = (fields["end"] - fields["start"]) // dt.timedelta(minutes=1)
     return title[span.end() :]
 
 
-def _repeat(number: int, text: str, fields: dict[str, Any], found: Found) -> bool:
+def _repeat(number: int, text: str, fields: dict[str, Any], parsed: ParsedSource) -> bool:
     phrase, when_done = re.subn(r"when done$", "", text, flags=re.IGNORECASE)
     rule = rule_of(phrase)
     if not when_done:
-        rule = kept_in_short_months(rule, fields.get("due") or fields["planned_for"])
-    undated = set_repeat(found, number, fields, rule, text)
+        rule = clamp_to_month_end(rule, fields.get("due") or fields["planned_for"])
+    undated = set_repeat(parsed, number, fields, rule, text)
     if when_done and "repeat" in fields:
         fields["repeat_from"] = "completion"
     return undated

@@ -1,5 +1,6 @@
 """Daydraft's own JSON: a context, or a bare list of its tasks."""
 
+import re
 from collections import Counter
 from typing import Any
 
@@ -9,23 +10,35 @@ from daydraft.domain.models.context import Context
 from daydraft.domain.models.errors import DaydraftError, from_validation
 from daydraft.domain.models.tasks import Event, Task
 from daydraft.sources import events
-from daydraft.sources.parsing.jsontext import line_of
-from daydraft.sources.parsing.parsed import Found, Item
-from daydraft.sources.sync import packing
+from daydraft.sources.formats import taskwarrior
+from daydraft.sources.parsing.jsontext import line_of, objects
+from daydraft.sources.parsing.parsed import ParsedItem, ParsedSource
+
+
+def matches(text: str) -> bool:
+    return bool(re.match(r'\s*(\{\s*["}]|\[\s*[{\]])', text))
 
 
 def is_context(value: dict[str, Any]) -> bool:
     return not value or ("title" not in value and bool(value.keys() & Context.model_fields.keys()))
 
 
-def read(text: str, values: list[tuple[int, Any]], found: Found) -> None:
+def read(text: str, parsed: ParsedSource) -> None:
+    """Taskwarrior's export is JSON too, and only the first object's keys tell the two apart."""
+    values = objects(text, parsed)
+    if not values or (not parsed.options.format and taskwarrior.is_task(values[0][1])):
+        parsed.format = "taskwarrior"
+        taskwarrior.read_objects(values, parsed)
+        return
+    if not is_context(values[0][1]) and not values[0][1].keys() & {"id", "title"}:
+        raise parsed.error(values[0][0], "this JSON is neither Daydraft's own nor a Taskwarrior export")
     whole = len(values) == 1 and is_context(values[0][1])
     data = (
         {k: v for k, v in values[0][1].items() if v is not None}
         if whole
         else {"tasks": [v for _, v in values]}
     )
-    packed = data.pop(packing.KEY, [])
+    parsed.origins = data.pop("origins", None)
 
     def line(path: tuple[int | str, ...]) -> int | None:
         if whole:
@@ -36,21 +49,20 @@ def read(text: str, values: list[tuple[int, Any]], found: Found) -> None:
         context = Context.model_validate(data)
     except ValidationError as error:
         cause = from_validation(error)
-        raise found.fault(line(error.errors()[0]["loc"]), cause.message, cause.code) from None
+        raise parsed.error(line(error.errors()[0]["loc"]), cause.message, cause.code) from None
     for number, event in enumerate(context.events):
         try:
             events.check(event)
         except DaydraftError as error:
-            raise found.fault(line(("events", number)), error.message, error.code) from None
-    found.context = context
-    found.origins = packing.unpack(packed, context, found)
+            raise parsed.error(line(("events", number)), error.message, error.code) from None
+    parsed.context = context
     records: list[Task | Event] = [*context.tasks, *context.events]
     for record in records:
-        found.add(0, Item(record, uid=record.id or "", ref=record.id or ""))
+        parsed.add(0, ParsedItem(record, uid=record.id or "", ref=record.id or ""))
     unknown: Counter[str] = Counter()
     _count_unknown(data, context, "", unknown)
     for key, count in unknown.items():
-        found.warn(None, "unknown_key", key=key, count=count)
+        parsed.warn(None, "unknown_key", key=key, count=count)
 
 
 def _count_unknown(data: object, parsed: object, path: str, unknown: Counter[str]) -> None:

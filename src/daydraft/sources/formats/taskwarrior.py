@@ -5,13 +5,13 @@ import re
 from collections import defaultdict
 from typing import Any
 
-from daydraft.domain.models.values import FIRST_YEAR, LAST_YEAR
-from daydraft.sources.parsing.dates import Dates
+from daydraft.domain.time.recurrence import Rule
+from daydraft.sources.parsing.dates import DateReader
 from daydraft.sources.parsing.durations import minutes_of
-from daydraft.sources.parsing.parsed import Found, day_of
-from daydraft.sources.parsing.repeats import every, kept_in_short_months, rule_of, set_repeat
-from daydraft.sources.parsing.vocabulary import is_blank, meaning
-from daydraft.sources.recurrence import Rule
+from daydraft.sources.parsing.jsontext import objects
+from daydraft.sources.parsing.parsed import ParsedSource, day_of
+from daydraft.sources.parsing.repeats import clamp_to_month_end, every, rule_of, set_repeat
+from daydraft.sources.parsing.vocabulary import is_blank, lookup
 
 Entry = tuple[int, dict[str, Any]]
 
@@ -31,21 +31,25 @@ def is_task(value: dict[str, Any]) -> bool:
     return not keys & {"title", "tasks"} and bool({"uuid", "description"} & keys)
 
 
-def read(values: list[Entry], found: Found) -> None:
+def read(text: str, parsed: ParsedSource) -> None:
+    read_objects(objects(text, parsed), parsed)
+
+
+def read_objects(values: list[Entry], parsed: ParsedSource) -> None:
     entries = [
         (line, {k.lower(): v for k, v in task.items() if v not in (None, "")}) for line, task in values
     ]
-    dates = Dates(found, (str(task[key]) for _, task in entries for key in _DATES if key in task))
+    dates = DateReader(parsed, (str(task[key]) for _, task in entries for key in _DATES if key in task))
     routines: dict[str, list[Entry]] = defaultdict(list)
     single: dict[str, Entry] = {}
     for line, task in entries:
         task["status"] = str(task.get("status", "pending")).strip().lower()
         if task["status"] not in _STATUS:
-            raise found.fault(line, f"{task['status'][:40]!r} is not a Taskwarrior status")
+            raise parsed.error(line, f"{task['status'][:40]!r} is not a Taskwarrior status")
         for key in _DATES:
             if key in task:
                 moment = dates.read(line, str(task[key]), str(task.get("description", "")))
-                task[key] = moment and found.deadline(moment)
+                task[key] = moment and parsed.deadline(moment)
         uuid = _uuid(task.get("uuid", ""))
         if "recur" in task and (uuid or "parent" in task):
             routines[_uuid(task.get("parent", uuid))].append((line, task))
@@ -54,25 +58,27 @@ def read(values: list[Entry], found: Found) -> None:
     routine_of = {_uuid(task.get("uuid", "")): key for key, group in routines.items() for _, task in group}
     for line, task in single.values():
         uuid = _uuid(task.get("uuid", ""))
-        found.add_task(line, _fields(line, task, routine_of, found), uid=uuid, ref=uuid)
+        parsed.add_task(line, _fields(line, task, routine_of, parsed), uid=uuid, ref=uuid)
     for uuid, group in routines.items():
-        line, fields = _routine(uuid, group, routine_of, found)
-        found.add_task(line, fields, uid=uuid, ref=uuid)
+        line, fields = _routine(uuid, group, routine_of, parsed)
+        parsed.add_task(line, fields, uid=uuid, ref=uuid)
 
 
-def _fields(line: int, task: dict[str, Any], routine_of: dict[str, str], found: Found) -> dict[str, Any]:
+def _fields(
+    line: int, task: dict[str, Any], routine_of: dict[str, str], parsed: ParsedSource
+) -> dict[str, Any]:
     title, status = str(task.get("description", "")), _STATUS[task["status"]]
-    if status == "todo" and "recur" not in task and (day_of(task.get("until")) or dt.date.max) < found.today:
+    if status == "todo" and "recur" not in task and (day_of(task.get("until")) or dt.date.max) < parsed.today:
         status = "abandoned"
     estimate = next((str(task[key]) for key in _ESTIMATES if key in task), "")
-    minutes = minutes_of(estimate, found.settings)
+    minutes = minutes_of(estimate, parsed.settings)
     if minutes is None and not is_blank(estimate):
-        found.warn(line, "estimate", title, value=estimate)
+        parsed.warn(line, "estimate", title, value=estimate)
     notes = task.get("annotations")
     return {
         "title": title,
         "status": "in_progress" if status == "todo" and task.get("start") else status,
-        "priority": meaning("priority", str(task.get("priority", ""))),
+        "priority": lookup("priority", str(task.get("priority", ""))),
         "minutes": minutes,
         "due": task.get("due"),
         "planned_for": day_of(task.get("scheduled")),
@@ -90,37 +96,30 @@ def _fields(line: int, task: dict[str, Any], routine_of: dict[str, str], found: 
     }
 
 
-def _routine(uuid: str, group: list[Entry], routine_of: dict[str, str], found: Found) -> Entry:
+def _routine(uuid: str, group: list[Entry], routine_of: dict[str, str], parsed: ParsedSource) -> Entry:
     """A recurring parent and its instances as one task, dated at the earliest open instance."""
     group.sort(key=lambda entry: day_of(entry[1].get("due")) or dt.date.max)
     parent = next((task for _, task in group if _uuid(task.get("uuid", "")) == uuid), None)
     instances = [entry for entry in group if entry[1] is not parent]
     waiting = [entry for entry in instances if _STATUS[entry[1]["status"]] == "todo"]
     line, task = waiting[0] if waiting else (instances or group)[-1]
-    fields = _fields(line, task, routine_of, found)
+    fields = _fields(line, task, routine_of, parsed)
     origin = parent or group[0][1]
     done = [day_of(t.get("end")) for _, t in instances if t["status"] == "completed"]
     fields["completed_on"] = max(filter(None, done), default=None)
     fields["created_on"] = day_of(origin.get("entry"))
     if parent and parent["status"] in ("completed", "deleted"):
         return line, fields if waiting else {**fields, "status": _STATUS[parent["status"]]}
-    rule = kept_in_short_months(_rule(str(origin["recur"])), day_of(origin.get("due")))
+    rule = clamp_to_month_end(_rule(str(origin["recur"])), day_of(origin.get("due")))
     if rule and parent and (until := day_of(parent.get("until"))):
         rule = rule.changed(UNTIL=f"{until:%Y%m%d}")
-    if parent and instances and not waiting and rule and (following := _after(rule, fields["due"], found)):
+    due, day = fields["due"], day_of(fields["due"])
+    following = rule and day and rule.first_day(day, day + dt.timedelta(days=1), parsed.zone)
+    if parent and instances and not waiting and day and following:
         # Taskwarrior makes the next instance only when it next runs.
-        fields |= {"status": "todo", "due": following, "planned_for": None, "not_before": None}
-    set_repeat(found, line, fields, rule, str(origin["recur"]))
+        fields |= {"status": "todo", "due": due + (following - day), "planned_for": None, "not_before": None}
+    set_repeat(parsed, line, fields, rule, str(origin["recur"]))
     return line, fields
-
-
-def _after(rule: Rule, due: dt.date | None, found: Found) -> dt.date | None:
-    if due is None or not FIRST_YEAR < due.year < LAST_YEAR:
-        return None
-    wall = due.replace(tzinfo=None) if isinstance(due, dt.datetime) else dt.datetime.combine(due, dt.time())
-    last = min(wall + dt.timedelta(days=8 * 366), rule.until(found.zone))
-    following = next(rule.starts(wall, wall + dt.timedelta(days=1), last), None)
-    return following and found.deadline(following)
 
 
 def _rule(recur: str) -> Rule | None:
@@ -132,7 +131,7 @@ def _rule(recur: str) -> Rule | None:
         return None if int(hours[1]) % 24 else every(int(hours[1]) // 24, "days")
     if not period:
         return None
-    return every(int(period[2] or 1), "months" if period[3] == "m" else meaning("units", period[3]))
+    return every(int(period[2] or 1), "months" if period[3] == "m" else lookup("units", period[3]))
 
 
 def _uuid(value: object) -> str:

@@ -5,42 +5,35 @@ import re
 from typing import Any
 
 from daydraft.domain.models.values import FIRST_YEAR, LAST_YEAR
-from daydraft.sources.parsing.dates import Dates
+from daydraft.sources.events import zone_of
+from daydraft.sources.parsing.dates import DateReader
 from daydraft.sources.parsing.durations import number
-from daydraft.sources.parsing.parsed import Found, day_of
+from daydraft.sources.parsing.parsed import ParsedSource, day_of
 from daydraft.sources.parsing.repeats import rule_of, set_repeat
 from daydraft.sources.parsing.tables import Table
-from daydraft.sources.parsing.vocabulary import folded, meaning
-from daydraft.sources.zones import zone_of
+from daydraft.sources.parsing.vocabulary import fold, lookup
 
 _DATES = ("startdate", "duedate", "createdtime", "completedtime")
-_COLUMNS = (
-    *_DATES,
-    *("listname", "title", "kind", "tags", "content", "repeat", "priority", "status"),
-    *("timezone", "isallday", "isfloating", "taskid", "parentid"),
-)
 _STATUS = {"": "todo", "0": "todo", "1": "completed", "2": "completed", "-1": "abandoned"}
 _PRIORITY = {1: "low", 3: "medium", 5: "high"}
 
 
 def is_header(cells: list[str]) -> bool:
-    names = set(map(folded, cells))
+    names = set(map(fold, cells))
     return {"listname", "title"} <= names and bool({"foldername", "ischecklist", "isallday"} & names)
 
 
-def read(table: Table, found: Found) -> None:
-    names = [folded(cell) for cell in table.header[1]]
-    rows = table.records(found, {name: names.index(name) for name in _COLUMNS if name in names})
-    rows = [(line, dict.fromkeys(_COLUMNS, "") | row) for line, row in rows]
-    dates = Dates(found, (row[key] for _, row in rows for key in _DATES))
+def read_table(table: Table, parsed: ParsedSource) -> None:
+    rows = table.records(parsed)
+    dates = DateReader(parsed, (row[key] for _, row in rows for key in _DATES))
     for line, row in rows:
-        if folded(row["kind"]) == "note":
-            found.skip(line, "not_a_task", row["title"])
+        if fold(row["kind"]) == "note":
+            parsed.skip(line, "not_a_task", row["title"])
             continue
         status = _STATUS.get(_whole(row["status"]))
         if status is None:
-            raise found.fault(line, f"the status {row['status'][:20]!r} is none of 0, 1, 2 and -1")
-        start, due, created, completed = (_moment(line, row, key, dates, found) for key in _DATES)
+            raise parsed.error(line, f"the status {row['status'][:20]!r} is none of 0, 1, 2 and -1")
+        start, due, created, completed = (_moment(line, row, key, dates, parsed) for key in _DATES)
         fields: dict[str, Any] = {
             "title": row["title"],
             "status": status,
@@ -53,25 +46,27 @@ def read(table: Table, found: Found) -> None:
             "completed_on": day_of(completed) if status == "completed" else None,
             **_timing(start, due),
         }
-        undated = row["repeat"] and set_repeat(found, line, fields, rule_of(row["repeat"]), row["repeat"])
+        undated = row["repeat"] and set_repeat(parsed, line, fields, rule_of(row["repeat"]), row["repeat"])
         # taskId is a row number that the next backup gives to another task.
         uid = created.astimezone(dt.UTC).isoformat() if isinstance(created, dt.datetime) else ""
         relative = row["repeat"] if undated else ""
-        found.add_task(line, fields, uid=uid, ref=_whole(row["taskid"]), relative=relative)
+        parsed.add_task(line, fields, uid=uid, ref=_whole(row["taskid"]), relative=relative)
 
 
-def _moment(line: int, row: dict[str, str], key: str, dates: Dates, found: Found) -> dt.date | None:
+def _moment(
+    line: int, row: dict[str, str], key: str, dates: DateReader, parsed: ParsedSource
+) -> dt.date | None:
     moment = dates.read(line, row[key], row["title"])
     if not isinstance(moment, dt.datetime) or not FIRST_YEAR < moment.year < LAST_YEAR:
-        return moment and found.local(moment)
+        return moment and parsed.local(moment)
     moment = moment if moment.tzinfo else moment.replace(tzinfo=dt.UTC)
-    there = moment.astimezone(zone_of(row["timezone"]) or found.zone)
+    there = moment.astimezone(zone_of(row["timezone"]) or parsed.zone)
     if key in ("startdate", "duedate"):
         if _is_true(row["isallday"]) or (not row["isallday"] and there.time() == dt.time()):
             return there.date()
         if _is_true(row["isfloating"]):
-            return found.local(there.replace(tzinfo=None))
-    return found.local(moment)
+            return parsed.local(there.replace(tzinfo=None))
+    return parsed.local(moment)
 
 
 def _timing(start: dt.date | None, due: dt.date | None) -> dict[str, Any]:
@@ -86,7 +81,7 @@ def _timing(start: dt.date | None, due: dt.date | None) -> dict[str, Any]:
 
 
 def _is_true(text: str) -> bool:
-    return meaning("status", text) == "completed"
+    return lookup("status", text) == "completed"
 
 
 def _whole(text: str) -> str:

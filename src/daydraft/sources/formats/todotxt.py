@@ -5,11 +5,11 @@ import re
 from collections import defaultdict
 from typing import Any
 
-from daydraft.sources.parsing.dates import Dates
+from daydraft.domain.time.recurrence import Rule
+from daydraft.sources.parsing.dates import DateReader
 from daydraft.sources.parsing.durations import minutes_of
-from daydraft.sources.parsing.parsed import Found, day_of
-from daydraft.sources.parsing.repeats import every, kept_in_short_months, rule_of, set_repeat
-from daydraft.sources.recurrence import Rule
+from daydraft.sources.parsing.parsed import ParsedSource, day_of
+from daydraft.sources.parsing.repeats import clamp_to_month_end, every, rule_of, set_repeat
 
 _DATE = r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}"
 _OPENING = re.compile(
@@ -28,13 +28,13 @@ def is_marked(line: str) -> bool:
     return bool((opening and opening.end()) or KEY.search(line) or _LABEL.search(line))
 
 
-def read(text: str, found: Found) -> None:
+def read(text: str, parsed: ParsedSource) -> None:
     lines = [
         (number, " ".join(line.split())) for number, line in enumerate(text.split("\n"), 1) if line.strip()
     ]
-    found.check_size(None, len(lines))
+    parsed.check_size(None, len(lines))
     spelled = [value for key, value in KEY.findall(text) if key.lower() in ("due", "t")]
-    dates = Dates(found, [*spelled, *re.findall(_DATE, text)])
+    dates = DateReader(parsed, [*spelled, *re.findall(_DATE, text)])
     # The line with p:N comes before the line with id:N.
     before: dict[str, list[str]] = defaultdict(list)
     for number, line in lines:
@@ -44,20 +44,22 @@ def read(text: str, found: Found) -> None:
     for number, line in lines:
         keys = {key.lower(): value for key, value in KEY.findall(line)}
         if keys.get("h") == "1":
-            found.skip(number, "hidden", line)
+            parsed.skip(number, "hidden", line)
         elif re.match(r"#+ |[-=_*#]+$", line):
-            found.skip(number, "comment", line)
+            parsed.skip(number, "comment", line)
         else:
-            dates.leaned_on_today = False
-            fields = _fields(number, line, keys, dates, found)
+            dates.used_today = False
+            fields = _fields(number, line, keys, dates, parsed)
             fields["depends_on"] = before.get(keys.get("id", ""), [])
-            undated = "rec" in keys and _repeat(number, keys["rec"], fields, found)
-            leaned = dates.leaned_on_today or undated
-            relative = " ".join(keys.get(key, "") for key in ("due", "t", "rec")) if leaned else ""
-            found.add_task(number, fields, ref=str(number), relative=relative)
+            undated = "rec" in keys and _repeat(number, keys["rec"], fields, parsed)
+            used_today = dates.used_today or undated
+            relative = " ".join(keys.get(key, "") for key in ("due", "t", "rec")) if used_today else ""
+            parsed.add_task(number, fields, ref=str(number), relative=relative)
 
 
-def _fields(number: int, line: str, keys: dict[str, str], dates: Dates, found: Found) -> dict[str, Any]:
+def _fields(
+    number: int, line: str, keys: dict[str, str], dates: DateReader, parsed: ParsedSource
+) -> dict[str, Any]:
     opening = _OPENING.match(line)
     assert opening is not None  # every part of it is optional
     done = line[0] in "xX" and opening.end() > 0
@@ -65,7 +67,7 @@ def _fields(number: int, line: str, keys: dict[str, str], dates: Dates, found: F
     rest = line[opening.start("second") if second and not done else opening.end() :]
     due, not_before = (dates.read(number, keys.get(key, ""), rest) for key in ("due", "t"))
     estimate = next((keys[key] for key in ("est", "estimate", "min", "dur") if key in keys), "")
-    minutes = minutes_of(estimate, found.settings)
+    minutes = minutes_of(estimate, parsed.settings)
     unread = {key for key, value in (("due", due), ("t", not_before)) if not value}
     unread |= set() if minutes is not None else {"est", "estimate", "min", "dur"}
     rest = KEY.sub(lambda pair: pair[0] if pair[1].lower() in unread else "", rest)
@@ -77,7 +79,7 @@ def _fields(number: int, line: str, keys: dict[str, str], dates: Dates, found: F
         "status": "completed" if done else "todo",
         "priority": letter and {"A": "high", "B": "medium"}.get(letter, "low"),
         "minutes": minutes,
-        "due": due and found.deadline(due),
+        "due": due and parsed.deadline(due),
         "not_before": day_of(not_before),
         "project": project,
         "tags": [name for sign, name in labels if (sign, name) != ("+", project)],
@@ -86,7 +88,7 @@ def _fields(number: int, line: str, keys: dict[str, str], dates: Dates, found: F
     }
 
 
-def _repeat(number: int, text: str, fields: dict[str, Any], found: Found) -> bool:
+def _repeat(number: int, text: str, fields: dict[str, Any], parsed: ParsedSource) -> bool:
     period = re.fullmatch(r"\+?(\d{0,4})([dbwmy])", text.lower())
     strict = text.startswith("+") or not period
     rule: Rule | None = rule_of(text)
@@ -95,11 +97,11 @@ def _repeat(number: int, text: str, fields: dict[str, Any], found: Found) -> boo
         rule = rule_of("weekdays") if (weeks, days) == (0, 1) else every(weeks, "weeks") if not days else None
         if not rule and days:
             rule = every(7 * weeks + days, "days")
-            found.warn(number, "business_days", fields["title"], value=text, days=7 * weeks + days)
+            parsed.warn(number, "business_days", fields["title"], value=text, days=7 * weeks + days)
     elif period:
         rule = every(int(period[1] or 1), _UNITS[period[2]])
     due: dt.date | None = fields["due"]
-    undated = set_repeat(found, number, fields, kept_in_short_months(rule, due) if strict else rule, text)
+    undated = set_repeat(parsed, number, fields, clamp_to_month_end(rule, due) if strict else rule, text)
     if "repeat" in fields and not strict:
         fields["repeat_from"] = "completion"
     return undated

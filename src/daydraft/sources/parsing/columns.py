@@ -3,15 +3,15 @@
 import re
 import unicodedata
 
-from daydraft.sources.parsing.vocabulary import folded, meaning, words
+from daydraft.sources.parsing.vocabulary import fold, lookup, words
 
 FIELDS = tuple(dict.fromkeys(words("columns").values()))
 
 
 def match(cells: list[str], chosen: dict[str, str]) -> dict[str, int]:
     """Fields and their places; empty unless there is a title. `chosen` is the user's word on some."""
-    names = [folded(cell[:200]) for cell in cells]
-    columns = {field: names.index(folded(name)) for field, name in chosen.items() if folded(name) in names}
+    names = [fold(cell[:200]) for cell in cells]
+    columns = {field: names.index(fold(name)) for field, name in chosen.items() if fold(name) in names}
     rank = {word: place for place, word in enumerate(words("columns"))}
     known = [(word, place) for place, cell in enumerate(cells) if (word := _known(cell))]
     for word, place in sorted(known, key=lambda pair: rank[pair[0]]):
@@ -28,7 +28,7 @@ def match(cells: list[str], chosen: dict[str, str]) -> dict[str, int]:
 def unit_in(header: str) -> str | None:
     """The unit that a header names, as in `Estimate (h)`, `est_minutes` or `预计用时（分钟）`."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?=分钟|小时)", " ", unicodedata.normalize("NFKC", header))
-    units = (meaning("units", word) for word in re.findall(r"[^\W_]+", spaced))
+    units = (lookup("units", word) for word in re.findall(r"[^\W_]+", spaced))
     return next((unit for unit in units if unit in ("seconds", "minutes", "hours", "days")), None)
 
 
@@ -37,15 +37,15 @@ def _known(cell: str) -> str | None:
         return None
     text = unicodedata.normalize("NFKC", cell)
     plain = re.sub(r"[(\[].*", "", text)
-    without_unit = re.sub(r"(?i)(in)?(minutes|mins?|hours|hrs?|days|分钟|小时)$", "", folded(plain))
-    if folded(text) in words("columns"):
-        return folded(text)
-    if unit_in(text) and meaning("columns", without_unit) in ("minutes", "start"):
+    without_unit = re.sub(r"(?i)(in)?(minutes|mins?|hours|hrs?|days|分钟|小时)$", "", fold(plain))
+    if fold(text) in words("columns"):
+        return fold(text)
+    if unit_in(text) and lookup("columns", without_unit) in ("minutes", "start"):
         return "estimate"
     # A header in two languages, such as 任务/Task, or with a hint in brackets.
     parts = [
-        folded(plain),
-        *map(folded, re.findall(r"[\u3400-\u9fff]+", plain) if not plain.isascii() else ()),
+        fold(plain),
+        *map(fold, re.findall(r"[\u3400-\u9fff]+", plain) if not plain.isascii() else ()),
     ]
-    parts += [folded(plain.partition("/")[0])]
+    parts += [fold(plain.partition("/")[0])]
     return next((part for part in parts if part in words("columns")), None)

@@ -9,8 +9,8 @@ from contextlib import suppress
 from dateutil.relativedelta import relativedelta
 
 from daydraft.domain.models.values import WEEKDAYS
-from daydraft.sources.parsing.parsed import Found
-from daydraft.sources.parsing.vocabulary import is_blank, meaning
+from daydraft.sources.parsing.parsed import ParsedSource
+from daydraft.sources.parsing.vocabulary import is_blank, lookup
 from daydraft.sources.report import DateOrder
 
 _CLOCK = re.compile(
@@ -24,17 +24,17 @@ _CHINESE = re.compile(r"(?:(\d{4}|\d\d) ?年)? ?(\d\d?) ?月 ?(\d\d?) ?[日号]?
 _EXCEL_EPOCH = dt.datetime(1899, 12, 30)
 
 
-class Dates:
+class DateReader:
     """Reads one file's dates. Any of them may be the clue to whether the day or the month comes first."""
 
-    def __init__(self, found: Found, texts: Iterable[str] = ()) -> None:
-        self.found = found
-        self.leaned_on_today = False
+    def __init__(self, parsed: ParsedSource, texts: Iterable[str] = ()) -> None:
+        self.parsed = parsed
+        self.used_today = False
         shapes = [shape for text in set(texts) if (shape := _NUMERIC.fullmatch(_split(text)[0]))]
         unclear = [shape for shape in shapes if len(shape[1]) <= 2]
         orders: list[DateOrder] = ["dmy", "mdy"]
-        if found.options.date_order:
-            orders = [found.options.date_order]
+        if parsed.options.date_order:
+            orders = [parsed.options.date_order]
         for shape in sorted(unclear, key=lambda shape: shape[0]):
             orders = [order for order in orders if self._possible(shape, order)] or orders
         if len(orders) > 1 and all(shape[2] == "." and shape[4] for shape in unclear):
@@ -48,9 +48,9 @@ class Dates:
         try:
             moment = self.parse(line, text)
         except (ValueError, OverflowError):
-            raise self.found.fault(line, f"{text[:40]!r} is not a possible date") from None
+            raise self.parsed.error(line, f"{text[:40]!r} is not a possible date") from None
         if moment is None:
-            self.found.warn(line, "date", title, value=text)
+            self.parsed.warn(line, "date", title, value=text)
         return moment
 
     def parse(self, line: int, text: str) -> dt.date | None:
@@ -63,8 +63,8 @@ class Dates:
         return dt.datetime.combine(day, _time(clock)) if day and clock else day
 
     def _today(self) -> dt.date:
-        self.leaned_on_today = True
-        return self.found.today
+        self.used_today = True
+        return self.parsed.today
 
     def _day(self, line: int, text: str) -> dt.date | None:
         if re.fullmatch(r"\d{5}", text):
@@ -91,10 +91,10 @@ class Dates:
         if len(days) > 1:
             first, second = (f"{day.day} {day:%B}" for day in (self._ordered(shape, o) for o in self._orders))
             cause = f"{shape[0]} could be {first} or {second}; say which with --date-order dmy or mdy"
-            raise self.found.fault(line, cause)
+            raise self.parsed.error(line, cause)
         if not days and any(self._possible(shape, order) for order in ("dmy", "mdy")):
             order = "day before month" if self._orders[0] == "dmy" else "month before day"
-            raise self.found.fault(line, f"{shape[0]} does not fit the order of the file's dates ({order})")
+            raise self.parsed.error(line, f"{shape[0]} does not fit the order of the file's dates ({order})")
         return days.pop() if days else self._ordered(shape, self._orders[0])
 
     def _possible(self, shape: re.Match[str], order: DateOrder) -> bool:
@@ -112,7 +112,7 @@ class Dates:
     def _named(self, text: str) -> dt.date | None:
         parts = re.findall(r"\d+|[^\W\d]+", re.sub(r"(?<=\d)(st|nd|rd|th)\b|\b(of|on|the)\b", " ", text))
         numbers = [part for part in parts if part.isdecimal()]
-        months = [meaning("months", part) for part in parts if not part.isdecimal()]
+        months = [lookup("months", part) for part in parts if not part.isdecimal()]
         if len(months) != 1 or not months[0] or not 1 <= len(numbers) <= 2:
             return None
         if len(numbers[0]) == 4:
@@ -132,9 +132,9 @@ class Dates:
         return min(near, key=lambda date: (date - today).days if date >= today else 3 * (today - date).days)
 
     def _relative(self, text: str) -> dt.date | None:
-        if days := meaning("days_ahead", text):
+        if days := lookup("days_ahead", text):
             return self._today() + dt.timedelta(days=int(days))
-        if name := meaning("weekdays", re.sub(r"^(next |this |on |下|本|这)", "", text)):
+        if name := lookup("weekdays", re.sub(r"^(next |this |on |下|本|这)", "", text)):
             today, weekday = self._today(), [day[:2].upper() for day in WEEKDAYS].index(name)
             if text.startswith(("next", "下")):
                 return today + dt.timedelta(days=7 - today.weekday() + weekday)
@@ -142,7 +142,7 @@ class Dates:
         if text == "next week":
             return self._relative("next monday")
         span = re.fullmatch(r"(?:in |\+|(?=next )|(?=.*后$))(\d{1,4}|an?|next) ?(\D+?)后?", text)
-        unit = meaning("units", span[2]) if span else None
+        unit = lookup("units", span[2]) if span else None
         if not span or unit not in ("days", "weeks", "months", "years"):
             return None
         count = int(span[1]) if span[1].isdecimal() else 1
@@ -178,4 +178,4 @@ def _time(clock: re.Match[str]) -> dt.time:
 
 def _unless_a_weekday(word: re.Match[str]) -> str:
     name = word[0].removeprefix("日").removeprefix("号")
-    return "" if meaning("weekdays", name) else word[0]
+    return "" if lookup("weekdays", name) else word[0]

@@ -5,7 +5,7 @@ import unicodedata
 
 from daydraft.domain.models.settings import Settings
 from daydraft.domain.models.values import MAX_MINUTES
-from daydraft.sources.parsing.vocabulary import meaning
+from daydraft.sources.parsing.vocabulary import lookup
 
 _NUMBER = r"\d{1,9}(?:[.,]\d{1,20})?"
 
@@ -35,7 +35,7 @@ def minutes_of(text: str, settings: Settings, unit: str = "minutes") -> int | No
         amounts = [(clock[1], "hours"), (clock[2], "minutes")]
     elif re.fullmatch(r"p(?!\d+m)(\d+[wd])*(t(\d+[hms])+)?|(?:[\d.,]++ ?[^\W\d]++\.?+ ?)+\d*", text):
         parts = re.findall(rf"({_NUMBER}) ?([^\W\d]*)", re.sub(r"(?<=[pdw])t(?=\d)", "", text))
-        amounts = [(amount, meaning("units", word) if word else "minutes") for amount, word in parts]
+        amounts = [(amount, lookup("units", word) if word else "minutes") for amount, word in parts]
     else:
         return None
     if not amounts or any(name not in sizes for _, name in amounts):

@@ -2,21 +2,20 @@
 
 import json
 import re
-from collections.abc import Iterator
 from typing import Any
 
-from daydraft.sources.parsing.parsed import Found
+from daydraft.sources.parsing.parsed import ParsedSource
 
 _GAP = re.compile(r"[\s,]*")
 
 
-def objects(text: str, found: Found) -> Iterator[tuple[int, Any]]:
-    """One value, an array's values, or one value a line (old Taskwarrior ends each with a comma)."""
+def objects(text: str, parsed: ParsedSource) -> list[tuple[int, dict[str, Any]]]:
+    """One object, an array of them, or one a line (old Taskwarrior ends each with a comma)."""
     decoder = json.JSONDecoder(strict=False)
     place = _skip(text, 0)
     in_array = text.startswith("[", place)
     place += in_array
-    line, counted = 1, 0
+    line, counted, values = 1, 0, []
     while (place := _skip(text, place)) < len(text):
         line, counted = line + text.count("\n", counted, place), place
         if text[place] == ("]" if in_array else "["):
@@ -25,14 +24,18 @@ def objects(text: str, found: Found) -> Iterator[tuple[int, Any]]:
         try:
             value, place = decoder.raw_decode(text, place)
         except json.JSONDecodeError as error:
-            raise found.fault(error.lineno, f"this is not valid JSON ({error.msg})") from None
+            raise parsed.error(error.lineno, f"this is not valid JSON ({error.msg})") from None
         except (RecursionError, ValueError):
-            raise found.fault(line, "this JSON is nested too deeply, or holds too long a number") from None
-        yield line, value
+            raise parsed.error(line, "this JSON is nested too deeply, or holds too long a number") from None
+        if not isinstance(value, dict):
+            raise parsed.error(line, "expected a task or a context, as a JSON object")
+        values.append((line, value))
+        parsed.check_size(line, len(values))
     if in_array:
-        raise found.fault(
+        raise parsed.error(
             text.rstrip().count("\n") + 1, "the JSON array is never closed; the file is cut short"
         )
+    return values
 
 
 def line_of(text: str, path: tuple[int | str, ...]) -> int:

@@ -1,4 +1,4 @@
-"""What a reader found in one source, before any of it meets the store."""
+"""The tasks, events and warnings read from one source, before they are stored."""
 
 import datetime as dt
 import re
@@ -16,7 +16,7 @@ from daydraft.domain.models.tasks import Event, Task
 from daydraft.domain.models.values import FIRST_YEAR, LAST_YEAR, MAX_TASKS, MAX_TEXT, Json, Language
 from daydraft.domain.time.clock import date_of
 from daydraft.sources.places import printable
-from daydraft.sources.report import MAX_LISTED, Format, ImportOptions, Progress, Remark, say
+from daydraft.sources.report import MAX_LISTED, Format, ImportNote, ImportOptions, Progress, say
 
 M = TypeVar("M", bound=BaseModel)
 SOMEDAY = dt.date(LAST_YEAR, 1, 1)
@@ -24,7 +24,7 @@ COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 
 
 @dataclass(slots=True)
-class Item:
+class ParsedItem:
     """A task or an event. Until it is merged, `depends_on` and `parent` hold the file's own `ref`s."""
 
     record: Task | Event
@@ -32,7 +32,7 @@ class Item:
     """Its id at the source, if that outlasts an edit."""
     ref: str = ""
     scope: str = ""
-    """What tells it from others of the same title: a project, a daily note's date."""
+    """Tells it from others with the same title: a project, a daily note's date."""
     relative: str = ""
     """The words its dates came from, if they mean another date on another day."""
     cancelled: bool = False
@@ -44,21 +44,22 @@ class Item:
 
 
 @dataclass
-class Found:
+class ParsedSource:
     name: str
     settings: Settings
     now: dt.datetime
     options: ImportOptions = field(default_factory=ImportOptions)
     progress: Progress | None = None
     format: Format = "todotxt"
-    items: list[Item] = field(default_factory=list)
+    items: list[ParsedItem] = field(default_factory=list)
     counts: Counter[str] = field(default_factory=Counter)
     context: Context | None = None
     """All that a native file holds."""
-    origins: list[Json] = field(default_factory=list)
+    origins: object = None
+    """A native file's record of where its tasks came from, not yet validated."""
     skipped: int = 0
-    skips: list[Remark] = field(default_factory=list)
-    warnings: list[Remark] = field(default_factory=list)
+    skips: list[ImportNote] = field(default_factory=list)
+    warnings: list[ImportNote] = field(default_factory=list)
     file: str = ""
     """The note or sheet being read, where the source has several."""
     lines: int = 0
@@ -108,9 +109,9 @@ class Found:
             self.warn(line, "long_title", title[:40], limit=MAX_TEXT)
         values["tags"] = tuple(dict.fromkeys(filter(None, values.get("tags", ()))))
         task = self.validated(line, Task, {**values, "id": "-", "title": title[:MAX_TEXT]})
-        self.add(line, Item(task, uid, ref, (task.project or "") if scope is None else scope, relative))
+        self.add(line, ParsedItem(task, uid, ref, (task.project or "") if scope is None else scope, relative))
 
-    def add(self, line: int, item: Item) -> None:
+    def add(self, line: int, item: ParsedItem) -> None:
         self.items.append(item)
         self.counts[item.kind] += 1
         self.check_size(line, self.counts[item.kind])
@@ -119,32 +120,32 @@ class Found:
 
     def check_size(self, line: int | None, count: int) -> None:
         if count > MAX_TASKS:
-            raise self.fault(line, f"a source can hold {MAX_TASKS:,} tasks or events at most", "too_large")
+            raise self.error(line, f"a source can hold {MAX_TASKS:,} tasks or events at most", "too_large")
 
     def validated(self, line: int | None, model: type[M], values: object) -> M:
         try:
             return model.model_validate(values)
         except ValidationError as error:
             cause = from_validation(error)
-            raise self.fault(line, cause.message, cause.code) from None
+            raise self.error(line, cause.message, cause.code) from None
 
     def skip(self, line: int | None, code: str, title: str = "", **values: object) -> None:
         self.skipped += 1
-        self._remark(self.skips, line, f"skip.{code}", title, values)
+        self._note(self.skips, line, f"skip.{code}", title, values)
 
     def warn(self, line: int | None, code: str, title: str = "", **values: object) -> None:
-        self._remark(self.warnings, line, f"warn.{code}", title, values)
+        self._note(self.warnings, line, f"warn.{code}", title, values)
 
-    def fault(self, line: int | None, cause: str, code: ErrorCode = "invalid_input") -> DaydraftError:
+    def error(self, line: int | None, cause: str, code: ErrorCode = "invalid_input") -> DaydraftError:
         place = f"{self.file or self.name}, line {line}" if line else self.file or self.name
         return DaydraftError(code, f"{place}: {cause.rstrip('.')}.")
 
-    def _remark(self, remarks: list[Remark], line: int | None, key: str, title: str, values: Json) -> None:
-        if len(remarks) < MAX_LISTED:
+    def _note(self, notes: list[ImportNote], line: int | None, key: str, title: str, values: Json) -> None:
+        if len(notes) < MAX_LISTED:
             message = say(self.language, key, **{k: printable(str(v))[:300] for k, v in values.items()})
             code, file = key.partition(".")[2], self.file or self.name
-            remarks.append(
-                Remark(code=code, message=message, file=file, line=line, title=printable(title[:200]))
+            notes.append(
+                ImportNote(code=code, message=message, file=file, line=line, title=printable(title[:200]))
             )
 
 

@@ -2,12 +2,11 @@
 
 import datetime as dt
 import re
-from contextlib import suppress
 from typing import Any
 
-from daydraft.sources.parsing.parsed import Found, day_of
-from daydraft.sources.parsing.vocabulary import meaning
-from daydraft.sources.recurrence import Rule
+from daydraft.domain.time.recurrence import Rule
+from daydraft.sources.parsing.parsed import ParsedSource, day_of
+from daydraft.sources.parsing.vocabulary import lookup
 
 _PERIODS = {
     "days": ("DAILY", 1),
@@ -31,7 +30,7 @@ def rule_of(text: str) -> Rule | None:
     try:
         if "FREQ=" in text.upper():
             return Rule.parse(text)
-        if known := meaning("rules", text):
+        if known := lookup("rules", text):
             return Rule.parse(known)
         rule = _chinese(text.strip()) if text.strip().startswith("每") else _english(text[:200].lower())
         return Rule.parse(str(rule)) if rule else None
@@ -39,27 +38,23 @@ def rule_of(text: str) -> Rule | None:
         return None
 
 
-def set_repeat(found: Found, line: int, fields: dict[str, Any], rule: Rule | None, text: str) -> bool:
+def set_repeat(parsed: ParsedSource, line: int, fields: dict[str, Any], rule: Rule | None, text: str) -> bool:
     """Make the task repeat, or say that it will not. True if it had no date and was given its next one."""
-    if rule is None or rule.within_a_day or rule.times_a_day > 1:
-        found.warn(line, "repeat", str(fields.get("title", "")), value=text)
-        return False
     own = day_of(fields.get("due") or fields.get("start") or fields.get("planned_for"))
-    begin = dt.datetime.combine(own or fields.get("not_before") or found.today, dt.time())
-    first = None
-    with suppress(ValueError):
-        first = next(rule.starts(begin, begin, begin + dt.timedelta(days=8 * 366)), None)
-    if first is None:
-        found.warn(line, "repeat", str(fields.get("title", "")), value=text)
+    begin = own or fields.get("not_before") or parsed.today
+    daily_at_most = rule and not rule.within_a_day and rule.times_a_day == 1
+    first = rule.changed(UNTIL=None).first_day(begin, begin) if rule and daily_at_most else None
+    if rule is None or first is None:
+        parsed.warn(line, "repeat", str(fields.get("title", "")), value=text)
         return False
     if own is None:
-        fields["planned_for"] = first.date()
+        fields["planned_for"] = first
     # COUNT counts from the anchor, which must not move on with the task.
     fields["repeat"] = f"DTSTART:{begin:%Y%m%d}\nRRULE:{rule}" if "COUNT" in rule.parts else str(rule)
     return own is None
 
 
-def kept_in_short_months(rule: Rule | None, day: dt.date | None) -> Rule | None:
+def clamp_to_month_end(rule: Rule | None, day: dt.date | None) -> Rule | None:
     """Task managers move the 31st to a short month's last day, where an RRULE would skip the month."""
     if not rule or not day or day.day < 29 or rule.parts["FREQ"] != "MONTHLY":
         return rule
@@ -76,9 +71,9 @@ def _english(text: str) -> Rule | None:
         return None
     tokens = [word for word in re.findall(r"\w+", text[opening.end() :]) if word not in _FILLERS]
     count = 2 if opening[1] == "other" else int(opening[1] or 1)
-    if tokens and (rule := every(count, meaning("units", tokens[0]))):
+    if tokens and (rule := every(count, lookup("units", tokens[0]))):
         return _narrowed(tokens[1:], rule)
-    if opening[1] and tokens and meaning("months", tokens[0]):
+    if opening[1] and tokens and lookup("months", tokens[0]):
         return _narrowed([opening[1], *tokens], None)
     rule = _narrowed(tokens, None)
     return rule and rule.changed(INTERVAL=str(count))
@@ -92,12 +87,12 @@ def _narrowed(tokens: list[str], rule: Rule | None) -> Rule | None:
         digits = re.fullmatch(r"(\d\d?)(st|nd|rd|th)?", token)
         if token == "last" and places and len(places) == 1 and tokens[-1] != token and places[0] in (2, 3):
             places[0] = -places[0]
-        elif place := digits[1] if digits else meaning("ordinals", token):
+        elif place := digits[1] if digits else lookup("ordinals", token):
             places.append(int(place))
-        elif weekday := meaning("weekdays", token):
+        elif weekday := lookup("weekdays", token):
             by["BYDAY"] += [f"{place}{weekday}" for place in places] or [weekday]
             places = []
-        elif month := meaning("months", token):
+        elif month := lookup("months", token):
             by["BYMONTH"].append(month)
         elif token not in ("day", "month"):
             return None
@@ -111,9 +106,9 @@ def _narrowed(tokens: list[str], rule: Rule | None) -> Rule | None:
 
 def _chinese(text: str) -> Rule | None:
     if span := re.fullmatch(r"每 ?(\d{1,4}) ?(\D+)", text):
-        return every(int(span[1]), meaning("units", span[2]))
+        return every(int(span[1]), lookup("units", span[2]))
     if monthly := re.fullmatch(r"每个?月 ?(\d\d?) ?[日号]", text):
         return Rule({"FREQ": "MONTHLY", "BYMONTHDAY": monthly[1]})
     names = re.sub(r"每个?|周|星期|[,，、和 ]", "", text)
-    days = [meaning("weekdays", f"周{name}") or "?" for name in names]
+    days = [lookup("weekdays", f"周{name}") or "?" for name in names]
     return Rule({"FREQ": "WEEKLY", "BYDAY": ",".join(days)}) if re.match("每个?(周|星期)", text) else None

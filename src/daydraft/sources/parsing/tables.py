@@ -6,13 +6,15 @@ import io
 import re
 import warnings
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.values import MAX_BYTES
-from daydraft.sources.parsing.parsed import Found
+from daydraft.sources.parsing.parsed import ParsedSource
+from daydraft.sources.parsing.vocabulary import fold
 
 Row = tuple[int, list[str]]
 """The line it starts on, and its cells."""
@@ -30,18 +32,22 @@ class Table:
     header: Row
     rows: Iterable[Row]
 
-    def records(self, found: Found, columns: dict[str, int]) -> list[tuple[int, dict[str, str]]]:
-        """Each row below the header, with the wanted columns by name."""
+    def records(
+        self, parsed: ParsedSource, columns: dict[str, int] | None = None
+    ) -> list[tuple[int, dict[str, str]]]:
+        """Each row below the header, by `columns` or else by folded header. A missing column is empty."""
         names = self.header[1]
-        records = []
+        columns = columns or {fold(name): i for i, name in reversed(list(enumerate(names)))}
+        records: list[tuple[int, dict[str, str]]] = []
         for line, cells in self.rows:
             if line <= self.header[0] or cells == names or _is_decoration(cells):
                 continue
             if any(cells[len(names) :]):
                 cause = f"this row has more than the header's {len(names)} cells; quote text with a separator"
-                raise found.fault(line, cause)
-            records.append((line, {key: cells[i] if i < len(cells) else "" for key, i in columns.items()}))
-            found.check_size(line, len(records) // 2)
+                raise parsed.error(line, cause)
+            values = {key: cells[i] for key, i in columns.items() if i < len(cells) and cells[i]}
+            records.append((line, defaultdict(str, values)))
+            parsed.check_size(line, len(records) // 2)
         return records
 
 
@@ -54,46 +60,50 @@ def head(text: str, separator: str) -> list[Row]:
     return list(islice(_rows(text[:50_000], separator), HEAD_ROWS))
 
 
-def text_rows(text: str, separator: str, found: Found) -> Iterator[Row]:
+def text_rows(text: str, separator: str, parsed: ParsedSource) -> Iterator[Row]:
     # The csv module reads a quote that is never closed as one cell holding the rest of the file.
     for line, cells in _rows(f"{text}\n{_END}", separator):
         if cells == [_END]:
             return
         if cells[-1].endswith(_END):
-            raise found.fault(line, "a quotation mark is never closed")
+            raise parsed.error(line, "a quotation mark is never closed")
         yield line, cells
 
 
-def workbook(data: bytes, found: Found) -> dict[str, list[Row]]:
+def workbook(data: bytes, parsed: ParsedSource) -> dict[str, list[Row]]:
     """The visible sheets by name."""
     import openpyxl
 
     try:
         parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
         if sum(part.file_size for part in parts) > _MAX_UNPACKED:
-            raise found.fault(None, f"a workbook can unpack to {_MAX_UNPACKED >> 20} MB at most", "too_large")
+            raise parsed.error(
+                None, f"a workbook can unpack to {_MAX_UNPACKED >> 20} MB at most", "too_large"
+            )
         if not any(part.filename.startswith("xl/") for part in parts):
-            raise found.fault(None, "this is an archive, not an xlsx workbook; unpack it, or save it as xlsx")
+            raise parsed.error(
+                None, "this is an archive, not an xlsx workbook; unpack it, or save it as xlsx"
+            )
         with warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
             sheets = {}
             for sheet in book.worksheets:
                 if sheet.sheet_state == "visible":
                     sheet.reset_dimensions()
-                    sheets[sheet.title] = list(_sheet_rows(sheet.iter_rows(values_only=True), found))
+                    sheets[sheet.title] = list(_sheet_rows(sheet.iter_rows(values_only=True), parsed))
             return sheets
     except DaydraftError:
         raise
     except Exception as error:  # openpyxl lets through whatever zip, XML or its own code raises
-        raise found.fault(None, f"this workbook is damaged ({type(error).__name__})") from None
+        raise parsed.error(None, f"this workbook is damaged ({type(error).__name__})") from None
 
 
-def _sheet_rows(rows: Iterable[tuple[object, ...]], found: Found) -> Iterator[Row]:
+def _sheet_rows(rows: Iterable[tuple[object, ...]], parsed: ParsedSource) -> Iterator[Row]:
     filled = 0
     for line, values in enumerate(islice(rows, 1_048_576), 1):
         if any(cells := [_cell(value) for value in values[:_MAX_COLUMNS]]):
             filled += 1
-            found.check_size(line, filled - HEAD_ROWS)
+            parsed.check_size(line, filled - HEAD_ROWS)
             yield line, cells
 
 

@@ -8,14 +8,14 @@ from pathlib import Path
 from daydraft.domain.text.messages import load_toml
 
 
-def folded(text: str) -> str:
+def fold(text: str) -> str:
     """Without case, width, spaces and punctuation: `Due_Date:` is `duedate`."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold())
 
 
-def meaning(table: str, text: str) -> str | None:
+def lookup(table: str, text: str) -> str | None:
     """The key of `table` under which this word is listed."""
-    return words(table).get(folded(text[:200])) if text else None
+    return words(table).get(fold(text[:200])) if text else None
 
 
 @cache
@@ -23,9 +23,9 @@ def words(table: str) -> dict[str, str]:
     """Each word of a table with its key, in the order listed."""
     files = sorted((Path(__file__).parent / "words").glob("*.toml"))
     tables = [load_toml(path).get(table, {}) for path in files]
-    return {folded(word): key for entries in tables for key, listed in entries.items() for word in listed}
+    return {fold(word): key for entries in tables for key, listed in entries.items() for word in listed}
 
 
 def is_blank(text: str) -> bool:
     """Empty, or one of the ways in which sheets say so."""
-    return not text.strip(" -–—/?.") or meaning("marks", text) == "nothing"
+    return not text.strip(" -–—/?.") or lookup("marks", text) == "nothing"

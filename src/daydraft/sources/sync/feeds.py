@@ -37,19 +37,19 @@ def host_of(url: str) -> str:
 
 def fetch(url: str, etag: str = "") -> tuple[bytes | None, str]:
     """The body and its ETag; no body if it is still the one with this ETag."""
-    import httpx
+    import httpx2
 
     host, give_up = host_of(url), time.monotonic() + DEADLINE_SECONDS
     headers = {"Accept": "text/calendar, */*"} | ({"If-None-Match": etag} if etag else {})
     body = bytearray()
     try:
         with (
-            _unlogged(),
-            httpx.stream(
+            _without_url_logging(),
+            httpx2.stream(
                 "GET", url, headers=headers, timeout=DEADLINE_SECONDS / 2, follow_redirects=True
             ) as answer,
         ):
-            if answer.status_code == httpx.codes.NOT_MODIFIED and etag:
+            if answer.status_code == httpx2.codes.NOT_MODIFIED and etag:
                 return None, etag
             if not answer.is_success:
                 raise DaydraftError("invalid_input", f"{host} answered with status {answer.status_code}.")
@@ -57,21 +57,21 @@ def fetch(url: str, etag: str = "") -> tuple[bytes | None, str]:
                 body += chunk
                 places.check_size(host, len(body))
                 if time.monotonic() > give_up:
-                    raise httpx.ReadTimeout("")
+                    raise httpx2.ReadTimeout("")
             tag = answer.headers.get("ETag", "")
             return bytes(body), tag if tag.isascii() else ""
-    except httpx.TimeoutException:
+    except httpx2.TimeoutException:
         raise DaydraftError("invalid_input", f"{host} did not answer in time.") from None
-    except (httpx.HTTPError, httpx.InvalidURL, ValueError, ImportError) as error:
+    except (httpx2.HTTPError, httpx2.InvalidURL, ValueError, ImportError) as error:
         raise DaydraftError(
             "invalid_input", f"{host} could not be reached ({type(error).__name__})."
         ) from None
 
 
 @contextmanager
-def _unlogged() -> Iterator[None]:
-    """httpx logs each request's whole address."""
-    logger, thread = logging.getLogger("httpx"), threading.get_ident()
+def _without_url_logging() -> Iterator[None]:
+    """httpx2 logs each request's whole address."""
+    logger, thread = logging.getLogger("httpx2"), threading.get_ident()
 
     def of_another_thread(record: logging.LogRecord) -> bool:
         return record.thread != thread

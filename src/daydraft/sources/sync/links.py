@@ -8,7 +8,6 @@ import os
 import re
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from pydantic import BaseModel, Field
 
@@ -18,17 +17,16 @@ from daydraft.domain.models.settings import Settings
 from daydraft.domain.models.values import Language
 from daydraft.domain.time.clock import local
 from daydraft.sources import places
+from daydraft.sources.importing import Source, import_sources, source_at
 from daydraft.sources.report import MAX_LISTED, Format, ImportOptions, ImportReport, Progress, Touched, say
-from daydraft.sources.sync import feeds
+from daydraft.sources.sync import feeds, origins
+from daydraft.sources.sync.threeway import is_finished_here
 from daydraft.store import Store
-
-if TYPE_CHECKING:
-    from daydraft.sources.importing import Source
 
 _KIND = "link"
 
 
-class _Stored(BaseModel):
+class StoredLink(BaseModel):
     target: str
     options: ImportOptions = Field(default_factory=ImportOptions)
     format: Format = "ics"
@@ -75,9 +73,9 @@ def add(
 ) -> ImportReport:
     """Read sources and remember them, all or none. It opens any path or address: for the local user only."""
     settings = _settings(store, user)
-    links = [_Stored(target=_target(target), options=options or ImportOptions()) for target in targets]
-    sources = [source for link in links if (source := _look(link, settings, now))]
-    report = _import(store, user, sources, now, options or ImportOptions(), progress)
+    links = [StoredLink(target=_target(target), options=options or ImportOptions()) for target in targets]
+    sources = [source for link in links if (source := _changed_source(link, settings, now))]
+    report = import_sources(store, user, sources, now=now, options=options, progress=progress)
     formats = {file.name: file.format for file in report.files}
     for link, source in zip(links, sources, strict=True):
         link.format = formats[source.name]
@@ -87,17 +85,16 @@ def add(
 
 
 def refresh(store: Store, user: str, *, now: dt.datetime, language: Language = "en") -> list[Notice]:
-    """Read again what has changed. Each source stands or falls alone."""
+    """Read again what has changed. One source's failure does not affect the others."""
     notices = []
     for link in _stored(store, user):
         before = link.model_copy()
         try:
-            if source := _look(link, _settings(store, user), now):
-                report = _import(
-                    store, user, [source], now, link.options.model_copy(update={"language": language})
-                )
+            if source := _changed_source(link, _settings(store, user), now):
+                options = link.options.model_copy(update={"language": language})
+                report = import_sources(store, user, [source], now=now, options=options)
                 link.format = report.files[0].format
-                notices += _doubts(report, language)
+                notices += _warnings_for_plan(report, language)
         except DaydraftError as error:
             name, cause = link.name(language), error.message.removeprefix(f"{link.target}: ")
             message = say(language, "link.unreadable", name=name, date=before.read_on, cause=cause)
@@ -111,14 +108,11 @@ def refresh(store: Store, user: str, *, now: dt.datetime, language: Language = "
 
 
 def listed(store: Store, user: str, language: Language = "en") -> list[Link]:
-    from daydraft.sources.sync import origins as ledger
-    from daydraft.sources.sync.threeway import is_finished_here
-
     stored = _stored(store, user)
     with store.reading(user) as records:
-        origins = [o for o in ledger.load(records) if o.kind == "task" and not o.gone] if stored else []
-        tasks = records.tasks_by_id(origin.id for origin in origins)
-    finished = [o for o in origins if o.id in tasks and is_finished_here(tasks[o.id], o.seen)]
+        known = [o for o in origins.load(records) if o.kind == "task" and not o.gone] if stored else []
+        tasks = records.tasks_by_id(origin.id for origin in known)
+    finished = [o for o in known if o.id in tasks and is_finished_here(tasks[o.id], o.seen)]
     links = []
     for number, link in enumerate(stored, 1):
         place = link.place
@@ -134,25 +128,23 @@ def remove(store: Store, user: str, which: list[str], language: Language = "en")
 
     Tasks stay. Events go: nothing would cancel them any more.
     """
-    from daydraft.sources.sync import origins as ledger
-
     stored = _stored(store, user)
     chosen = {link.key: link for link in (_find(stored, name) for name in which)}
     gone = {link.place for link in chosen.values()}
     with store.writing(user) as records:
-        events = [o for o in ledger.load(records) if o.kind == "event" and gone.intersection(o.places)]
+        events = [o for o in origins.load(records) if o.kind == "event" and gone.intersection(o.places)]
         for origin in events:
             origin.places = [place for place in origin.places if place not in gone]
-        records.put_documents(ledger.KIND, {origin.key: origin for origin in events if origin.places})
-        records.delete_documents(ledger.KIND, [origin.key for origin in events if not origin.places])
+        records.put_documents(origins.KIND, {origin.key: origin for origin in events if origin.places})
+        records.delete_documents(origins.KIND, [origin.key for origin in events if not origin.places])
         records.delete_documents("event", [origin.id for origin in events if not origin.places])
         records.delete_documents(_KIND, chosen)
     return [link.name(language) for link in chosen.values()]
 
 
-def _stored(store: Store, user: str) -> list[_Stored]:
+def _stored(store: Store, user: str) -> list[StoredLink]:
     with store.reading(user) as records:
-        return records.models(_KIND, _Stored)
+        return records.models(_KIND, StoredLink)
 
 
 def _target(given: str) -> str:
@@ -164,7 +156,7 @@ def _target(given: str) -> str:
     return os.path.abspath(os.path.expanduser(given))  # noqa: PTH100, PTH111
 
 
-def _find(stored: list[_Stored], name: str) -> _Stored:
+def _find(stored: list[StoredLink], name: str) -> StoredLink:
     for number, link in enumerate(stored, 1):
         if name == str(number) or _target(name) == link.target:
             return link
@@ -177,7 +169,7 @@ def _settings(store: Store, user: str) -> Settings:
         return records.profile(Settings)
 
 
-def _look(link: _Stored, settings: Settings, now: dt.datetime) -> "Source | None":
+def _changed_source(link: StoredLink, settings: Settings, now: dt.datetime) -> Source | None:
     """The source, if it has changed. `link` is brought up to date, to be stored if the import succeeds."""
     zone, known, body = f"{settings.zone} ", link.stamp, None
     if link.is_address:
@@ -190,32 +182,16 @@ def _look(link: _Stored, settings: Settings, now: dt.datetime) -> "Source | None
     link.read_on = local(now, settings).date()
     if link.stamp == known:
         return None
-    # The readers load only now, so that a plan with nothing to read does not wait for them.
-    from daydraft.sources.importing import Source, source_at
-
     if body is None:
         return replace(source_at(link.target), linked=True)
     return Source(feeds.host_of(link.target), link.place, body, linked=True, format="ics")
 
 
-def _import(
-    store: Store,
-    user: str,
-    sources: list["Source"],
-    now: dt.datetime,
-    options: ImportOptions,
-    progress: Progress | None = None,
-) -> ImportReport:
-    from daydraft.sources.importing import import_sources
-
-    return import_sources(store, user, sources, now=now, options=options, progress=progress)
-
-
-def _doubts(report: ImportReport, language: Language) -> list[Notice]:
+def _warnings_for_plan(report: ImportReport, language: Language) -> list[Notice]:
     """Nobody sees this import's report, so what was misspelt at the source is said with the plan."""
     changed = {touched.title for touched in report.changes}
     return [
-        Notice(code="source_doubtful", message=f"{remark.place(language)}: {remark.title}: {remark.message}")
-        for remark in report.warnings
-        if remark.title and any(title in remark.title or remark.title in title for title in changed)
+        Notice(code="source_doubtful", message=f"{note.place(language)}: {note.title}: {note.message}")
+        for note in report.warnings
+        if note.title and any(title in note.title or note.title in title for title in changed)
     ][:3]

@@ -8,11 +8,12 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from daydraft.domain.models.context import Context
 from daydraft.domain.models.tasks import Event, Task
 from daydraft.domain.models.values import Date, Id, Json
 from daydraft.domain.text.topics import identity
 from daydraft.sources import places
-from daydraft.sources.parsing.parsed import Item
+from daydraft.sources.parsing.parsed import ParsedItem
 from daydraft.sources.report import Format
 from daydraft.store import Records
 
@@ -45,7 +46,7 @@ def name_of(title: str) -> str:
 
 
 def values_of(record: Task | Event) -> Json:
-    """What is remembered of it. Nobody edits an event here, so the stored one is the last seen."""
+    """The values to remember. Events are never edited here, so theirs are not needed."""
     return (
         {}
         if isinstance(record, Event)
@@ -53,8 +54,8 @@ def values_of(record: Task | Event) -> Json:
     )
 
 
-def origin_of(item: Item, format_: Format) -> Origin:
-    """An item's marks, before it has an id."""
+def origin_of(item: ParsedItem, format_: Format) -> Origin:
+    """The origin of an item that has no stored id yet."""
     return Origin(
         id="-",
         kind=item.kind,
@@ -71,68 +72,80 @@ def load(records: Records) -> list[Origin]:
     return records.models(KIND, Origin)
 
 
-class Ledger:
-    """The origins of one format, as seen from the place being read."""
+def implied_by(context: Context) -> dict[tuple[str, str], Json]:
+    """By kind and id, the fields of an origin that an export leaves out because its record says them."""
+    records: list[Task | Event] = [*context.tasks, *context.events]
+    return {
+        ("task" if isinstance(r, Task) else "event", r.id): {"name": name_of(r.title), "seen": values_of(r)}
+        for r in records
+        if r.id
+    }
 
-    def __init__(self, origins: list[Origin], place: str, arrivals: list[Origin], *, linked: bool) -> None:
+
+class OriginIndex:
+    """Matches the items of one file with the stored origins of its format."""
+
+    def __init__(self, origins: list[Origin], place: str, incoming: list[Origin], *, linked: bool) -> None:
         self.origins = origins
-        self.held: dict[str, list[Origin]] = defaultdict(list)
+        self.by_place: dict[str, list[Origin]] = defaultdict(list)
         for origin in origins:
             for holder in origin.places:
-                self.held[holder].append(origin)
+                self.by_place[holder].append(origin)
         self.place = place
-        self.kin: list[str] = []
+        self.copies: list[str] = []
         self.left_behind = 0
         """How many open things a similar file held that this one lacks."""
-        self._find_kin(arrivals, linked)
-        live = [origin for origin in self.held[self.place] if not origin.gone]
+        self._detect_copies(incoming, linked)
+        live = [origin for origin in self.by_place[self.place] if not origin.gone]
         self._shared = Counter(holder for origin in live for holder in origin.places)
-        self._sizes = {holder: sum(not o.gone for o in held) for holder, held in self.held.items()}
+        self._sizes = {holder: sum(not o.gone for o in held) for holder, held in self.by_place.items()}
 
-    def match(self, arrivals: list[Origin]) -> list[Origin | None]:
+    def match(self, incoming: list[Origin]) -> list[Origin | None]:
         """The known origin of each arrival. Each is used once, by the closest arrival."""
-        matched: list[Origin | None] = [None] * len(arrivals)
+        matched: list[Origin | None] = [None] * len(incoming)
         used: set[int] = set()
 
-        def pair(pool: Iterable[Origin], mark: Callable[[Origin], Hashable]) -> None:
-            waiting = [place for place, origin in enumerate(matched) if origin is None]
+        def pair(pool: Iterable[Origin], key_of: Callable[[Origin], Hashable]) -> None:
+            waiting = [i for i, origin in enumerate(matched) if origin is None]
             queues: dict[Hashable, deque[Origin]] = defaultdict(deque)
             for origin in pool if waiting else ():
-                if id(origin) not in used and (value := mark(origin)):
+                if id(origin) not in used and (value := key_of(origin)):
                     queues[origin.kind, value].append(origin)
-            for place in waiting if queues else ():
-                if queue := queues.get((arrivals[place].kind, mark(arrivals[place]))):
-                    matched[place] = queue.popleft()
-                    used.add(id(matched[place]))
+            for i in waiting if queues else ():
+                if queue := queues.get((incoming[i].kind, key_of(incoming[i]))):
+                    matched[i] = queue.popleft()
+                    used.add(id(matched[i]))
 
         pair(self.origins, lambda o: is_unique(o) and (o.uid, o.name))
         pair(self.origins, lambda o: is_unique(o) and o.uid)
-        for holder in (self.place, *self.kin):
-            pool = sorted(self.held[holder], key=lambda origin: bool(origin.gone))
-            for mark in _MARKS:
-                pair(pool, mark)
-        pair(self.held[self.place], lambda o: o.uid)
+        for holder in (self.place, *self.copies):
+            pool = sorted(self.by_place[holder], key=lambda origin: bool(origin.gone))
+            for key_of in _MATCH_KEYS:
+                pair(pool, key_of)
+        pair(self.by_place[self.place], lambda o: o.uid)
         pair(self.origins, lambda o: o.format == "ics" and len(o.uid) >= 8 and (o.uid, o.name))
-        new = [place for place, origin in enumerate(matched) if origin is None]
-        missing = [origin for origin in self.held[self.place] if id(origin) not in used and not origin.gone]
-        if len(new) * len(missing) <= _MOST_COMPARISONS:
-            pairs = [(place, old) for place in new for old in missing if _is_reworded(old, arrivals[place])]
-            claims = Counter(key for place, old in pairs for key in (place, old.key))
-            for place, old in pairs:
-                if claims[place] == claims[old.key] == 1:
-                    matched[place] = old
+        unmatched = [i for i, origin in enumerate(matched) if origin is None]
+        missing = [
+            origin for origin in self.by_place[self.place] if id(origin) not in used and not origin.gone
+        ]
+        if len(unmatched) * len(missing) <= _MOST_COMPARISONS:
+            pairs = [(i, old) for i in unmatched for old in missing if _is_reworded(old, incoming[i])]
+            claims = Counter(key for i, old in pairs for key in (i, old.key))
+            for i, old in pairs:
+                if claims[i] == claims[old.key] == 1:
+                    matched[i] = old
         return matched
 
     def may_close(self, origin: Origin) -> bool:
         """Not if a larger file holds it too: this one may be a filtered export of that."""
         return all(2 * self._shared[holder] > self._sizes.get(holder, 0) for holder in origin.places)
 
-    def _find_kin(self, arrivals: list[Origin], linked: bool) -> None:
-        """Files that hold much the same are copies of this one. A moved one hands its place over."""
-        prints = {_fingerprint(arrival) for arrival in arrivals if arrival.scope != CANCELLED}
-        cancelled = {arrival.uid for arrival in arrivals if arrival.scope == CANCELLED}
+    def _detect_copies(self, incoming: list[Origin], linked: bool) -> None:
+        """Find files with mostly the same items; treat a moved file as the same source."""
+        prints = {_fingerprint(new) for new in incoming if new.scope != CANCELLED}
+        cancelled = {new.uid for new in incoming if new.scope == CANCELLED}
         ranked = []
-        for holder, held in self.held.items():
+        for holder, held in self.by_place.items():
             theirs = {
                 _fingerprint(origin) for origin in held if not origin.gone and origin.uid not in cancelled
             }
@@ -146,28 +159,28 @@ class Ledger:
                     (shared, holder, alike and not nested, 2 * shared > large, len(theirs) - shared)
                 )
         ranked.sort(reverse=True)
-        self.kin = [holder for _, holder, *_ in ranked]
-        if self.held.get(self.place):
+        self.copies = [holder for _, holder, *_ in ranked]
+        if self.by_place.get(self.place):
             return
-        for _, holder, alike, twin, lacking in ranked:
-            if alike and self._succeeds(holder, twin, linked):
-                self.kin.remove(holder)
-                self.held[self.place] = self.held.pop(holder)
-                for origin in self.held[self.place]:
+        for _, holder, alike, mostly_same, lacking in ranked:
+            if alike and self._replaces(holder, mostly_same, linked):
+                self.copies.remove(holder)
+                self.by_place[self.place] = self.by_place.pop(holder)
+                for origin in self.by_place[self.place]:
                     origin.places = [self.place if name == holder else name for name in origin.places]
                 self.left_behind = 0
                 return
-            self.left_behind = self.left_behind or (lacking if twin and alike else 0)
+            self.left_behind = self.left_behind or (lacking if mostly_same and alike else 0)
 
-    def _succeeds(self, holder: str, twin: bool, linked: bool) -> bool:
+    def _replaces(self, holder: str, mostly_same: bool, linked: bool) -> bool:
         same_name = places.name_of(holder) == places.name_of(self.place)
         if places.is_upload(self.place):
             return places.is_upload(holder) and (
-                same_name or (twin and places.is_later_download(self.place, holder))
+                same_name or (mostly_same and places.is_later_download(self.place, holder))
             )
-        if places.is_vacant(holder) or (linked and places.is_upload(holder)):
-            return twin or same_name
-        return twin and places.is_later_download(self.place, holder)
+        if places.is_missing(holder) or (linked and places.is_upload(holder)):
+            return mostly_same or same_name
+        return mostly_same and places.is_later_download(self.place, holder)
 
 
 CANCELLED = "cancelled"
@@ -198,16 +211,16 @@ def _is_reworded(old: Origin, new: Origin) -> bool:
 
 
 def _by_title(*details: Callable[[Origin], Hashable]) -> Callable[[Origin], Hashable]:
-    def mark(origin: Origin) -> Hashable:
+    def key_of(origin: Origin) -> Hashable:
         # A new task with an old title is a new task where ids say so. Calendars' feeds may make ids afresh.
         if origin.kind == "task" and is_unique(origin):
             return None
         return (origin.name, *(detail(origin) for detail in details))
 
-    return mark
+    return key_of
 
 
-_MARKS = (
+_MATCH_KEYS = (
     lambda o: o.uid and (o.uid, o.name, o.scope, _values(o)),
     lambda o: o.uid and o.format in ("taskwarrior", "ics", "markdown") and (o.uid, o.name),
     _by_title(lambda o: o.scope, _values),
@@ -216,4 +229,4 @@ _MARKS = (
     _by_title(lambda o: o.scope),
     lambda o: o.kind == "task" and not is_unique(o) and o.name,
 )
-"""From the closest likeness to the loosest."""
+"""Keys to match items by, from the strictest to the loosest."""

@@ -4,33 +4,33 @@ import datetime as dt
 from collections import defaultdict
 from typing import Any
 
-from daydraft.sources.formats.ics_events import read_series, rule_in
-from daydraft.sources.formats.ics_parts import Part, Times, parse
+from daydraft.sources.formats.ics.components import Component, TimeReader, parse
+from daydraft.sources.formats.ics.events import read_series, rule_in
 from daydraft.sources.parsing.durations import minutes_of, number
-from daydraft.sources.parsing.parsed import Found, day_of
+from daydraft.sources.parsing.parsed import ParsedSource, day_of
 from daydraft.sources.parsing.repeats import set_repeat
 
 _STATUS = {"COMPLETED": "completed", "IN-PROCESS": "in_progress", "CANCELLED": "abandoned"}
 
 
-def read(text: str, found: Found) -> None:
-    for calendar in parse(text, found):
-        times = Times(calendar, found)
-        groups: dict[tuple[str, str], list[Part]] = defaultdict(list)
+def read_calendars(text: str, parsed: ParsedSource) -> None:
+    for calendar in parse(text, parsed):
+        times = TimeReader(calendar, parsed)
+        groups: dict[tuple[str, str], list[Component]] = defaultdict(list)
         for part in calendar.parts:
             if part.name in ("VEVENT", "VTODO"):
                 groups[part.name, part.text("UID") or f"\n{part.line}"].append(part)
             elif part.name in ("VJOURNAL", "VFREEBUSY"):
-                found.skip(part.line, "not_a_task", part.text("SUMMARY"))
+                parsed.skip(part.line, "not_a_task", part.text("SUMMARY"))
         withdrawn = calendar.text("METHOD").upper() == "CANCEL"
         for (kind, _), parts in groups.items():
             if kind == "VEVENT":
                 read_series(_latest(parts), times, withdrawn=withdrawn)
             else:
-                _read_todos(_latest(parts), times, found)
+                _read_todos(_latest(parts), times, parsed)
 
 
-def _latest(parts: list[Part]) -> list[Part]:
+def _latest(parts: list[Component]) -> list[Component]:
     """A higher SEQUENCE replaces a lower one. Careless programs give different events one UID."""
     if len(parts) == 1:
         return parts
@@ -47,41 +47,41 @@ def _latest(parts: list[Part]) -> list[Part]:
     )
 
 
-def _read_todos(parts: list[Part], times: Times, found: Found) -> None:
+def _read_todos(parts: list[Component], times: TimeReader, parsed: ParsedSource) -> None:
     masters = [part for part in parts if "RECURRENCE-ID" not in part.lines] or parts[-1:]
-    instances = [_fields(part, times, found) for part in parts if "RECURRENCE-ID" in part.lines]
+    instances = [_fields(part, times, parsed) for part in parts if "RECURRENCE-ID" in part.lines]
     for part in masters:
-        fields = _fields(part, times, found)
-        rule = rule_in(part, found)
-        undated = bool(rule) and set_repeat(found, part.line, fields, rule, part.text("RRULE"))
+        fields = _fields(part, times, parsed)
+        rule = rule_in(part, parsed)
+        undated = bool(rule) and set_repeat(parsed, part.line, fields, rule, part.text("RRULE"))
         if "repeat" in fields:
-            _move_past(instances, fields, part, found)
+            _move_past(instances, fields, part, parsed)
         uid = part.text("UID")
-        found.add_task(part.line, fields, uid=uid, ref=uid, relative=part.text("RRULE") if undated else "")
+        parsed.add_task(part.line, fields, uid=uid, ref=uid, relative=part.text("RRULE") if undated else "")
 
 
-def _move_past(instances: list[dict[str, Any]], fields: dict[str, Any], part: Part, found: Found) -> None:
+def _move_past(
+    instances: list[dict[str, Any]], fields: dict[str, Any], part: Component, parsed: ParsedSource
+) -> None:
     """Some programs leave a repeating to-do's date alone, and list each finished instance beside it."""
     key = "due" if fields["due"] else "planned_for"
     finished = [one for one in instances if one["status"] in ("completed", "abandoned") and one[key]]
-    rule, own = rule_in(part, found), fields[key]
+    rule, own = rule_in(part, parsed), fields[key]
     if not finished or not rule or not own:
         return
     fields["completed_on"] = max(filter(None, (one["completed_on"] for one in finished)), default=None)
-    begin, latest = (
-        dt.datetime.fromordinal(n) for n in (own.toordinal(), max(f[key].toordinal() for f in finished))
-    )
-    last = min(latest + dt.timedelta(days=8 * 366), rule.until(found.zone))
-    if following := next(rule.starts(begin, latest + dt.timedelta(days=1), last), None):
+    latest = dt.date.fromordinal(max(one[key].toordinal() for one in finished))
+    if following := rule.first_day(own, latest + dt.timedelta(days=1), parsed.zone):
+        shift = dt.timedelta(days=following.toordinal() - own.toordinal())
         for name in ("due", "planned_for", "not_before", "start"):
-            fields[name] = fields.get(name) and fields[name] + dt.timedelta(days=(following - begin).days)
+            fields[name] = fields.get(name) and fields[name] + shift
     else:
         fields["status"] = "completed"
 
 
-def _fields(part: Part, times: Times, found: Found) -> dict[str, Any]:
+def _fields(part: Component, times: TimeReader, parsed: ParsedSource) -> dict[str, Any]:
     start, due, created, completed = (
-        (moment := times.first(part, name)) and found.deadline(moment)
+        (moment := times.first(part, name)) and parsed.deadline(moment)
         for name in ("DTSTART", "DUE", "CREATED", "COMPLETED")
     )
     done = completed or part.text("PERCENT-COMPLETE") == "100"
@@ -95,7 +95,7 @@ def _fields(part: Part, times: Times, found: Found) -> dict[str, Any]:
         "title": part.text("SUMMARY"),
         "status": status,
         "priority": "high" if rank < 5 else "low" if rank > 5 else "medium",
-        "minutes": minutes_of(part.text("ESTIMATED-DURATION"), found.settings),
+        "minutes": minutes_of(part.text("ESTIMATED-DURATION"), parsed.settings),
         "due": due,
         "planned_for": None if due else day_of(start),
         "not_before": day_of(start) if due and day_of(start) != day_of(due) else None,

@@ -18,83 +18,83 @@ CONTEXT = {
 }
 
 
-def test_an_export_round_trips_and_its_sources_still_make_no_duplicates(desk):
-    desk.read("context.json", json.dumps(CONTEXT))
-    desk.read("todo.txt", "Restring due:2026-03-25\nBuy picks")
-    desk.read("c.ics", calendar(meeting("Band", "20260302T1900", "20260302T2100", "RRULE:FREQ=WEEKLY")))
-    desk.edit("Restring", status="completed")
-    exported = desk.export()
+def test_an_export_round_trips_and_its_sources_still_make_no_duplicates(workspace):
+    workspace.read("context.json", json.dumps(CONTEXT))
+    workspace.read("todo.txt", "Restring due:2026-03-25\nBuy picks")
+    workspace.read("c.ics", calendar(meeting("Band", "20260302T1900", "20260302T2100", "RRULE:FREQ=WEEKLY")))
+    workspace.edit("Restring", status="completed")
+    exported = workspace.export()
     assert [len(exported[key]) for key in ("tasks", "events", "templates", "history")] == [4, 3, 1, 1]
-    fresh = desk.other(timezone="Asia/Tokyo")
+    fresh = workspace.other(timezone="Asia/Tokyo")
     assert fresh.read("backup.json", json.dumps(exported)).warnings == []
     for name in ("todo.txt", "c.ics", "context.json", "backup.json"):
         assert fresh.export() == exported
         assert fresh.read(name).added == 0
-    assert desk.read("backup.json").added == 0
+    assert workspace.read("backup.json").added == 0
     fresh.read("todo.txt", "Restring due:2026-03-25")
     assert fresh.titles() == ["Play", "Tune up"]
 
 
-def test_the_export_names_the_zone_in_use(desk):
-    desk.read("context.json", '{"settings": {"timezone": null}}')
-    assert desk.export()["settings"]["timezone"]
+def test_the_export_names_the_zone_in_use(workspace):
+    workspace.read("context.json", '{"settings": {"timezone": null}}')
+    assert workspace.export()["settings"]["timezone"]
 
 
-def test_what_a_file_omits_stays(desk):
-    desk.read("context.json", json.dumps(CONTEXT))
-    desk.read("context.json", '{"settings": {"daily_minutes": 200}}')
-    exported = desk.export()
+def test_what_a_file_omits_stays(workspace):
+    workspace.read("context.json", json.dumps(CONTEXT))
+    workspace.read("context.json", '{"settings": {"daily_minutes": 200}}')
+    exported = workspace.export()
     has(exported["settings"], timezone="Europe/Berlin", max_cards=4, daily_minutes=200)
     assert exported["private_manual"] == CONTEXT["private_manual"]
-    assert desk.titles() == ["Play", "Tune up"]
+    assert workspace.titles() == ["Play", "Tune up"]
 
 
-def test_progress_on_tasks_and_steps_survives_a_change_elsewhere_in_the_file(desk):
-    desk.read("context.json", json.dumps(CONTEXT))
-    desk.edit("Tune up", status="completed")
-    with desk.store.writing(desk.user) as records:
+def test_progress_on_tasks_and_steps_survives_a_change_elsewhere_in_the_file(workspace):
+    workspace.read("context.json", json.dumps(CONTEXT))
+    workspace.edit("Tune up", status="completed")
+    with workspace.store.writing(workspace.user) as records:
         plan = records.document("plan", "p1")
         plan["steps"][0]["status"] = "completed"
         records.put_documents("plan", {"p1": plan})
-    desk.read(
+    workspace.read(
         "context.json",
         json.dumps(CONTEXT).replace("Chords", "Arpeggios").replace('"minutes": 20', '"minutes": 5'),
     )
-    has(desk.task("Tune up"), status="completed", minutes=5)
-    steps = desk.export()["long_term_plans"][0]["steps"]
+    has(workspace.task("Tune up"), status="completed", minutes=5)
+    steps = workspace.export()["long_term_plans"][0]["steps"]
     assert [(step["title"], step["status"]) for step in steps] == [
         ("Scales", "completed"),
         ("Arpeggios", "todo"),
     ]
 
 
-def test_an_id_that_names_something_else_here_is_not_overwritten(desk):
-    desk.read("todo.txt", "Sweep")
+def test_an_id_that_names_something_else_here_is_not_overwritten(workspace):
+    workspace.read("todo.txt", "Sweep")
     tasks = [{"id": "t1", "title": "Invoice"}, {"id": "t2", "title": "Chase", "depends_on": ["t1"]}]
-    assert [w.code for w in desk.read("work.json", json.dumps(tasks)).warnings] == ["id_taken"]
-    assert desk.read("work.json").unchanged == 2
-    assert desk.read("copy.json", json.dumps(tasks)).unchanged == 2
-    assert desk.titles() == ["Chase", "Invoice", "Sweep"]
-    has(desk.task("Chase"), id="t2", depends_on=[desk.task("Invoice")["id"]])
+    assert [w.code for w in workspace.read("work.json", json.dumps(tasks)).warnings] == ["id_taken"]
+    assert workspace.read("work.json").unchanged == 2
+    assert workspace.read("copy.json", json.dumps(tasks)).unchanged == 2
+    assert workspace.titles() == ["Chase", "Invoice", "Sweep"]
+    has(workspace.task("Chase"), id="t2", depends_on=[workspace.task("Invoice")["id"]])
 
 
-def test_an_upload_of_a_few_tasks_closes_no_others(desk):
-    desk.upload("context.json", json.dumps(CONTEXT))
-    desk.upload(
+def test_an_upload_of_a_few_tasks_closes_no_others(workspace):
+    workspace.upload("context.json", json.dumps(CONTEXT))
+    workspace.upload(
         "context.json", json.dumps({**CONTEXT, "tasks": [{"id": "tune", "title": "Tune up", "minutes": 9}]})
     )
-    has(desk.task("Tune up"), minutes=9)
-    assert desk.titles() == ["Play", "Tune up"]
+    has(workspace.task("Tune up"), minutes=9)
+    assert workspace.titles() == ["Play", "Tune up"]
 
 
-def test_unknown_keys_are_reported(desk):
+def test_unknown_keys_are_reported(workspace):
     data = {"colour": 1, "settings": {"maxcards": 2}, "tasks": [{"id": "a", "title": "A", "deadline": "x"}]}
-    messages = [warning.message for warning in desk.read("context.json", json.dumps(data)).warnings]
+    messages = [warning.message for warning in workspace.read("context.json", json.dumps(data)).warnings]
     assert [message.split()[2] for message in messages] == ["colour", "settings.maxcards", "tasks.deadline"]
 
 
-def test_a_bad_value_names_its_line(desk):
+def test_a_bad_value_names_its_line(workspace):
     text = (
         '{"version": 1,\n"tasks": [\n{"id": "a", "title": "A"},\n{"id": "b", "title": "B",\n"due": "soon"}]}'
     )
-    assert "context.json, line 5: tasks.1.due" in desk.refusal("context.json", text).message
+    assert "context.json, line 5: tasks.1.due" in workspace.refusal("context.json", text).message

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from daydraft.domain.models.settings import Settings
 from daydraft.domain.models.tasks import Event
+from daydraft.domain.time.recurrence import Rule
 from daydraft.sources.events import expand
-from daydraft.sources.recurrence import Rule
 from tests.support.sources import calendar, has, meeting
 
 
@@ -33,24 +33,30 @@ def instance(was, start, end, more="", extent=""):
     return meeting("Sync", start, end, f"RECURRENCE-ID;{extent}TZID=Europe/Berlin:{was}00|{more}".strip("|"))
 
 
-def test_a_routine_keeps_its_clock_time_across_daylight_saving_and_years(desk):
-    desk.read("c.ics", calendar(weekly()))
-    assert desk.agenda("2026-03-23", "2026-03-30") == ["03-23 09:00-09:30 Sync", "03-30 09:00-09:30 Sync"]
-    assert desk.agenda("2046-07-02") == ["07-02 09:00-09:30 Sync"]
+def test_a_routine_keeps_its_clock_time_across_daylight_saving_and_years(workspace):
+    workspace.read("c.ics", calendar(weekly()))
+    assert workspace.agenda("2026-03-23", "2026-03-30") == [
+        "03-23 09:00-09:30 Sync",
+        "03-30 09:00-09:30 Sync",
+    ]
+    assert workspace.agenda("2046-07-02") == ["07-02 09:00-09:30 Sync"]
 
 
 @pytest.mark.parametrize("zone", ["America/New_York", "Eastern Standard Time", "/vendor/1/America/New_York"])
-def test_a_series_follows_its_own_zone(desk, zone):
-    desk.read("c.ics", calendar(weekly(zone=zone)))
-    assert [line[:11] for line in desk.agenda("2026-03-02", "2026-03-09")] == ["03-02 15:00", "03-09 14:00"]
+def test_a_series_follows_its_own_zone(workspace, zone):
+    workspace.read("c.ics", calendar(weekly(zone=zone)))
+    assert [line[:11] for line in workspace.agenda("2026-03-02", "2026-03-09")] == [
+        "03-02 15:00",
+        "03-09 14:00",
+    ]
 
 
-def test_two_calendars_may_define_one_zone_name_differently(desk):
-    desk.read("a.ics", calendar(custom_zone("+0000", "+0100"), weekly(zone="Own Zone")))
+def test_two_calendars_may_define_one_zone_name_differently(workspace):
+    workspace.read("a.ics", calendar(custom_zone("+0000", "+0100"), weekly(zone="Own Zone")))
     other = meeting("Far", "20260302T0900", "20260302T1000", "RRULE:FREQ=WEEKLY", zone="Own Zone")
-    desk.read("b.ics", calendar(custom_zone("-0300", "-0200"), other))
-    assert desk.agenda("2026-04-27") == ["04-27 11:00-11:30 Sync", "04-27 14:00-15:00 Far"]
-    assert desk.agenda("2026-05-04") == ["05-04 10:00-10:30 Sync", "05-04 13:00-14:00 Far"]
+    workspace.read("b.ics", calendar(custom_zone("-0300", "-0200"), other))
+    assert workspace.agenda("2026-04-27") == ["04-27 11:00-11:30 Sync", "04-27 14:00-15:00 Far"]
+    assert workspace.agenda("2026-05-04") == ["05-04 10:00-10:30 Sync", "05-04 13:00-14:00 Far"]
 
 
 SERIES = {
@@ -75,26 +81,27 @@ SERIES = {
 
 
 @pytest.mark.parametrize("name", SERIES)
-def test_a_series_expands_as_an_independent_library_has_it(desk, name):
+def test_a_stored_series_expands_as_the_original_file_does(workspace, name):
     text = calendar(*SERIES[name])
-    desk.read("c.ics", text)
+    workspace.read("c.ics", text)
     theirs = recurring_ical_events.of(icalendar.Calendar.from_ical(text)).between((2026, 3, 1), (2026, 6, 1))
     spans = [
-        [event[key].dt.astimezone(desk.settings.zone) for key in ("DTSTART", "DTEND")] for event in theirs
+        [event[key].dt.astimezone(workspace.settings.zone) for key in ("DTSTART", "DTEND")]
+        for event in theirs
     ]
-    assert desk.agenda("2026-03-01", "2026-05-31") == sorted(
+    assert workspace.agenda("2026-03-01", "2026-05-31") == sorted(
         f"{a:%m-%d %H:%M}-{b:%H:%M} Sync" for a, b in spans
     )
-    assert desk.read("c.ics").unchanged == len(desk.export()["events"])
+    assert workspace.read("c.ics").unchanged == len(workspace.export()["events"])
 
 
-def test_googles_utc_times_repeat_in_the_calendars_zone(desk):
+def test_googles_utc_times_repeat_in_the_calendars_zone(workspace):
     event = "UID:1|SUMMARY:Yoga|DTSTART:20260323T170000Z|DURATION:PT1H|RRULE:FREQ=WEEKLY"
-    desk.read("c.ics", calendar(event, head="X-WR-TIMEZONE:Europe/Berlin"))
-    assert desk.agenda("2026-03-30") == ["03-30 18:00-19:00 Yoga"]
+    workspace.read("c.ics", calendar(event, head="X-WR-TIMEZONE:Europe/Berlin"))
+    assert workspace.agenda("2026-03-30") == ["03-30 18:00-19:00 Yoga"]
 
 
-def test_what_takes_no_time_is_skipped_with_its_reason(desk):
+def test_what_takes_no_time_is_skipped_with_its_reason(workspace):
     def event(title, more):
         return meeting(title, "20260323T1000", "20260323T1100", more)
 
@@ -105,9 +112,9 @@ def test_what_takes_no_time_is_skipped_with_its_reason(desk):
         event("Kept", "ATTENDEE;PARTSTAT=DECLINED:mailto:you@example.org"),
         "UID:d|SUMMARY:D|DTSTART;VALUE=DATE:20260323",
     ]
-    report = desk.read("c.ics", calendar(*events, head="X-WR-CALNAME:me@example.org"))
+    report = workspace.read("c.ics", calendar(*events, head="X-WR-CALNAME:me@example.org"))
     assert [skip.code for skip in report.skips] == ["cancelled", "free", "declined", "all_day"]
-    assert desk.agenda("2026-03-23") == ["03-23 10:00-11:00 Kept"]
+    assert workspace.agenda("2026-03-23") == ["03-23 10:00-11:00 Kept"]
 
 
 @pytest.mark.parametrize(
@@ -118,26 +125,26 @@ def test_what_takes_no_time_is_skipped_with_its_reason(desk):
         [weekly(), instance("20260323T0900", "20260323T0900", "20260323T0930", "STATUS:CANCELLED")],
     ],
 )
-def test_a_cancelled_meeting_frees_its_time(desk, later):
-    desk.read("c.ics", calendar(weekly()))
-    desk.read("c.ics", calendar(*later))
-    assert desk.agenda("2026-03-23") == []
+def test_a_cancelled_meeting_frees_its_time(workspace, later):
+    workspace.read("c.ics", calendar(weekly()))
+    workspace.read("c.ics", calendar(*later))
+    assert workspace.agenda("2026-03-23") == []
 
 
-def test_an_invitation_is_moved_and_withdrawn_by_later_files(desk):
+def test_an_invitation_is_moved_and_withdrawn_by_later_files(workspace):
     uid = "7kq2m9x4v1b8n3c6z5w0@example.org"
-    desk.upload("invite.ics", calendar(meeting("Lunch", "20260323T1200", "20260323T1300", uid=uid)))
+    workspace.upload("invite.ics", calendar(meeting("Lunch", "20260323T1200", "20260323T1300", uid=uid)))
     moved = meeting("Lunch", "20260323T1300", "20260323T1400", uid=uid)
-    desk.upload("update.ics", calendar(moved))
-    assert desk.agenda("2026-03-23") == ["03-23 13:00-14:00 Lunch"]
-    desk.upload("cancel.ics", calendar(moved, head="METHOD:CANCEL"))
-    assert desk.agenda("2026-03-23") == []
+    workspace.upload("update.ics", calendar(moved))
+    assert workspace.agenda("2026-03-23") == ["03-23 13:00-14:00 Lunch"]
+    workspace.upload("cancel.ics", calendar(moved, head="METHOD:CANCEL"))
+    assert workspace.agenda("2026-03-23") == []
 
 
-def test_calendars_that_both_count_from_one_stay_apart(desk):
-    desk.read("work/c.ics", calendar(meeting("Review", "20260323T1000", "20260323T1100", uid="1")))
-    desk.read("home/c.ics", calendar(meeting("Dentist", "20260323T1500", "20260323T1600", uid="1")))
-    assert len(desk.agenda("2026-03-23")) == 2
+def test_calendars_that_both_count_from_one_stay_apart(workspace):
+    workspace.read("work/c.ics", calendar(meeting("Review", "20260323T1000", "20260323T1100", uid="1")))
+    workspace.read("home/c.ics", calendar(meeting("Dentist", "20260323T1500", "20260323T1600", uid="1")))
+    assert len(workspace.agenda("2026-03-23")) == 2
 
 
 @pytest.mark.parametrize(
@@ -150,28 +157,30 @@ def test_calendars_that_both_count_from_one_stay_apart(desk):
         ("FREQ=DAILY;BYMONTH=2;BYMONTHDAY=30", "invalid_input"),
     ],
 )
-def test_a_rule_without_end_or_sense_is_refused_at_its_line(desk, rule, code):
-    error = desk.refusal("c.ics", calendar(weekly(rule=rule)))
+def test_a_rule_without_end_or_sense_is_refused_at_its_line(workspace, rule, code):
+    error = workspace.refusal("c.ics", calendar(weekly(rule=rule)))
     assert (error.code, "c.ics, line 8" in error.message) == (code, True)
 
 
-def test_a_calendar_that_is_cut_short_is_refused(desk):
-    assert "line 3: BEGIN:VEVENT has no END" in desk.refusal("c.ics", calendar(weekly())[:-30]).message
+def test_a_calendar_that_is_cut_short_is_refused(workspace):
+    assert "line 3: BEGIN:VEVENT has no END" in workspace.refusal("c.ics", calendar(weekly())[:-30]).message
 
 
-def test_an_event_that_ends_in_the_year_9999_is_read(desk):
-    desk.read("c.ics", calendar(meeting("Long", "20260323T1000", "99991231T2359", "RDATE:99991231T235959Z")))
-    assert [line[:11] for line in desk.agenda("2026-03-24")] == ["03-23 10:00"]
+def test_an_event_that_ends_in_the_year_9999_is_read(workspace):
+    workspace.read(
+        "c.ics", calendar(meeting("Long", "20260323T1000", "99991231T2359", "RDATE:99991231T235959Z"))
+    )
+    assert [line[:11] for line in workspace.agenda("2026-03-24")] == ["03-23 10:00"]
 
 
-def test_a_fold_may_split_a_character(desk):
+def test_a_fold_may_split_a_character(workspace):
     data = calendar(meeting("例会\\, 二楼", "20260323T1000", "20260323T1100", uid="1")).encode()
     cut = data.index("会".encode()) + 1
-    desk.read("c.ics", data[:cut] + b"\r\n " + data[cut:])
-    assert desk.agenda("2026-03-23") == ["03-23 10:00-11:00 例会, 二楼"]
+    workspace.read("c.ics", data[:cut] + b"\r\n " + data[cut:])
+    assert workspace.agenda("2026-03-23") == ["03-23 10:00-11:00 例会, 二楼"]
 
 
-def test_todos_become_tasks(desk):
+def test_todos_become_tasks(workspace):
     todos = [
         "UID:b|SUMMARY:Part|RELATED-TO:a|PRIORITY:9",
         "UID:a|SUMMARY:Whole|PRIORITY:1|DTSTART;VALUE=DATE:20260324|DUE;VALUE=DATE:20260327|CATEGORIES:x,y",
@@ -179,11 +188,11 @@ def test_todos_become_tasks(desk):
         "UID:d|SUMMARY:Bins|DUE:20260316T190000|RRULE:FREQ=WEEKLY",
         "UID:d|SUMMARY:Bins|RECURRENCE-ID:20260316T190000|DUE:20260316T190000|STATUS:COMPLETED",
     ]
-    desk.read("c.ics", calendar(*(f"BEGIN:VTODO|{todo}|END:VTODO" for todo in todos)))
-    has(desk.task("Part"), parent="t2", priority="low", due=None, planned_for=None)
-    has(desk.task("Whole"), priority="high", not_before="2026-03-24", due="2026-03-27", tags=["x", "y"])
-    has(desk.task("Old"), status="completed", completed_on="2026-03-01")
-    has(desk.task("Bins"), status="todo", due="2026-03-23T19:00:00+01:00", repeat="FREQ=WEEKLY")
+    workspace.read("c.ics", calendar(*(f"BEGIN:VTODO|{todo}|END:VTODO" for todo in todos)))
+    has(workspace.task("Part"), parent="t2", priority="low", due=None, planned_for=None)
+    has(workspace.task("Whole"), priority="high", not_before="2026-03-24", due="2026-03-27", tags=["x", "y"])
+    has(workspace.task("Old"), status="completed", completed_on="2026-03-01")
+    has(workspace.task("Bins"), status="todo", due="2026-03-23T19:00:00+01:00", repeat="FREQ=WEEKLY")
 
 
 def test_a_day_holds_what_runs_into_it_and_its_hours_after_midnight():
@@ -219,8 +228,16 @@ def test_skipping_ahead_gives_what_walking_from_the_start_gives(frequency, inter
 
 
 def test_planning_loads_no_reader():
-    heavy = "{'icalendar', 'httpx', 'openpyxl', 'daydraft.sources.importing'}"
+    heavy = "{'icalendar', 'httpx2', 'openpyxl', 'daydraft.sources.reading'}"
     code = (
         f"import sys, daydraft.sources.events, daydraft.sources.sync.links; print({heavy} & set(sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
+
+
+def test_cancelling_this_and_future_instances_ends_the_series(workspace):
+    rest = instance(
+        "20260316T0900", "20260316T0900", "20260316T0930", "STATUS:CANCELLED", "RANGE=THISANDFUTURE;"
+    )
+    workspace.read("c.ics", calendar(weekly(), rest))
+    assert [line[:5] for line in workspace.agenda("2026-03-01", "2026-04-30")] == ["03-02", "03-09"]

@@ -1,7 +1,9 @@
 import io
 import json
+import sys
 import zipfile
 from itertools import count
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -11,7 +13,7 @@ from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.values import MAX_BYTES, MAX_TASKS
 from tests.support.sources import calendar
 
-shared_desk = settings(max_examples=30, suppress_health_check=[HealthCheck.function_scoped_fixture])
+shared_workspace = settings(max_examples=30, suppress_health_check=[HealthCheck.function_scoped_fixture])
 users = count()
 
 DATES = [
@@ -126,32 +128,32 @@ FILES = {
 }
 
 
-def read_or_refuse(desk, name, data):
+def read_or_refuse(workspace, name, data):
     """A file is refused whole, or it is read, can be planned over, and changes nothing the second time."""
-    desk = desk.other(f"user{next(users)}")
+    workspace = workspace.other(f"user{next(users)}")
     try:
-        desk.upload(name, data)
+        workspace.upload(name, data)
     except DaydraftError as error:
         assert name in error.message
-        assert desk.export()["tasks"] == desk.export()["events"] == []
+        assert workspace.export()["tasks"] == workspace.export()["events"] == []
         return
-    before = desk.export()
-    desk.agenda("2026-03-23", "2026-04-23")
-    again = desk.upload(name, data)
-    assert (again.added, again.updated, again.closed, desk.export()) == (0, 0, 0, before)
+    before = workspace.export()
+    workspace.agenda("2026-03-23", "2026-04-23")
+    again = workspace.upload(name, data)
+    assert (again.added, again.updated, again.closed, workspace.export()) == (0, 0, 0, before)
 
 
 @pytest.mark.parametrize("name", FILES)
-@shared_desk
+@shared_workspace
 @given(data=st.data())
-def test_near_misses_of_each_format_are_read_or_refused(desk, name, data):
-    read_or_refuse(desk, name, data.draw(FILES[name]))
+def test_near_misses_of_each_format_are_read_or_refused(workspace, name, data):
+    read_or_refuse(workspace, name, data.draw(FILES[name]))
 
 
-@shared_desk
+@shared_workspace
 @given(name=st.sampled_from(list(FILES)), data=st.text() | st.binary())
-def test_any_text_or_bytes_are_read_or_refused(desk, name, data):
-    read_or_refuse(desk, name, data)
+def test_any_text_or_bytes_are_read_or_refused(workspace, name, data):
+    read_or_refuse(workspace, name, data)
 
 
 @pytest.mark.parametrize(
@@ -164,27 +166,39 @@ def test_any_text_or_bytes_are_read_or_refused(desk, name, data):
         ("a.json", "", "empty"),
         ("a.py", "import os\nprint(os.name)\n", "--format todotxt"),
         ("a.xlsx", b"PK\x03\x04 and no more", "damaged"),
-        ("a.txt", "先买菜\n再做饭\n".encode() + b"\xff", "line 3"),
+        ("a.txt", "先买菜\n再做饭\n".encode("utf-8-sig") + b"\xff", "--encoding"),
     ],
     ids=lambda value: str(value)[:20],
 )
-def test_what_is_no_list_of_tasks_is_refused_with_the_cause(desk, name, content, cause):
-    assert cause in desk.refusal(name, content).message
+def test_what_is_no_list_of_tasks_is_refused_with_the_cause(workspace, name, content, cause):
+    assert cause in workspace.refusal(name, content).message
 
 
-def test_a_file_past_a_limit_is_refused(desk):
-    with desk.write("big.txt", "").open("wb") as file:
+def test_a_file_past_a_limit_is_refused(workspace):
+    with workspace.write("big.txt", "").open("wb") as file:
         file.truncate(MAX_BYTES + 1)
     for error, limit in (
-        (desk.refusal("big.txt"), "50 MB"),
-        (desk.refusal("a.txt", "a\n" * (MAX_TASKS + 1)), "100,000"),
+        (workspace.refusal("big.txt"), "50 MB"),
+        (workspace.refusal("a.txt", "a\n" * (MAX_TASKS + 1)), "100,000"),
     ):
         assert (error.code, limit in error.message) == ("too_large", True)
 
 
-def test_a_workbook_that_unpacks_past_the_limit_is_refused(desk):
+def test_a_workbook_that_unpacks_past_the_limit_is_refused(workspace):
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         archive.writestr("xl/workbook.xml", "")
         archive.filelist[0].file_size = 20 * MAX_BYTES
-    assert desk.refusal("a.xlsx", packed.getvalue()).code == "too_large"
+    assert workspace.refusal("a.xlsx", packed.getvalue()).code == "too_large"
+
+
+def test_a_new_format_is_one_module_and_one_line(workspace, monkeypatch):
+    def read(text, parsed):
+        for line, title in enumerate(text.splitlines(), 1):
+            parsed.add_task(line, {"title": title.removeprefix("* TODO ")})
+
+    # The names of formats are fixed on import, so this one borrows a listed name.
+    org = SimpleNamespace(matches=lambda text: text.startswith("* TODO "), read=read)
+    monkeypatch.setitem(sys.modules, "daydraft.sources.formats.todoist", org)
+    workspace.read("life.org", "* TODO Water the plants\n")
+    assert workspace.titles() == ["Water the plants"]

@@ -12,7 +12,7 @@ TICKTICK = (
 )
 
 
-def test_todoist_rows_become_tasks_with_their_sections_and_comments(desk):
+def test_todoist_rows_become_tasks_with_their_sections_and_comments(workspace):
     rows = [
         "meta,view_style=list",
         "section,Kitchen",
@@ -21,11 +21,11 @@ def test_todoist_rows_become_tasks_with_their_sections_and_comments(desk):
         ",,,,,,,,,",
         "task,Buy vinegar,,4,2,,,,None,",
     ]
-    report = desk.read("Home.csv", TODOIST + "\n".join(rows))
-    kettle = desk.task("Descale kettle")
+    report = workspace.read("Home.csv", TODOIST + "\n".join(rows))
+    kettle = workspace.task("Descale kettle")
     has(kettle, priority="high", planned_for="2026-03-25", due="2026-03-31", minutes=20, tags=["home"])
     has(kettle, project="Kitchen", notes="Use vinegar\nRinse twice")
-    has(desk.task("Buy vinegar"), parent=kettle["id"], priority="medium")
+    has(workspace.task("Buy vinegar"), parent=kettle["id"], priority="medium")
     assert (report.files[0].format, report.skipped, report.warnings) == ("todoist", 0, [])
 
 
@@ -45,21 +45,21 @@ def test_todoist_rows_become_tasks_with_their_sections_and_comments(desk):
         ),
     ],
 )
-def test_a_todoist_date_is_an_intention_that_stays_put_when_read_again(desk, date, fields):
-    desk.read("Home.csv", f"{TODOIST}task,Dust,,4,1,{date},Europe/London,,,")
-    desk.now += dt.timedelta(days=9)
-    assert desk.read("Home.csv").unchanged == 1
-    has(desk.task("Dust"), due=None, **fields)
+def test_a_todoist_date_is_an_intention_that_stays_put_when_read_again(workspace, date, fields):
+    workspace.read("Home.csv", f"{TODOIST}task,Dust,,4,1,{date},Europe/London,,,")
+    workspace.now += dt.timedelta(days=9)
+    assert workspace.read("Home.csv").unchanged == 1
+    has(workspace.task("Dust"), due=None, **fields)
 
 
-def test_a_ticktick_all_day_date_is_read_in_its_own_zone(desk):
+def test_a_ticktick_all_day_date_is_read_in_its_own_zone(workspace):
     day = "2026-03-26T16:00:00+0000"
-    desk.read(
+    workspace.read(
         "backup.csv",
         f"{TICKTICK},家,交电费,{day},{day},RRULE:FREQ=MONTHLY;TT_SKIP=HOLIDAY,5,0,Asia/Shanghai,true,1,",
     )
     has(
-        desk.task("交电费"),
+        workspace.task("交电费"),
         due="2026-03-27",
         planned_for=None,
         priority="high",
@@ -68,24 +68,24 @@ def test_a_ticktick_all_day_date_is_read_in_its_own_zone(desk):
     )
 
 
-def test_a_ticktick_span_is_a_fixed_time(desk):
-    desk.read(
+def test_a_ticktick_span_is_a_fixed_time(workspace):
+    workspace.read(
         "backup.csv",
         f"{TICKTICK},,Haircut,2026-03-24 09:00:00,2026-03-24 09:45:00,,1,0,Europe/Berlin,false,1,",
     )
-    has(desk.task("Haircut"), start="2026-03-24T10:00:00+01:00", minutes=45, priority="low")
+    has(workspace.task("Haircut"), start="2026-03-24T10:00:00+01:00", minutes=45, priority="low")
 
 
-def test_a_child_before_its_parent_is_linked_and_a_loop_is_not(desk):
+def test_a_child_before_its_parent_is_linked_and_a_loop_is_not(workspace):
     rows = [",,Child,,,,0,0,,,1,2", ",,Parent,,,,0,0,,,2,", ",,Self,,,,0,0,,,3,3"]
-    desk.read("backup.csv", TICKTICK + "\n".join(rows))
-    has(desk.task("Child"), parent=desk.task("Parent")["id"])
-    has(desk.task("Self"), parent=None)
+    workspace.read("backup.csv", TICKTICK + "\n".join(rows))
+    has(workspace.task("Child"), parent=workspace.task("Parent")["id"])
+    has(workspace.task("Self"), parent=None)
 
 
-def test_ticktick_row_numbers_do_not_name_tasks(desk):
-    desk.read("backup.csv", f"{TICKTICK},,A,,,,0,0,,,1,\n,,B,,,,0,0,,,2,\n,,C,,,,0,0,,,3,")
-    desk.edit("A", minutes_done=5)
-    desk.read("backup.csv", f"{TICKTICK},,B,,,,0,2,,,1,\n,,C,,,,0,-1,,,2,\n,,A,,,,0,0,,,3,")
-    assert [desk.task(title)["status"] for title in "ABC"] == ["todo", "completed", "abandoned"]
-    has(desk.task("A"), minutes_done=5)
+def test_ticktick_row_numbers_do_not_name_tasks(workspace):
+    workspace.read("backup.csv", f"{TICKTICK},,A,,,,0,0,,,1,\n,,B,,,,0,0,,,2,\n,,C,,,,0,0,,,3,")
+    workspace.edit("A", minutes_done=5)
+    workspace.read("backup.csv", f"{TICKTICK},,B,,,,0,2,,,1,\n,,C,,,,0,-1,,,2,\n,,A,,,,0,0,,,3,")
+    assert [workspace.task(title)["status"] for title in "ABC"] == ["todo", "completed", "abandoned"]
+    has(workspace.task("A"), minutes_done=5)

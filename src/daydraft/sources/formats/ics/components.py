@@ -14,20 +14,20 @@ from icalendar.prop import vDuration
 from icalendar.timezone.windows_to_olson import WINDOWS_TO_OLSON
 
 from daydraft.domain.models.values import FIRST_YEAR, LAST_YEAR
-from daydraft.sources.parsing.parsed import Found
-from daydraft.sources.recurrence import HORIZON, stamp
-from daydraft.sources.zones import zone_of
+from daydraft.domain.time.recurrence import HORIZON, parse_stamp
+from daydraft.sources.events import zone_of
+from daydraft.sources.parsing.parsed import ParsedSource
 
 _NAME = re.compile(r"([A-Za-z0-9-]+) *[;:]")
 _OF_A_ZONE = ("DTSTART", "TZOFFSETFROM", "TZOFFSETTO", "RRULE", "RDATE")
 
 
 @dataclass(slots=True)
-class Part:
+class Component:
     name: str
     line: int
     lines: dict[str, list[tuple[int, str]]] = field(default_factory=dict)
-    parts: list["Part"] = field(default_factory=list)
+    parts: list["Component"] = field(default_factory=list)
 
     def values(self, name: str) -> Iterator[tuple[int, Mapping[str, str], str]]:
         for line, text in self.lines.get(name, ()):
@@ -44,9 +44,9 @@ class Part:
         return next((value for _, _, value in self.values(name)), "")
 
 
-def parse(text: str, found: Found) -> list[Part]:
+def parse(text: str, parsed: ParsedSource) -> list[Component]:
     """The calendars in a file; components outside any count as one more."""
-    top = Part("VCALENDAR", 1)
+    top = Component("VCALENDAR", 1)
     stack = [top]
     for line, content in _unfolded(text):
         named = _NAME.match(content)
@@ -54,17 +54,17 @@ def parse(text: str, found: Found) -> list[Part]:
         if name in ("BEGIN", "END"):
             kind = content.partition(":")[2].strip().upper()
             if name == "BEGIN":
-                stack[-1].parts.append(Part(kind, line))
+                stack[-1].parts.append(Component(kind, line))
                 stack.append(stack[-1].parts[-1])
-                found.check_size(line, len(stack[-2].parts) // 2)
+                parsed.check_size(line, len(stack[-2].parts) // 2)
             elif stack[-1] is top or stack.pop().name != kind:
-                raise found.fault(line, f"END:{kind[:40]} does not close what was begun")
+                raise parsed.error(line, f"END:{kind[:40]} does not close what was begun")
         elif name:
             stack[-1].lines.setdefault(name, []).append((line, content))
         elif stack[-1].name in ("VEVENT", "VTODO"):
-            found.warn(line, "stray_line", value=content[:60])
+            parsed.warn(line, "stray_line", value=content[:60])
     if stack[-1] is not top:
-        raise found.fault(stack[-1].line, f"BEGIN:{stack[-1].name[:40]} has no END; the file is cut short")
+        raise parsed.error(stack[-1].line, f"BEGIN:{stack[-1].name[:40]} has no END; the file is cut short")
     return [top, *(part for part in top.parts if part.name == "VCALENDAR")]
 
 
@@ -82,11 +82,11 @@ def _unfolded(text: str) -> Iterator[tuple[int, str]]:
     yield start, "".join(pieces)
 
 
-class Times:
+class TimeReader:
     """Reads times by one calendar's zones."""
 
-    def __init__(self, calendar: Part, found: Found) -> None:
-        self.found = found
+    def __init__(self, calendar: Component, parsed: ParsedSource) -> None:
+        self.parsed = parsed
         self._defined = {part.text("TZID"): part for part in calendar.parts if part.name == "VTIMEZONE"}
         self._zones: dict[str, str | None] = {}
         # Google names a person's calendar by their address.
@@ -94,7 +94,7 @@ class Times:
         named = calendar.text("X-WR-TIMEZONE")
         self._home = self._zone(calendar.line, named) if named else None
 
-    def zone(self, part: Part, name: str) -> str | None:
+    def zone(self, part: Component, name: str) -> str | None:
         """Whose clock a repeat follows. Google writes UTC times and names the calendar's zone apart."""
         for line, parameters, value in part.values(name):
             if value.upper().endswith("Z"):
@@ -102,11 +102,11 @@ class Times:
             return self._zone(line, str(parameters["TZID"])) if "TZID" in parameters else self._home
         return None
 
-    def first(self, part: Part, name: str) -> dt.date | None:
+    def first(self, part: Component, name: str) -> dt.date | None:
         return next((moment for moment, _ in self.listed(part, name)), None)
 
     def listed(
-        self, part: Part, name: str, zone: str | None = None
+        self, part: Component, name: str, zone: str | None = None
     ) -> Iterator[tuple[dt.date, dt.date | None]]:
         """Each time, and its end if it is a period. A time with no zone at all stays on the user's clock."""
         for line, parameters, value in part.values(name):
@@ -119,14 +119,14 @@ class Times:
                 else:
                     yield start, self._moment(line, ends, own) if ends else None
 
-    def duration(self, part: Part) -> dt.timedelta | None:
+    def duration(self, part: Component) -> dt.timedelta | None:
         return next((self._length(line, value) for line, _, value in part.values("DURATION") if value), None)
 
     def _moment(self, line: int, text: str, zone: str | None) -> dt.date:
         try:
-            moment = stamp(text)
+            moment = parse_stamp(text)
         except ValueError:
-            raise self.found.fault(line, f"{text[:40]!r} is not a time such as 20260323T100000") from None
+            raise self.parsed.error(line, f"{text[:40]!r} is not a time such as 20260323T100000") from None
         moment = moment.replace(year=min(max(moment.year, FIRST_YEAR), LAST_YEAR))
         if isinstance(moment, dt.datetime) and not moment.tzinfo and zone:
             return moment.replace(tzinfo=zone_of(zone))
@@ -136,7 +136,7 @@ class Times:
         try:
             length: dt.timedelta = vDuration.from_ical(text.upper())  # type: ignore[no-untyped-call]
         except (ValueError, OverflowError):
-            raise self.found.fault(line, f"{text[:40]!r} is not a duration such as PT1H") from None
+            raise self.parsed.error(line, f"{text[:40]!r} is not a duration such as PT1H") from None
         return max(dt.timedelta(), min(length, HORIZON))
 
     def _zone(self, line: int, name: str) -> str | None:
@@ -149,11 +149,11 @@ class Times:
             candidates += [_definition(self._defined[name])] if name in self._defined else []
             self._zones[name] = next((zone for zone in candidates if zone and zone_of(zone)), None)
             if not self._zones[name]:
-                self.found.warn(line, "zone", value=name)
+                self.parsed.warn(line, "zone", value=name)
         return self._zones[name]
 
 
-def _definition(zone: Part) -> str:
+def _definition(zone: Component) -> str:
     lines = ["BEGIN:VTIMEZONE", "TZID:custom"]
     for part in zone.parts:
         values = [f"{name}:{value}" for name in _OF_A_ZONE for _, _, value in part.values(name)]
