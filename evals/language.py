@@ -19,8 +19,8 @@ from evals.harness import Json, Row, run, share
 
 FOLDER = Path(__file__).parent / "cases" / "language"
 NOW = "2026-03-23T08:30:00"
-UNSEEN = "unseen"
-"""The cases that no rule may be fitted to, so their failures are never listed."""
+HELD_BACK = ("unseen", "check")
+"""The batches that no rule may be fitted to, so their failures are never listed."""
 VERDICTS = ("right", "wrongly_applied", "not_understood")
 WATCHED = ("title", "status", "minutes", "priority", "slot", "date", "start", "due", "progress")
 UNREAD = ("not_understood", "ambiguous")
@@ -175,6 +175,11 @@ class Judgement:
             self.missed.append(what)
 
 
+def describe(case: Json, judgement: Judgement) -> str:
+    """A failure as a line of tests/language/rules/misread.txt."""
+    return f"{case['batch']}.{case['language']} {judgement.verdict}: {case['text']}"
+
+
 def score(case: Json, outputs: Json) -> dict[str, float]:
     verdict = Judgement(case, **outputs).verdict
     return {name: float(name == verdict) for name in VERDICTS}
@@ -195,15 +200,13 @@ def main() -> None:
     sets = defaultdict(list)
     for row in rows:
         sets[f"{row.case['batch']}.{row.case['language']}"].append(row)
-        if options.failures and not row.scores["right"] and row.case["batch"] != UNSEEN:
+        if options.failures and not row.scores["right"] and row.case["batch"] not in HELD_BACK:
             judgement = Judgement(row.case, **row.outputs)
-            print(
-                f"{judgement.verdict}: {row.case['text']} -> {'; '.join(judgement.wrong + judgement.missed)}"
-            )
+            print(f"{describe(row.case, judgement)} -> {'; '.join(judgement.wrong + judgement.missed)}")
     print(f"{'':16}" + "".join(f"{name.replace('_', ' '):20}" for name in VERDICTS))
-    practice = [row for row in rows if row.case["batch"] != UNSEEN]
-    unseen = [row for row in rows if row.case["batch"] == UNSEEN]
-    for name, part in {**sets, "all practice": practice, "all unseen": unseen, "all": rows}.items():
+    practice = [row for row in rows if row.case["batch"] not in HELD_BACK]
+    held_back = [row for row in rows if row.case["batch"] in HELD_BACK]
+    for name, part in {**sets, "all practice": practice, "all held back": held_back, "all": rows}.items():
         if not part:
             continue
         print(f"{name:16}" + "".join(f"{share(part, verdict):20}" for verdict in VERDICTS))

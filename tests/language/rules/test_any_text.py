@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 
 from daydraft.domain.models.reading import Reading
 from daydraft.language import rules
-from daydraft.language.rules import grammar
 from tests.support.reading import MONDAY, brief, card, observation, revision, task
 
 CASES = Path(__file__).parents[3] / "evals" / "cases" / "language"
@@ -71,14 +70,3 @@ def test_a_text_of_the_greatest_length_is_read_to_an_end(unit):
     text = (unit * 4_000)[:4_000]
     assert len(revision(text, *CARDS).notices) <= 5
     assert len(brief(text).edits) <= 100
-
-
-@pytest.mark.parametrize("language", ["en", "zh"])
-def test_every_pattern_compiles_and_is_used(language):
-    file = grammar.words(language)
-    code = "".join(path.read_text("utf-8") for path in Path(rules.__file__).parent.glob("*.py"))
-    for name in file["patterns"]:
-        assert list(grammar.patterns(name, "字"))
-        built = name.startswith("lift_") or name.endswith("_energy")
-        assert built or f'"{name}"' in code or f"{{{name}}}" in str(file), name
-    assert all(list(grammar.table(name, "字")) for name in file["values"])

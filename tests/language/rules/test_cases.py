@@ -10,20 +10,27 @@ from langsmith.utils import get_env_var, tracing_is_enabled
 from daydraft.planner import Planner
 from evals import datasets, harness, language
 
-MISREAD = set((Path(__file__).parent / "misread.txt").read_text(encoding="utf-8").splitlines())
+MISREAD = (Path(__file__).parent / "misread.txt").read_text(encoding="utf-8").splitlines()
 PRACTICE = [
-    path for path in sorted(language.FOLDER.glob("*.txt")) if not path.stem.startswith(language.UNSEEN)
+    path for path in sorted(language.FOLDER.glob("*.txt")) if not path.stem.startswith(language.HELD_BACK)
 ]
 
 
 @pytest.mark.parametrize("path", PRACTICE, ids=lambda path: path.stem)
-def test_the_language_cases_hold_but_for_those_known_to_be_misread(path, tmp_path):
+def test_exactly_the_listed_cases_are_misread(path, tmp_path):
+    """A case that starts to fail must be listed, and one that starts to pass must leave the list."""
     with Planner(tmp_path / "cases.db") as planner:
-        verdicts = [
-            (language.Judgement(case, **language.play(planner, case)).verdict, case["text"])
-            for case in language.load([path])
+        judged = [
+            (case, language.Judgement(case, **language.play(planner, case))) for case in language.load([path])
         ]
-    assert {f"{verdict}: {text}" for verdict, text in verdicts if verdict != "right"} - MISREAD == set()
+    misread = {
+        language.describe(case, judgement) for case, judgement in judged if judgement.verdict != "right"
+    }
+    assert misread == {line for line in MISREAD if line.startswith(f"{path.stem} ")}
+
+
+def test_every_listed_case_is_in_a_file_that_is_played():
+    assert {line.split()[0] for line in MISREAD} <= {path.stem for path in PRACTICE}
 
 
 @pytest.mark.parametrize(

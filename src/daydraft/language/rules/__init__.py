@@ -3,7 +3,7 @@
 from daydraft.domain.models.reading import BriefRequest, Reading, RevisionRequest
 from daydraft.language.rules.fields import read_blocker, read_date, read_minutes, read_repeat, read_task
 from daydraft.language.rules.manual import ManualReading, Sentence, read_manual
-from daydraft.language.rules.reader import read
+from daydraft.language.rules.reader import Reader
 
 __all__ = [
     "ManualReading",
@@ -21,13 +21,13 @@ __all__ = [
 
 
 def read_brief(request: BriefRequest) -> Reading:
-    return read(request.brief, request, "brief")
+    return Reader(request.brief, request, "brief").read()
 
 
 def read_revision(request: RevisionRequest) -> Reading:
-    return read(request.instruction, request, "revision")
+    return Reader(request.instruction, request, "revision").read()
 
 
 def read_observation(request: RevisionRequest) -> Reading:
     """What happened during the day, as well as all that `read_revision` reads."""
-    return read(request.instruction, request, "observation")
+    return Reader(request.instruction, request, "observation").read()

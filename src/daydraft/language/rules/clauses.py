@@ -4,14 +4,14 @@ import re
 from dataclasses import dataclass
 
 from daydraft.domain.text.topics import is_activity, topic_named
-from daydraft.language.rules.cues import parse_order
-from daydraft.language.rules.phrase import Phrase
-from daydraft.language.rules.scene import Scene, is_nameless
-from daydraft.language.rules.targets import resolve, topic_of
-from daydraft.language.rules.tasks import is_mood, take_apart
-from daydraft.language.rules.wishes import limits
+from daydraft.language.rules.intents.commands import parse_command
+from daydraft.language.rules.intents.limits import limits
+from daydraft.language.rules.intents.tasks import is_mood, parse_task
+from daydraft.language.rules.match.resolve import topic_of
+from daydraft.language.rules.state import ParseState, is_nameless
+from daydraft.language.rules.text.phrase import Phrase
 
-_JOINTS = ("stop", "joint_then", "joint_and", "joint_comma")
+_SEPARATORS = ("stop", "separator_then", "separator_and", "separator_comma")
 _BRACKETS = re.compile(r"\([^()\n]{0,200}\)")
 _MAX_LISTED = 200
 
@@ -21,167 +21,146 @@ class Clause:
     whole: Phrase
     start: int
     end: int
-    joint: str
-    """What comes before it: a name from `_JOINTS`."""
+    separator: str
+    """What comes before it: a name from `_SEPARATORS`."""
 
     @property
     def words(self) -> Phrase:
         return self.whole[self.start : self.end]
 
-    @property
-    def asks(self) -> bool:
-        return self.whole.plain[self.end : self.end + 1] == "?"
 
-
-def pieces(text: Phrase, joints: tuple[str, ...] = _JOINTS) -> list[Clause]:
-    """The text cut at every joint, outside brackets and names such as "mum and dad"."""
+def split_clauses(text: Phrase, separators: tuple[str, ...] = _SEPARATORS) -> list[Clause]:
+    """The text cut at every separator, outside brackets and names such as "mum and dad"."""
     whole = {at for found in _BRACKETS.finditer(text.plain) for at in range(*found.span())}
-    whole |= {at for found in text.find_all("a_pair") for at in range(*found.span())}
+    whole |= {at for found in text.find_all("fixed_pair") for at in range(*found.span())}
     numbers = list(text.find_all("list_number")) if text.find("numbered") else []
     cuts = sorted(
         (found.start(), rank, found.end())
-        for rank, name in enumerate(joints)
+        for rank, name in enumerate(separators)
         for found in (*text.find_all(name), *(numbers if name == "stop" else ()))
         if found.start() not in whole
     )
     clauses, at, rank_before = [], 0, 0
     for start, rank, end in [*cuts, (len(text.plain), 0, 0)]:
         if start > at and text[at:start]:
-            clauses.append(Clause(text, at, start, joints[rank_before]))
+            clauses.append(Clause(text, at, start, separators[rank_before]))
             rank_before = rank
         at, rank_before = max(at, end), min(rank, rank_before)
     return clauses
 
 
-def clauses(text: Phrase, scene: Scene, most: int) -> tuple[list[Clause], Phrase]:
+def clauses(text: Phrase, state: ParseState, most: int) -> tuple[list[Clause], Phrase]:
     """The first `most` pieces, with those that belong together joined again, and the text beyond them."""
     joined: list[Clause] = []
-    parts = pieces(text)
+    parts = split_clauses(text)
     parts, beyond = parts[:most], text[parts[most].start :] if parts[most:] else Phrase()
-    names = [_is_name(part.words, scene) for part in parts]
+    names = [_is_name(part.words, state) for part in parts]
     waiting = False
     for at, part in enumerate(parts):
-        last = (
-            joined[-1]
-            if joined and part.joint != "stop" and part.end - joined[-1].start < _MAX_LISTED
-            else None
-        )
-        ahead = names[at] and _leads_on(parts, names, at, scene, first=last is None)
-        if last and (waiting or (not ahead and _continues(last, part, names[at], scene))):
+        near = joined and part.separator != "stop" and part.end - joined[-1].start < _MAX_LISTED
+        last = joined[-1] if near else None
+        ahead = names[at] and _starts_list(parts, names, at, state, first=last is None)
+        if last and (waiting or (not ahead and _continues(last, part, names[at], state))):
             last.end = part.end
         else:
             joined.append(part)
-        waiting = ahead or _is_opening(joined[-1], parts[at + 1 : at + 2], scene)
+        waiting = ahead or _needs_next(joined[-1], parts[at + 1 : at + 2], state)
     return joined, beyond
 
 
-def _is_name(words: Phrase, scene: Scene) -> bool:
+def _is_name(words: Phrase, state: ParseState) -> bool:
     """Whether the words only name known things, as the items of a list do."""
-    if not scene.items or words.marks or words.find("already"):
+    if not state.targets or words.times or words.find("already"):
         return False
-    order = parse_order(words, scene)
-    return not order and not is_nameless(order.words) and bool(scene.find(order.words).items)
+    command = parse_command(words, state)
+    return not command and not is_nameless(command.words) and bool(state.find(command.words).targets)
 
 
-def _leads_on(parts: list[Clause], names: list[bool], at: int, scene: Scene, *, first: bool) -> bool:
-    """Whether a name starts a list whose order comes at its end: "2, 3 and 4 can wait"."""
+def _starts_list(parts: list[Clause], names: list[bool], at: int, state: ParseState, *, first: bool) -> bool:
+    """Whether a name starts a list whose command comes at its end: "2, 3 and 4 can wait"."""
     end = next((n for n in range(at + 1, min(at + 12, len(parts))) if not names[n]), None)
-    if end is None or any(part.joint in ("stop", "joint_then") for part in parts[at + 1 : end + 1]):
+    if end is None or any(part.separator in ("stop", "separator_then") for part in parts[at + 1 : end + 1]):
         return False
     final = parts[end].words
-    if final.starts("order_verb") or not (parts[end].joint == "joint_and" or final.find("every")):
+    if final.starts("command_verb") or not (parts[end].separator == "separator_and" or final.find("every")):
         return False
-    order = parse_order(final, scene)
-    if not (order or final.find("already")) or not (
-        is_nameless(order.words) or scene.find(order.words).items
-    ):
+    command = parse_command(final, state)
+    named = is_nameless(command.words) or state.find(command.words).targets
+    if not (command or final.find("already")) or not named:
         return False
-    return first or parts[at].joint != "joint_and" or names[at - 1]
+    return first or parts[at].separator != "separator_and" or names[at - 1]
 
 
-def _is_opening(clause: Clause, following: list[Clause], scene: Scene) -> bool:
+def _needs_next(clause: Clause, following: list[Clause], state: ParseState) -> bool:
     """Whether the words wait for the next piece: "tomorrow, ...", "remind me, ...", "instead of X, ..."."""
-    if not following or following[0].joint not in ("joint_comma", "joint_and"):
+    if not following or following[0].separator not in ("separator_comma", "separator_and"):
         return False
     words, after = clause.words, following[0].words
-    if words.find("half_said") and not words.find("said_in_full"):
+    if words.find("unfinished") and not words.find("finished_after_all"):
         return True
-    if following[0].joint == "joint_and":
-        wanted = take_apart(words, scene.situation)
-        return bool(wanted.words.find("leans_forward") and after.starts("verb") and not wanted.when)
-    wanted = take_apart(words, scene.situation)
-    if wanted.words or words.equals("shrug") or limits(words, scene.situation.settings.day_start):
+    if following[0].separator == "separator_and":
+        task = parse_task(words, state.request)
+        return bool(task.words.find("needs_next") and after.starts("verb") and not task.when)
+    task = parse_task(words, state.request)
+    if task.words or words.equals("small_talk") or limits(words, state.request.settings.day_start):
         return False
-    spaced = clause.whole.plain[clause.end] == " "
-    leads = clause.joint in ("stop", "joint_then") or (
-        spaced and not wanted.when.minutes and not scene.revising
-    )
-    return bool(wanted.lead and not wanted.when) or (leads and not (wanted.lead and clause.start))
+    spaced = clause.whole.plain[clause.end] == " " and not task.when.minutes and not state.revising
+    leads = clause.separator in ("stop", "separator_then") or spaced
+    return bool(task.lead and not task.when) or (leads and not (task.lead and clause.start))
 
 
-def _continues(last: Clause, part: Clause, is_name: bool, scene: Scene) -> bool:
+def _continues(last: Clause, part: Clause, is_name: bool, state: ParseState) -> bool:
     before, words = last.words, part.words
     # A time may be cut by its own comma: "at 10, tonight".
-    if (
-        before.cells[-1] in before.marks
-        and words.marks
-        and not words.without("any_time")
-        and not any(m.minutes for m in words.marks)
-    ):
-        return part.joint == "joint_comma" and not parse_order(before, scene).cues & {"skip", "negated"}
-    if words.find("excepting") or (words.find("the_others") and before.find("half_said")):
+    only_time = words.times and not words.without("any_time") and not any(t.minutes for t in words.times)
+    if only_time and before.cells[-1] in before.times:
+        return part.separator == "separator_comma" and not parse_command(before, state).cues & {
+            "skip",
+            "negated",
+        }
+    if words.find("excepting") or (words.find("the_others") and before.find("unfinished")):
         return True
-    if part.joint == "joint_then":
+    if part.separator == "separator_then":
         return is_name and bool(part.whole[last.end : part.start].find("listed_too"))
-    led = parse_order(before, scene)
-    if led.cues - {"first"} or (scene.revising and led):
-        listed = part.joint == "joint_and" or before.starts("order_verb") or words.find("listed_too")
-        doing = words.find("own_order") and not part.whole[last.end : part.start + 1].find("listed_too")
+    led = parse_command(before, state)
+    if led.cues - {"first"} or (state.revising and led):
+        listed = (
+            part.separator == "separator_and" or before.starts("command_verb") or words.find("listed_too")
+        )
+        doing = words.find("own_command") and not part.whole[last.end : part.start + 1].find("listed_too")
         named = is_name or topic_named(topic_of(words))
-        if named and (led.cues & {"skip", "drop"} or scene.find(led.words).items):
-            return bool(listed and not doing and not words.starts("order_verb"))
-    if is_name and scene.mode == "observation" and part.joint == "joint_and" and not words.find("past"):
-        return True
-    is_edit = bool(led.cues) and not is_nameless(led.words) and scene.find(led.words).sure
-    return (not is_edit or part.joint == "joint_and") and _same_task(before, part, scene, led=is_edit)
+        if named and (led.cues & {"skip", "drop"} or state.find(led.words).targets):
+            return bool(listed and not doing and not words.starts("command_verb"))
+    is_edit = bool(led.cues) and not is_nameless(led.words) and state.find(led.words).sure
+    return (not is_edit or part.separator == "separator_and") and _same_task(before, part, state, led=is_edit)
 
 
-def _same_task(before: Phrase, part: Clause, scene: Scene, *, led: bool) -> bool:
+def _same_task(before: Phrase, part: Clause, state: ParseState, *, led: bool) -> bool:
     """Tells "buy eggs, milk and bread", which is one task, from "gym, groceries and call Mum".
 
-    `led`: the words before are an order to a card.
+    `led`: the words before are a command about a card.
     """
-    first, second = take_apart(before, scene.situation), take_apart(part.words, scene.situation)
-    head, words = first.words.opened(), second.words.opened()
-    by_and = part.joint == "joint_and"
+    first, second = parse_task(before, state.request), parse_task(part.words, state.request)
+    head, words = first.words.as_words(), second.words.as_words()
+    by_and = part.separator == "separator_and"
     if not words or not head or second.lead not in (None, "intends") or is_mood(words):
         return False
-    order = parse_order(part.words, scene)
-    if "skip" in order.cues or (
-        order and scene.find(order.words).items and (order.cues or order.priority or led)
-    ):
+    command = parse_command(part.words, state)
+    is_edit = command and (command.cues or command.priority or led) and state.find(command.words).targets
+    if "skip" in command.cues or is_edit:
         return False
-    if limits(part.words, scene.situation.settings.day_start) or (first.when and second.when):
+    if limits(part.words, state.request.settings.day_start) or (first.when and second.when):
         return False
     listing = bool(head.find("listing"))
-    if words.equals("shrug") or words.equals("retract"):
-        return False
     if words.find("starts_with_verb") and not (listing and words.equals("also_a_thing")):
-        return by_and and bool(words.find("leans_back")) and bool(words.without("filler"))
+        return by_and and bool(words.find("needs_previous")) and bool(words.without("filler"))
     if second.lead or words.find("subject") or (second.when and not by_and):
-        return False
-    if second.priority and part.words.find("statement"):
         return False
     if by_and and not (head.starts("verb") or is_activity(head.text) or head.find("statement") or first.when):
         return True
     if words.find("statement") or (words.starts("errand") and not (first.lead == "reminder" and by_and)):
         return False
-    if not head.starts("verb") and resolve(words, scene.items, loose=False).sure:
-        return False
     if by_and:
         return listing or bool(head.starts("verb")) or not is_activity(words.text)
-    return (
-        (listing or first.asked)
-        and len(words.plain.split(" and ")[0].split()) <= 3
-        and not words.find("has_verb")
-    )
+    short = len(words.plain.split(" and ")[0].split()) <= 3
+    return (listing or first.explicit) and short and not words.find("has_verb")

@@ -6,66 +6,60 @@ import re
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.reading import Edit, ReaderInput
 from daydraft.domain.models.values import Language
-from daydraft.language.rules import grammar
-from daydraft.language.rules.clauses import pieces
-from daydraft.language.rules.marks import Mark
-from daydraft.language.rules.phrase import Phrase
-from daydraft.language.rules.tasks import as_title, fields_of, take_apart
+from daydraft.language.rules import patterns
+from daydraft.language.rules.clauses import split_clauses
+from daydraft.language.rules.intents.tasks import as_title, fields_of, parse_task
+from daydraft.language.rules.text import say
+from daydraft.language.rules.text.characters import fold
+from daydraft.language.rules.text.phrase import Phrase
+from daydraft.language.rules.time.expressions import TimeExpr
 
 
-def read_task(text: str, situation: ReaderInput) -> Edit:
+def read_task(text: str, request: ReaderInput) -> Edit:
     """Always one task, whatever the text: the user has said that it is one."""
-    whole = Phrase.read(text, situation.today)[:]
-    parts = pieces(whole, ("stop", "joint_comma"))
-    details = [take_apart(part.words, situation) for part in parts]
+    whole = Phrase.read(text, request.today)[:]
+    parts = split_clauses(whole, ("stop", "separator_comma"))
     # "Takes about an hour" and "it's urgent" describe the task, and are no part of its title.
-    asides = [
-        (p, d)
-        for p, d in zip(parts, details, strict=True)
-        if (d.when or d.priority) and not d.words.without("filler")
-    ]
-    wanted = take_apart(whole, situation)
+    details = [(part, parse_task(part.words, request)) for part in parts]
+    asides = [(part, d) for part, d in details if (d.when or d.priority) and not d.words.without("filler")]
+    task = parse_task(whole, request)
     if len(asides) < len(parts):
-        wanted.words = take_apart(whole.cut((part.start, part.end) for part, _ in asides), situation).words
-    title = wanted.title or as_title(whole) or text.strip()
-    if (named := whole.opened().find("part_of_name")) and wanted.words and wanted.when.slot:
-        title = as_title(Phrase.literal(whole.opened().text[: named.end()] + wanted.words.text))
+        task.words = parse_task(whole.cut((part.start, part.end) for part, _ in asides), request).words
+    title = task.title or as_title(whole) or text.strip()
+    if (named := whole.as_words().find("part_of_name")) and task.words and task.when.slot:
+        title = as_title(whole.as_words().text[: named.end()] + task.words.text)
     if not title:
         raise DaydraftError("invalid_input", "a task needs a title")
-    priority = wanted.priority or next((detail.priority for _, detail in asides if detail.priority), None)
-    return Edit(
-        op="add", title=title, priority=priority, tags=wanted.tags, **fields_of(wanted.when, situation)
-    )
+    priority = task.priority or next((detail.priority for _, detail in asides if detail.priority), None)
+    return Edit(op="add", title=title, priority=priority, tags=task.tags, **fields_of(task.when, request))
 
 
 def read_date(text: str, today: dt.date) -> dt.date | None:
-    mark = _alone(text, today) or _alone(f"on {text}", today)
-    return mark.date if mark and not mark.hour else None
+    expr = _only_time(text, today) or _only_time(f"on {text}", today)
+    return expr.date if expr and not expr.hour else None
 
 
 def read_minutes(text: str) -> int | None:
-    if found := re.fullmatch(r"(?:(\d\d?):(?=[0-5]\d$))?(\d{1,6})", grammar.fold(text).strip(), re.ASCII):
+    if found := re.fullmatch(r"(?:(\d\d?):(?=[0-5]\d$))?(\d{1,6})", fold(text).strip(), re.ASCII):
         return int(found[1] or 0) * 60 + int(found[2])
-    mark = _alone(text, dt.date.min)
-    return mark.minutes if mark else None
+    expr = _only_time(text, dt.date.min)
+    return expr.minutes if expr else None
 
 
 def read_repeat(text: str) -> str | None:
-    marks = (_alone(phrase, dt.date(2000, 1, 1)) for phrase in (text, f"every {text}", f"每{text}"))
-    return next((mark.rule for mark in marks if mark and mark.rule), None)
+    times = (_only_time(phrase, dt.date(2000, 1, 1)) for phrase in (text, f"every {text}", f"每{text}"))
+    return next((expr.rule for expr in times if expr and expr.rule), None)
 
 
 def read_blocker(reason: str, language: Language) -> str:
     """The title of a step that removes a blocker."""
-    words = Phrase.literal(" ".join(reason.split()))[:].peel("cause")
-    for pattern, step in grammar.table("blocker_step", words.plain[:200]):
+    words = Phrase.literal(" ".join(reason.split()))[:].strip_all("cause")
+    for pattern, step in patterns.table("blocker_step", words.plain[:200]):
         if len(words.plain) <= 200 and (found := pattern.fullmatch(words.plain)):
-            return as_title(
-                Phrase.literal(grammar.say(language, f"step.{step}", what=words.group(found, "what").text))
-            )
-    return as_title(Phrase.literal(grammar.say(language, "step.other", what=words.text or reason.strip())))
+            return as_title(say(language, f"step.{step}", what=words.group(found, "what").text))
+    return as_title(say(language, "step.other", what=words.text or reason.strip()))
 
 
-def _alone(text: str, today: dt.date) -> Mark | None:
+def _only_time(text: str, today: dt.date) -> TimeExpr | None:
     phrase = Phrase.read(text, today)
-    return phrase.marks[0] if len(phrase.marks) == 1 and not phrase.without("any_time") else None
+    return phrase.times[0] if len(phrase.times) == 1 and not phrase.without("any_time") else None

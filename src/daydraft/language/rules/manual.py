@@ -12,12 +12,13 @@ from daydraft.domain.models.settings import Settings
 from daydraft.domain.models.values import Language, Slot
 from daydraft.domain.text import messages
 from daydraft.domain.text.topics import is_activity, topic_named
-from daydraft.language.rules.clauses import pieces
-from daydraft.language.rules.grammar import say
-from daydraft.language.rules.phrase import Phrase
-from daydraft.language.rules.tasks import as_title, is_mood
-from daydraft.language.rules.when import SLOTS, span_of, time_of
-from daydraft.language.rules.wishes import emphasis, energy_of, limits, other_slot, topics_in
+from daydraft.language.rules.clauses import split_clauses
+from daydraft.language.rules.intents.limits import emphasis, energy_of, limits, other_slot, topics_in
+from daydraft.language.rules.intents.tasks import as_title, is_mood
+from daydraft.language.rules.text import say
+from daydraft.language.rules.text.phrase import Phrase
+from daydraft.language.rules.time.expressions import TimeExpr
+from daydraft.language.rules.time.when import SLOTS, span_of, time_of
 
 _WEEK = frozenset(range(7))
 _DAY_START: dt.time = Settings.model_fields["day_start"].default
@@ -38,7 +39,7 @@ class ManualReading(BaseModel):
 
 
 @dataclass(frozen=True)
-class _Rule:
+class _ManualRule:
     days: frozenset[int]
     fields: dict[str, Any]
 
@@ -49,9 +50,7 @@ def read_manual(text: str, date: dt.date) -> ManualReading:
     sentences = []
     for sentence, rules in _parse(text):
         language = messages.language_of(sentence) or "en"
-        meaning = as_title(
-            Phrase.literal(say(language, "semicolon").join(_meaning(rule, language) for rule in rules))
-        )
+        meaning = as_title(say(language, "semicolon").join(_meaning(rule, language) for rule in rules))
         sentences.append(Sentence(text=sentence, understood=bool(rules), meaning=meaning))
         # A rule for some days overrides one for every day, wherever it stands.
         for rule in (rule for rule in rules if date.weekday() in rule.days):
@@ -69,26 +68,30 @@ def read_manual(text: str, date: dt.date) -> ManualReading:
 
 
 @lru_cache(maxsize=32)
-def _parse(text: str) -> list[tuple[str, list[_Rule]]]:
+def _parse(text: str) -> list[tuple[str, list[_ManualRule]]]:
     sentences = []
-    for part in pieces(Phrase.literal(text), ("stop",)):
-        words = part.words.peel("bullet")
+    for part in split_clauses(Phrase.literal(text), ("stop",)):
+        words = part.words.strip_all("bullet")
         if words and not words.plain.startswith("#"):
             rules = _rules(Phrase.read(words.text, _ANY_DAY)[:]) if len(words.plain) <= _MAX_SENTENCE else []
             sentences.append((words.text, rules))
     return sentences
 
 
-def _rules(sentence: Phrase) -> list[_Rule]:
+def _rules(sentence: Phrase) -> list[_ManualRule]:
     """All of a sentence or none of it: half a rule may mean the opposite of the whole."""
     if sentence.find("exception"):
         return []
-    for joints in (("joint_then", "joint_and", "joint_comma"), ("joint_then", "joint_comma"), ("stop",)):
-        rules: list[_Rule] = []
+    for separators in (
+        ("separator_then", "separator_and", "separator_comma"),
+        ("separator_then", "separator_comma"),
+        ("stop",),
+    ):
+        rules: list[_ManualRule] = []
         days = _WEEK
-        for part in pieces(sentence, joints):
-            days = frozenset(day for mark in part.words.marks for day in mark.weekdays) or days
-            words = part.words.peel("opener")
+        for part in split_clauses(sentence, separators):
+            days = frozenset(day for expr in part.words.times for day in expr.weekdays) or days
+            words = part.words.strip_all("opener")
             if not words.without("any_day"):
                 continue
             rule = _rule(words, days)
@@ -101,84 +104,76 @@ def _rules(sentence: Phrase) -> list[_Rule]:
     return []
 
 
-def _rule(clause: Phrase, days: frozenset[int]) -> _Rule | None:
-    if any(
-        mark.kind in ("DATE", "REPEAT") and not _is_routine(mark.rule, mark.weekdays) for mark in clause.marks
-    ):
+def _rule(clause: Phrase, days: frozenset[int]) -> _ManualRule | None:
+    if not all(_is_weekly(expr) for expr in clause.times if expr.kind in ("DATE", "REPEAT")):
         return None
     words = clause.without("any_day")
     if fields := limits(words, _DAY_START):
-        return _Rule(days, fields)
-    if words.find("lighter") or (days != _WEEK and energy_of(words) == "low" and not words.marks):
-        return _Rule(days, {"energy": "low"})
+        return _ManualRule(days, fields)
+    if words.find("lighter") or (days != _WEEK and energy_of(words) == "low" and not words.times):
+        return _ManualRule(days, {"energy": "low"})
     slot = _slot(clause)
     never = bool(words.find("never"))
-    if any(mark.minutes or not (slot or mark.kind in ("DATE", "REPEAT")) for mark in clause.marks):
+    if any(expr.minutes or not (slot or expr.kind in ("DATE", "REPEAT")) for expr in clause.times):
         return None
     if not slot and not never and days != _WEEK and clause.find("only_then") and not clause.find("only_this"):
-        wanted = topics_in(words.without("habit"))
-        return _Rule(_WEEK - days, {"avoid": wanted}) if wanted else None
+        topics = topics_in(words.without("habit"))
+        return _ManualRule(_WEEK - days, {"avoid": topics}) if topics else None
     if not slot and not never:
         fields = emphasis(words)
-        return _Rule(days, fields) if fields else None
+        return _ManualRule(days, fields) if fields else None
     rest = words.without("never", "any_time", "habit")
-    wanted = topics_in(rest)
+    topics = topics_in(rest)
     if slot and rest.find("peak") and not topic_named(rest.plain) and not never:
         usual = say(messages.language_of(clause.text) or "en", "topic.deep_work")
-        wanted = topics_in(rest.without("peak")) if rest.without("peak") else (usual,)
-        wanted = wanted if all(map(topic_named, wanted)) else ()
-    if not wanted or clause.find("double_negative"):
+        topics = topics_in(rest.without("peak")) if rest.without("peak") else (usual,)
+        topics = topics if all(map(topic_named, topics)) else ()
+    if not topics or clause.find("double_negative"):
         return None
-    if not all(map(topic_named, wanted)):
-        is_rule = not never or words.find("bans") or all(map(is_activity, wanted))
+    if not all(map(topic_named, topics)):
+        is_rule = not never or words.find("bans") or all(map(is_activity, topics))
         if not is_rule or rest.find("statement") or is_mood(rest):
             return None
     if slot:
-        return _Rule(days, {"slots": dict.fromkeys(wanted, other_slot(slot) if never else slot)})
-    return _Rule(days, {"avoid": wanted})
+        return _ManualRule(days, {"slots": dict.fromkeys(topics, other_slot(slot) if never else slot)})
+    return _ManualRule(days, {"avoid": topics})
 
 
-def _is_routine(rule: str | None, weekdays: tuple[int, ...]) -> bool:
-    return rule == "FREQ=DAILY" or (
-        bool(weekdays) and "INTERVAL" not in (rule or "") and "MONTH" not in (rule or "")
-    )
+def _is_weekly(expr: TimeExpr) -> bool:
+    rule = expr.rule or ""
+    return rule == "FREQ=DAILY" or (bool(expr.weekdays) and "INTERVAL" not in rule and "MONTH" not in rule)
 
 
 def _slot(clause: Phrase) -> Slot | None:
     """The one slot that a clause speaks of. "Before 11" is the morning and "after 6" the evening."""
-    slots = {SLOTS[mark.part] for mark in clause.marks if mark.part}
-    for mark in clause.marks:
-        if (
-            mark.hour
-            and not slots
-            and (mark.end or clause.find("before_clock") or clause.find("after_clock"))
-        ):
-            time = span_of(mark)[0] if mark.end else time_of(mark.hour)
+    slots = {SLOTS[expr.part] for expr in clause.times if expr.part}
+    bounded = clause.find("before_clock") or clause.find("after_clock")
+    for expr in clause.times:
+        if expr.hour and not slots and (expr.end or bounded):
+            time = span_of(expr)[0] if expr.end else time_of(expr.hour)
             hour = time.hour - bool(clause.find("before_clock") and not time.minute)
             slots.add("morning" if hour < 12 else "afternoon" if hour < 18 else "evening")
     return slots.pop() if len(slots) == 1 and "anytime" not in slots else None
 
 
-def _meaning(rule: _Rule, language: Language) -> str:
+def _meaning(rule: _ManualRule, language: Language) -> str:
+    def meaning(key: str, **values: object) -> str:
+        return say(language, f"meaning.{key}", **values)
+
     separator = say(language, "separator")
     parts = []
     for name, value in rule.fields.items():
         if name == "slots":
-            parts += [
-                say(language, "meaning.slot", topic=t, slot=say(language, f"slot.{s}"))
-                for t, s in value.items()
-            ]
+            parts += [meaning("slot", topic=t, slot=say(language, f"slot.{s}")) for t, s in value.items()]
         elif name == "busy":
-            parts += [
-                say(language, "meaning.busy", start=f"{b.start:%H:%M}", end=f"{b.end:%H:%M}") for b in value
-            ]
+            parts += [meaning("busy", start=f"{b.start:%H:%M}", end=f"{b.end:%H:%M}") for b in value]
         elif isinstance(value, tuple):
-            parts.append(say(language, f"meaning.{name}", topic=separator.join(value)))
+            parts.append(meaning(name, topic=separator.join(value)))
         else:
             shown = f"{value:%H:%M}" if isinstance(value, dt.time) else value
             shown = messages.duration(language, value) if name == "max_minutes" else shown
-            parts.append(say(language, f"meaning.{name}", value=shown))
+            parts.append(meaning(name, value=shown))
     if rule.days == _WEEK:
         return separator.join(parts)
     days = separator.join(messages.say.entry(language, "day.weekdays")[day] for day in sorted(rule.days))
-    return say(language, "meaning.on_days", days=days, meaning=separator.join(parts))
+    return meaning("on_days", days=days, meaning=separator.join(parts))

@@ -1,0 +1,1 @@
+"""Finds the cards and tasks that words refer to."""
