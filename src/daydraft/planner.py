@@ -23,14 +23,14 @@ from daydraft.domain.time.clock import date_of
 from daydraft.graph.planner import graph
 from daydraft.language.model import ModelClient, connect
 from daydraft.nodes.services import Services
-from daydraft.services.scope import Scope
+from daydraft.services import Library
 from daydraft.sources.sync import links
 from daydraft.state.actions import ACTIONS
 from daydraft.state.ids import session_for, thread_of, usable_id
 from daydraft.state.memory import fold
 from daydraft.state.result import Result, TurnError
 from daydraft.state.turn import Turn
-from daydraft.store import Records, Store, checkpoints
+from daydraft.store import Records, Store, changelog, checkpoints
 from daydraft.store.checkpoints import TurnCheckpointer
 from daydraft.store.faults import damaged
 from daydraft.store.journal import DraftRow, Journal, expire_drafts
@@ -100,10 +100,12 @@ class Planner:
         user, request_id = checked.user_id or self.user, checked.request_id or str(uuid.uuid4())
         filled: Json = {"user_id": user, "request_id": request_id, "now": checked.now or self.now()}
         try:
-            session = checked.planner_session_id or self._session_for(checked, **filled)
-            filled["planner_session_id"] = session
             with traced(self.config.tracing):
-                return self._run(checked.model_copy(update=filled), user, thread_of(user, session), on_node)
+                if checked.action == "undo":
+                    return self._undo(checked.model_copy(update=filled), user, request_id, on_node)
+                session = checked.planner_session_id or self._session_for(checked, **filled)
+                filled["planner_session_id"] = session
+                return self._run(checked.model_copy(update=filled), user, session, on_node)
         except DaydraftError as error:
             return self._refusal(dict(checked) | filled, error)
 
@@ -131,12 +133,61 @@ class Planner:
             )
         return session
 
-    def _run(self, turn: Turn, user: str, thread: str, on_node: Callable[[str], None] | None) -> Result:
-        read_only = ACTIONS[turn.action].read_only
-        with nullcontext() if read_only else self.store.locked(thread):
+    def _undo(self, turn: Turn, user: str, request_id: str, on_node: Callable[[str], None] | None) -> Result:
+        """Take back the user's latest change. A turn is undone in its draft, and anything else in the store.
+
+        A turn that names a draft or a day leaves other drafts alone, and what came before the draft opened.
+        """
+        with self.store.reading(user) as records:
+            journal = Journal(records)
+            session = turn.planner_session_id or journal.session_that_applied(request_id, turn.date)
+            is_named = bool(session or turn.date)
+            session = session or _current(records, turn.date, turn.now or self.now())
+            thread = thread_of(user, session) if session and is_named else None
+            entry, earlier = changelog.latest(records, thread), changelog.of_request(records, request_id)
+            row = journal.draft(thread or (entry and entry.thread_id) or "")
+        is_retry = earlier is not None and earlier.thread_id is None and earlier.action is None
+        if is_named and (row is None or row.user_id != user):
+            raise DaydraftError("session_not_found", "There is no such draft. Plan the day first.")
+        if not is_retry:
+            is_turn = entry is not None and entry.action == changelog.TURN
+            if row and row.serial and (is_turn or row.inline or earlier):
+                return self._run(turn, user, row.session_id, on_node)
+            if entry is None and session:
+                return self._run(turn, user, session, on_node)
+        show = turn.model_copy(update={"action": "show"})
+        must_check = turn.expected_revision is not None and not is_retry
+        if session and must_check and (refused := self._run(show, user, session)).error:
+            return refused
+        history = Library(self.store, user, turn.now).history
+        said = earlier.subject if earlier and is_retry else None
+        if entry and not is_retry:
+            said = history.undo(entry, thread, request_id, turn.language)
+        show.expected_revision = None
+        result = self._run(show, user, session, on_node) if session else Result(request_id=request_id)
+        if said is None or (entry and entry.action == changelog.OPEN and not is_retry):
+            result.warnings.insert(
+                0, Notice(code="nothing_to_undo", message=said or history.nothing_to_undo())
+            )
+        else:
+            result.reply, result.repeated = said, is_retry
+        return result
+
+    def _run(
+        self, turn: Turn, user: str, session: str, on_node: Callable[[str], None] | None = None
+    ) -> Result:
+        turn, thread = turn.model_copy(update={"planner_session_id": session}), thread_of(user, session)
+        with nullcontext() if ACTIONS[turn.action].read_only else self.store.locked(thread):
             row, checkpointer = self._load(turn, user, thread)
             notices = [] if row and row.inline else self._refresh_links(turn, user)
-            result = _invoke(turn, replace(self._services, checkpointer=checkpointer), on_node)
+            services = replace(self._services, checkpointer=checkpointer)
+            result = _invoke(turn, services, on_node)
+            if result.error and result.error.code == "conflict" and not _asks_a_model(turn, services):
+                # A task changed under the turn. Running it again costs nothing, and sees the change.
+                result = _invoke(turn, services, on_node)
+        if row and not (row.inline or result.can_undo):
+            with self.store.reading(user) as records:
+                result.can_undo = changelog.latest(records, thread) is not None
         if row is None and not result.error:
             self._expire_drafts()
         result.warnings += notices
@@ -155,6 +206,11 @@ class Planner:
                 if not (pending := records.document("pending", thread)):
                     raise damaged("this draft")
                 checkpointer.values |= pending | {"memory": fold(memory, pending["memory"])}
+            memory = checkpointer.values.get("memory", {})
+            if turn.action == "undo" and len(memory.get("undo", ())) == 1:
+                # The draft keeps only its last few steps, so that its checkpoint stays small.
+                steps = [*Journal(records).earlier_undo_steps(thread), *memory["undo"]]
+                checkpointer.values["memory"] = memory | {"undo": steps}
         return row, checkpointer
 
     def _expire_drafts(self) -> None:
@@ -168,7 +224,7 @@ class Planner:
     def _refresh_links(self, turn: Turn, user: str) -> list[Notice]:
         if turn.action != "plan" or turn.context is not None:
             return []
-        language = turn.language or Scope(self.store, user).language(turn.text)
+        language = turn.language or Library(self.store, user).language(turn.text)
         return links.refresh(self.store, user, now=turn.now or self.now(), language=language)
 
     def _refusal(self, turn: object, error: DaydraftError) -> Result:
@@ -186,6 +242,10 @@ class Planner:
 
 def _current(records: Records, date: dt.date | None, now: dt.datetime) -> str | None:
     return Journal(records).current_session(date or date_of(now, records.profile(Settings)))
+
+
+def _asks_a_model(turn: Turn, services: Services) -> bool:
+    return services.model is not None and ACTIONS[turn.action].node not in ("decide", "observe")
 
 
 def _invoke(turn: Turn, services: Services, on_node: Callable[[str], None] | None) -> Result:

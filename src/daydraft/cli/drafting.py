@@ -120,7 +120,7 @@ def _split_off_day(arguments: list[str]) -> tuple[list[str], str]:
 
 
 def undo(date: DateOption = None, session: SessionOption = None) -> None:
-    """Take back the last change to the draft, and what it did to your tasks."""
+    """Take back your last change: a turn, an edit, an import, a setting. Repeat to go further back."""
     with open_session(session, date, follow=True) as turns:
         turns.finish(turns.send("undo"), "changes")
 

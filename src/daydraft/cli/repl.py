@@ -74,7 +74,7 @@ def _answer(turns: DraftSession, line: str, last: Result) -> Result:
     action, fields, view = parse_line(line)
     result = turns.send(action, **fields)
     turns.show(result, view)
-    return last if result.error else result
+    return last if result.error or not result.date else result
 
 
 def parse_line(line: str) -> tuple[Action, Json, View]:

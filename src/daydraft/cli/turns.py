@@ -10,9 +10,10 @@ import typer
 from rich.console import RenderableType
 
 from daydraft.cli import flags
-from daydraft.cli.common import exit_code, library_on, open_planner, out, print_error, print_json
+from daydraft.cli.common import exit_code, library_on, open_planner, out, plain, print_error, print_json
 from daydraft.cli.options import options
 from daydraft.cli.views import day, draft
+from daydraft.cli.views.layout import Row
 from daydraft.domain.models.values import Json
 from daydraft.state.actions import Action
 from daydraft.state.result import Result
@@ -38,6 +39,7 @@ class DraftSession:
         self.session = session
         self.at_prompt = False
         self._remembers = session is None
+        self._is_named = bool(session or date)
         self._last_shown = self._load_last_shown()
         self.date = (
             flags.date(date, self.fmt) if date else self._last_shown if follow and not session else None
@@ -61,7 +63,11 @@ class DraftSession:
 
     def send(self, action: Action, **fields: object) -> Result:
         turn: Json = {"action": action, "planner_session_id": self.session, **fields}
-        result = self.planner.turn({**turn, "date": self.date and self.date.isoformat()})
+        date = self.date and self.date.isoformat()
+        if action == "undo" and not self._is_named:
+            # The last change may have been made anywhere.
+            turn["planner_session_id"] = date = None
+        result = self.planner.turn({**turn, "date": date})
         if not result.error and result.date and self._remembers:
             self._save_last_shown(result.date)
         return result
@@ -104,6 +110,9 @@ class DraftSession:
         if view == "why" and result.explanation:
             yield from draft.explanation(result.explanation, self.fmt)
             return
+        if result.date is None:
+            yield from (plain(text) for text in (result.reply, *(w.message for w in result.warnings)) if text)
+            return
         full = view in ("draft", "left_out")
         if view == "day":
             yield from day.checklist(result, self.fmt)
@@ -111,9 +120,10 @@ class DraftSession:
             yield from draft.draft(result, self.fmt, full=full)
         if view == "left_out":
             yield from draft.left_out(result, self.fmt)
-        if view == "changes" and not result.changes:
+        if view == "changes" and not (result.changes or result.reply):
             yield from draft.section([self.fmt.line("draft.unchanged")])
         yield from draft.changes(result, self.fmt)
+        yield from draft.section([Row("", plain(result.reply))] if result.reply else [])
         yield from draft.warnings(result, self.fmt, full=full, at_prompt=self.at_prompt)
 
     def _load_last_shown(self) -> dt.date | None:

@@ -64,6 +64,8 @@ def _undo(state: TurnState, editor: DraftEditor) -> Json:
         editor.warn("nothing_to_undo", "warn.nothing_to_undo")
         return {"proposal": proposal_of(state, editor)}
     editor.draft = Draft.model_validate(undone(state["memory"]["draft"], steps[-1]))
+    if summary := steps[-1].get("summary"):
+        editor.replies.append(editor.say("change.undone", what=summary))
     reversal = TurnUndo.model_validate(steps[-1]["reversal"])
     for undo in reversed(reversal.tasks):
         editor.undo_task_write(undo)

@@ -16,7 +16,7 @@ from daydraft.state.memory import FORMAT, Commit, fold
 from daydraft.state.result import Result, TurnError
 from daydraft.state.view import view
 from daydraft.state.work import Proposal, Request
-from daydraft.store import Cause, Records
+from daydraft.store import Cause, Records, changelog
 from daydraft.store.journal import DraftRow, Journal
 
 _SUMMARY_CHARACTERS = 160
@@ -77,6 +77,7 @@ def _commit(
     folded = fold(memory, commit)  # type: ignore[arg-type]
     result = _result(state, request, draft, can_undo=bool(folded["undo"]))
     result.changes, result.task_writes = proposal.changes, proposal.writes.tasks
+    result.reply = proposal.reply
     result.warnings = [*proposal.notices, *result.warnings]
     answer = result.model_dump(mode="json")
     if request.inline:
@@ -105,12 +106,16 @@ def _store(
     serial = channels["memory"]["serial"] if given.checkpointer else 0
     row = DraftRow(thread, request.user_id, draft.session_id, draft.date.isoformat(), request.inline, serial)
     is_step = before is not None and draft.revision > before.revision and not proposal.undoes
-    cause = Cause("turn" if is_step else None, _summary(proposal), request.request_id, thread)
+    action = changelog.TURN if is_step else None if before else changelog.OPEN
+    cause = Cause(action, _summary(proposal), request.request_id, thread)
     with given.open_store().writing(request.user_id, None if request.inline else cause) as records:
         journal = Journal(records)
         journal.commit(row, request.request_id, record)
         if not request.inline:
             _apply(records, proposal.writes, state)
+            if proposal.undoes and (entry := changelog.latest_turn(records, thread)):
+                # The draft knows how to take back its tasks and outcomes, and the log all else.
+                changelog.take_back(records, entry, skip=("task", "outcome"))
         if draft.plan.version and (before is None or draft.plan != before.plan):
             journal.put_checklist(thread, draft.plan)
         if given.checkpointer:
@@ -135,7 +140,8 @@ def _apply(records: Records, writes: Writes, state: TurnState) -> None:
 
 
 def _summary(proposal: Proposal) -> str:
-    return "; ".join(change.message for change in proposal.changes)[:_SUMMARY_CHARACTERS]
+    text = "; ".join(change.message for change in proposal.changes)
+    return text if len(text) <= _SUMMARY_CHARACTERS else f"{text[: _SUMMARY_CHARACTERS - 1]}…"
 
 
 def _result(state: TurnState, request: Request, draft: Draft | None, can_undo: bool) -> Result:

@@ -7,6 +7,7 @@ from daydraft.domain.models.settings import Settings
 from daydraft.domain.models.values import Json
 from daydraft.services import sample
 from daydraft.services.goals import Goals
+from daydraft.services.history import History
 from daydraft.services.profile import Profile
 from daydraft.services.scope import Scope, changed
 from daydraft.services.tasks import Tasks
@@ -21,6 +22,7 @@ class Library(Scope):
     templates = cached_property(Templates)
     goals = cached_property(Goals)
     profile = cached_property(Profile)
+    history = cached_property(History)
     load_sample = sample.load
     has_sample = sample.is_loaded
     remove_sample = sample.remove
@@ -29,7 +31,7 @@ class Library(Scope):
         """None puts a setting back to its default."""
         for name in fields.keys() - Settings.model_fields.keys():
             raise self.error("invalid_input", "no_setting", name=name, names=", ".join(Settings.model_fields))
-        with self.writing("settings") as records:
+        with self.writing("settings", ", ".join(fields)) as records:
             settings = changed(records.profile(Settings), fields)
             records.put_profile(settings)
         self._settings = settings

@@ -9,7 +9,7 @@ from daydraft.domain.models.tasks import LongTermPlan, Task
 from daydraft.domain.models.values import Date, Id, Json, Title
 from daydraft.domain.pool.goal_progress import GoalProgress, progress
 from daydraft.services import entry
-from daydraft.services.scope import Service, build, changed, fresh_id, new_document_id
+from daydraft.services.scope import Service, added_before, build, changed, fresh_id, new_document_id
 from daydraft.services.tasks import TaskFields
 
 
@@ -41,11 +41,15 @@ class Goals(Service):
         still_open = frozenset(task.id for task in needed.values() if task.is_open)
         return [progress(plan, scope.today, scope.settings(), still_open) for plan in plans]
 
-    def add(self, fields: GoalFields, chain: Sequence[str] = ()) -> LongTermPlan:
+    def add(
+        self, fields: GoalFields, chain: Sequence[str] = (), request_id: str | None = None
+    ) -> LongTermPlan:
         """`chain` holds steps in plain words; each waits for the one before it."""
         scope = self._scope
         steps = [entry.read(scope, text) for text in chain]
-        with scope.writing("add") as records:
+        with scope.writing("add", request_id=request_id) as records:
+            if earlier := added_before(records, request_id, "plan", LongTermPlan):
+                return earlier
             own = {"id": new_document_id(records, "plan", "p"), "created_on": scope.today}
             plan = build(LongTermPlan, {**fields.model_dump(exclude_none=True), **own})
             for given in steps:

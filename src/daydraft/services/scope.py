@@ -16,7 +16,7 @@ from daydraft.domain.models.values import Id, Json, Language, compact
 from daydraft.domain.text.messages import Catalog, language_of
 from daydraft.domain.text.names import matching_titles
 from daydraft.domain.time import clock
-from daydraft.store import Cause, Records, Store
+from daydraft.store import Cause, Records, Store, changelog
 
 say = Catalog(Path(__file__).parent / "text")
 
@@ -78,9 +78,11 @@ class Scope:
     def reading(self) -> AbstractContextManager[Records]:
         return self.store.reading(self.user)
 
-    def writing(self, action: str) -> AbstractContextManager[Records]:
+    def writing(
+        self, action: str, subject: str = "", request_id: str | None = None
+    ) -> AbstractContextManager[Records]:
         """A transaction that is logged as one step to undo."""
-        return self.store.writing(self.user, Cause(action))
+        return self.store.writing(self.user, Cause(action, subject, request_id))
 
     def error(self, code: ErrorCode, key: str, /, **values: object) -> DaydraftError:
         return DaydraftError(code, say(self.language(), key, **values))
@@ -120,6 +122,14 @@ def changed(value: M, fields: Json) -> M:
     """A validated copy. A field set to None goes back to its default."""
     merged = {**compact(value), **fields}
     return build(type(value), {name: new for name, new in merged.items() if new is not None})
+
+
+def added_before(records: Records, request_id: str | None, kind: str, model: type[M]) -> M | None:
+    """What an earlier attempt at this request added, so that a retry adds nothing."""
+    entry = changelog.of_request(records, request_id) if request_id else None
+    id_ = entry and changelog.created_id(records, entry, kind)
+    rows = records.rows(kind, [id_]) if isinstance(id_, str) else {}
+    return next((model.model_validate_json(text) for text, _ in rows.values()), None)
 
 
 def fresh_id(prefix: str, taken: Iterable[str]) -> str:

@@ -25,7 +25,7 @@ from daydraft.domain.models.values import (
 from daydraft.domain.pool.eligibility import OverdueChoice, is_stale, settle_overdue
 from daydraft.domain.time import clock, recurrence
 from daydraft.services import entry
-from daydraft.services.scope import Service, build, changed
+from daydraft.services.scope import Service, added_before, build, changed
 from daydraft.store import Records
 
 
@@ -83,13 +83,15 @@ class Tasks(Service):
         with self._scope.reading() as records:
             return self._find(records, ref)
 
-    def add(self, text: str = "", fields: TaskFields | None = None) -> Task:
+    def add(self, text: str = "", fields: TaskFields | None = None, request_id: str | None = None) -> Task:
         """Read a task from plain words, from fields, or from both; the fields win."""
         scope = self._scope
         given = {**(entry.read(scope, text) if text.strip() else {}), **(fields.given() if fields else {})}
         if not given.get("title"):
             raise scope.error("invalid_input", "needs_title")
-        with scope.writing("add") as records:
+        with scope.writing("add", request_id=request_id) as records:
+            if earlier := added_before(records, request_id, "task", Task):
+                return earlier
             blank = {"id": records.new_task_ids(1)[0], "title": given["title"], "created_on": scope.today}
             task = self._edited(records, build(Task, blank), given)
             records.change_task(None, task)
@@ -103,7 +105,7 @@ class Tasks(Service):
 
     def finish(self, refs: Sequence[str], *, spent: int | None = None, partly: bool = False) -> list[Task]:
         """Complete tasks, or with `partly` only record the time. A repeating one moves on."""
-        with self._scope.writing("finish") as records:
+        with self._scope.writing("log" if partly else "finish") as records:
             tasks = [entry.finished(self._scope, task, spent, partly) for task in self._each(records, refs)]
             records.put_tasks(tasks)
         return tasks

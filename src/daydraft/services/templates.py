@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict
 from daydraft.domain.models.tasks import Template, TemplateItem
 from daydraft.domain.models.values import Repeat, Title
 from daydraft.services import entry
-from daydraft.services.scope import Service, build, changed, new_document_id
+from daydraft.services.scope import Service, added_before, build, changed, new_document_id
 
 
 class TemplateFields(BaseModel):
@@ -36,9 +36,11 @@ class Templates(Service):
     def find(self, ref: str) -> Template:
         return self._scope.pick("template", ref, self.all())
 
-    def add(self, fields: TemplateFields) -> Template:
+    def add(self, fields: TemplateFields, request_id: str | None = None) -> Template:
         scope = self._scope
-        with scope.writing("add") as records:
+        with scope.writing("add", request_id=request_id) as records:
+            if earlier := added_before(records, request_id, "template", Template):
+                return earlier
             own = {"id": new_document_id(records, "template", "m"), "created_on": scope.today}
             template = build(Template, {**fields.model_dump(exclude_none=True), **own})
             records.put_documents("template", {template.id: template})

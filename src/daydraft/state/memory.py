@@ -5,7 +5,7 @@ into three bounded lists: a summary of changes, an undo stack and the requests a
 are plain JSON, so they survive any move of the classes that describe them.
 """
 
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from daydraft.domain.models.keys import digest
 from daydraft.domain.models.values import Json
@@ -34,6 +34,7 @@ class UndoStep(TypedDict):
     """Only those that the turn changed or removed, as they were."""
     fields: Json
     reversal: Json
+    summary: NotRequired[str]
 
 
 class Memory(TypedDict, total=False):
@@ -62,7 +63,7 @@ def _folded(memory: Memory, commit: Commit) -> Memory:
     if commit["undoes"]:
         undo = undo[:-1]
     elif commit["reversal"] is not None and "draft" in memory:
-        undo = [*undo, _undo_step(memory["draft"], commit["draft"], commit["reversal"])]
+        undo = [*undo, _undo_step(memory["draft"], commit["draft"], commit["reversal"], commit["summary"])]
     return Memory(
         format=FORMAT,
         serial=commit["serial"],
@@ -73,7 +74,7 @@ def _folded(memory: Memory, commit: Commit) -> Memory:
     )
 
 
-def _undo_step(before: Json, after: Json, reversal: Json) -> UndoStep:
+def _undo_step(before: Json, after: Json, reversal: Json, summary: str) -> UndoStep:
     now = {card["id"]: card for card in after.get("cards", [])}
     cards = before.get("cards", [])
     return UndoStep(
@@ -81,6 +82,7 @@ def _undo_step(before: Json, after: Json, reversal: Json) -> UndoStep:
         cards=[card for card in cards if now.get(card["id"]) != card],
         fields={name: before.get(name) for name in UNDOABLE if before.get(name) != after.get(name)},
         reversal=reversal,
+        summary=summary,
     )
 
 

@@ -50,6 +50,7 @@ class Result(BaseModel):
     wishes: list[str] = Field(default_factory=list, description="Standing wishes, in the user's language.")
     checklist: Checklist | None = Field(None, description="The living plan: locked items, accepted cards.")
     explanation: Explanation | None = Field(None, description="The answer to a `why` turn.")
+    reply: str | None = Field(None, description="What the planner says in words: an answer, or a question.")
     changes: list[Change] = Field(default_factory=list, description="What this turn changed.")
     task_writes: list[TaskWrite] = Field(
         default_factory=list, description="What this turn did to tasks; a host with its own data applies it."

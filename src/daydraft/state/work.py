@@ -40,6 +40,7 @@ class Proposal(BaseModel):
     writes: Writes = Field(default_factory=Writes)
     reversal: TurnUndo = Field(default_factory=TurnUndo)
     undoes: bool = False
+    reply: str | None = None
     notices: list[Notice] = Field(default_factory=list)
     explanation: Explanation | None = None
     error: TurnError | None = None

@@ -11,6 +11,7 @@ from pydantic_core import to_json
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.living_plan import LivingPlan
 from daydraft.domain.models.values import Json
+from daydraft.store import changelog
 from daydraft.store.faults import decoding
 from daydraft.store.records import Records
 from daydraft.store.tables import changes, documents, drafts, requests, turns
@@ -101,6 +102,14 @@ class Journal:
         rows = self.connection.scalars(query, {"user": self.user}).all()
         with decoding("the record of a turn"):
             return [json.loads(data) for data in rows]
+
+    def earlier_undo_steps(self, thread_id: str) -> list[Json]:
+        """The draft's undo stack from before its last turn to undo, as that turn's record has it."""
+        entry = changelog.latest_turn(self._records, thread_id)
+        of_turn = (turns.c.thread_id == thread_id) & (turns.c.request_id == (entry and entry.request_id))
+        data = self.connection.scalar(sa.select(turns.c.data).where(of_turn))
+        with decoding("the record of a turn"):
+            return list(json.loads(data)["memory"].get("undo", [])) if data else []
 
     def thread_of_request(self, request_id: str) -> str | None:
         query = sa.select(turns.c.thread_id).where(_MY_TURNS, turns.c.request_id == request_id)

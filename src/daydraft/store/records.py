@@ -181,13 +181,18 @@ class Records:
     def delete_outcomes(self, keys: Iterable[tuple[dt.date, str]]) -> None:
         self.write("outcome", {f"{date} {key}": None for date, key in keys})
 
-    def write(self, kind: str, texts: Mapping[str, str | None]) -> None:
+    def write(
+        self, kind: str, texts: Mapping[str, str | None], positions: Mapping[str, int] | None = None
+    ) -> None:
         """Replace rows with this JSON text, or delete them for None, and note each change in `changed`."""
         _, upsert, delete = _statements(_TABLES.get(kind, documents))
         for ids in _batches(texts):
             stored, rows, gone = self.rows(kind, ids), [], []
             for new_position, id_ in enumerate(ids, time.time_ns()):
-                text, (old, position) = texts[id_], stored.get(id_, (None, new_position))
+                text, (old, position) = (
+                    texts[id_],
+                    stored.get(id_, (None, (positions or {}).get(id_, new_position))),
+                )
                 if text == old:
                     continue
                 first = self.changed.get((kind, id_)) or RowChange(old, text, position)

@@ -27,6 +27,8 @@ class DraftEditor:
         self.now = local(now, draft.settings)
         self.today = date_of(now, draft.settings)
         self.notices: list[Notice] = []
+        self.replies: list[str] = []
+        """Sentences for the result's `reply`."""
         self.writes = Writes()
         self.task_undos: list[TaskUndo] = []
         self.outcome_undos: list[OutcomeUndo] = []

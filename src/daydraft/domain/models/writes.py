@@ -1,6 +1,6 @@
 """What a turn does to the user's data. Every write states a final value, so applying it twice is safe."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
@@ -69,3 +69,16 @@ def rebase(seen: Task | None, wanted: Task | None, stored: Task | None) -> Task 
             return wanted and stored.model_copy(update=ours)
     title = next(task.title for task in (stored, seen, wanted) if task)
     raise DaydraftError("conflict", f"“{title}” was changed elsewhere in the meantime. Try again.")
+
+
+def revert(before: Any, after: Any, now: Any) -> Any:
+    """Take the change from `before` to `after` out of a JSON value, and keep what has changed since."""
+    if now == after:
+        return before
+    sides = (before, after, now)
+    if all(isinstance(side, dict) for side in sides):
+        values = {key: revert(*(side.get(key) for side in sides)) for key in before | now}
+        return {key: value for key, value in values.items() if value is not None}
+    if all(isinstance(side, list) and all(isinstance(i, dict) and "id" in i for i in side) for side in sides):
+        return list(revert(*({item["id"]: item for item in side} for side in sides)).values())
+    return now

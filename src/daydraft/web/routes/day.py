@@ -10,6 +10,7 @@ from daydraft.domain.models.settings import Settings
 from daydraft.domain.models.values import Date
 from daydraft.planner import Planner
 from daydraft.services import Library
+from daydraft.services.history import ChangeStatus
 from daydraft.sources.export.day import DayFormat, export_day
 from daydraft.state.result import Result
 from daydraft.state.turn import Turn
@@ -48,6 +49,12 @@ def get_day(planner: PlannerDep, library: LibraryDep, date: Date | None = None) 
         sample=library.has_sample(),
         draft=draft,
     )
+
+
+@router.get("/changes")
+def get_changes(library: LibraryDep) -> ChangeStatus:
+    """Cheap to poll: while `version` stays the same, so does everything else that the API returns."""
+    return library.history.status()
 
 
 @router.get(

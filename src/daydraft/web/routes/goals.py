@@ -23,6 +23,9 @@ class NewGoal(GoalFields):
     chain: list[Text] = Field(
         default_factory=list, max_length=200, description="Steps in plain words; each waits for the last."
     )
+    request_id: Id | None = Field(
+        None, exclude=True, description="A repeat of this request adds nothing more."
+    )
 
 
 class NewStep(NewTask):
@@ -50,7 +53,7 @@ def list_goals(library: LibraryDep) -> list[Goal]:
 @router.post("/goals", status_code=201)
 def add_goal(library: LibraryDep, goal: NewGoal) -> Goal:
     fields = GoalFields.model_validate(goal.model_dump(exclude={"chain"}))
-    return _goals(library, library.goals.add(fields, goal.chain))[0]
+    return _goals(library, library.goals.add(fields, goal.chain, goal.request_id))[0]
 
 
 @router.post("/goals/{goal_id:path}/steps", status_code=201)

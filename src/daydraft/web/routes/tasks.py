@@ -22,6 +22,7 @@ class _Body(TaskFields):
 
 class NewTask(_Body):
     text: Text = Field("", description='Plain words: "call the bank friday 20 min". Fields win over them.')
+    request_id: Id | None = Field(None, description="A repeat of this request adds nothing more.")
 
 
 class TaskEdit(_Body):
@@ -66,7 +67,7 @@ def list_tasks(
 
 @router.post("/tasks", status_code=201)
 def add_task(library: LibraryDep, task: NewTask) -> Task:
-    return library.tasks.add(task.text, task.stated())
+    return library.tasks.add(task.text, task.stated(), task.request_id)
 
 
 @router.post("/tasks/{task_id:path}/done")

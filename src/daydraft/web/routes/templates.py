@@ -1,6 +1,7 @@
 """Templates: items that belong together on some days."""
 
 from fastapi import APIRouter
+from pydantic import Field
 
 from daydraft.domain.models.tasks import Template
 from daydraft.domain.models.values import Id
@@ -10,14 +11,20 @@ from daydraft.web.dependencies import LibraryDep, get_by_id
 router = APIRouter()
 
 
+class NewTemplate(TemplateFields):
+    request_id: Id | None = Field(
+        None, exclude=True, description="A repeat of this request adds nothing more."
+    )
+
+
 @router.get("/templates")
 def list_templates(library: LibraryDep) -> list[Template]:
     return library.templates.all()
 
 
 @router.post("/templates", status_code=201)
-def add_template(library: LibraryDep, fields: TemplateFields) -> Template:
-    return library.templates.add(fields)
+def add_template(library: LibraryDep, fields: NewTemplate) -> Template:
+    return library.templates.add(fields, fields.request_id)
 
 
 @router.patch("/templates/{template_id:path}")
