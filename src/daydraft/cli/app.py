@@ -24,6 +24,7 @@ SECTIONS: dict[str, dict[str, tuple[str, str]]] = {
         "dismiss": ("drafting:dismiss", "Say no to cards for the day."),
         "snooze": ("drafting:snooze", "Hide cards until a later day."),
         "reopen": ("drafting:reopen", "Make cards editable again."),
+        "answer": ("questions:answer", "Answer the planner's question."),
         "undo": ("drafting:undo", "Take back the last change."),
         "show": ("drafting:show", "Show the draft."),
         "why": ("drafting:why", "Say why a task is, or is not, on a card."),

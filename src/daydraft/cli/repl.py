@@ -3,11 +3,11 @@
 import datetime as dt
 import re
 import shlex
-from contextlib import suppress
 from typing import get_args
 
 from daydraft.cli import app, flags
 from daydraft.cli.common import out, plain, print_error, say, words
+from daydraft.cli.questions import answer_by_key, option_for
 from daydraft.cli.turns import DraftSession, View
 from daydraft.cli.views.layout import Row, padded, widest
 from daydraft.domain.models.errors import DaydraftError
@@ -26,21 +26,24 @@ _WITH_NUMBERS: dict[Action, View] = {
 
 
 def run_repl(turns: DraftSession, result: Result) -> None:
-    with suppress(ImportError):
-        import readline  # noqa: F401 (importing it gives `input` editing and history)
-
-    console = out()
-    console.print()
-    console.print(turns.fmt.line("prompt.intro", "dim"))
+    console, introduced = out(), False
     while True:
-        turns.session = result.planner_session_id
         try:
-            line = words([input("\n> ")])
+            result, begun = answer_by_key(turns, result)
+            # An old question must not take the next key again.
+            result = result.model_copy(
+                update={"questions": [q.model_copy(update={"new": False}) for q in result.questions]}
+            )
+            if not introduced:
+                console.print()
+                console.print(turns.fmt.line("prompt.intro", "dim"))
+            turns.session, introduced = result.planner_session_id, True
+            line = words([_read_line(begun)])
             if _is(line, "quit"):
                 break
             if line:
                 console.print()
-                result = _answer(turns, line, result)
+                result = _run_line(turns, line, result)
         except (EOFError, KeyboardInterrupt):
             console.print()
             break
@@ -52,7 +55,20 @@ def run_repl(turns: DraftSession, result: Result) -> None:
     console.print(turns.fmt.line("prompt.bye_undecided" if undecided else "prompt.bye", "dim"))
 
 
-def _answer(turns: DraftSession, line: str, last: Result) -> Result:
+def _read_line(begun: str) -> str:
+    """With editing and history where there is a readline. `begun` was typed already."""
+    try:
+        import readline
+    except ImportError:
+        return begun + input(f"\n> {begun}")
+    readline.set_startup_hook(lambda: readline.insert_text(begun))
+    try:
+        return input("\n> ")
+    finally:
+        readline.set_startup_hook(None)
+
+
+def _run_line(turns: DraftSession, line: str, last: Result) -> Result:
     """Carry one line out, and return the draft as it then stands."""
     if _is(line, "help"):
         _help(turns)
@@ -72,6 +88,8 @@ def _answer(turns: DraftSession, line: str, last: Result) -> Result:
         turns.session = turns.current_session()
         line = "plan"
     action, fields, view = parse_line(line)
+    if last.questions and (option := option_for(line, last.questions[0])):
+        action, fields = "answer", {"question_id": last.questions[0].id, "option": option}
     result = turns.send(action, **fields)
     turns.show(result, view)
     return last if result.error or not result.date else result

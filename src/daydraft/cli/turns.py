@@ -12,7 +12,7 @@ from rich.console import RenderableType
 from daydraft.cli import flags
 from daydraft.cli.common import exit_code, library_on, open_planner, out, plain, print_error, print_json
 from daydraft.cli.options import options
-from daydraft.cli.views import day, draft
+from daydraft.cli.views import day, draft, questions
 from daydraft.cli.views.layout import Row
 from daydraft.domain.models.values import Json
 from daydraft.state.actions import Action
@@ -113,7 +113,7 @@ class DraftSession:
         if result.date is None:
             yield from (plain(text) for text in (result.reply, *(w.message for w in result.warnings)) if text)
             return
-        full = view in ("draft", "left_out")
+        full, result = view in ("draft", "left_out"), questions.without_questions(result)
         if view == "day":
             yield from day.checklist(result, self.fmt)
         else:
@@ -125,6 +125,7 @@ class DraftSession:
         yield from draft.changes(result, self.fmt)
         yield from draft.section([Row("", plain(result.reply))] if result.reply else [])
         yield from draft.warnings(result, self.fmt, full=full, at_prompt=self.at_prompt)
+        yield from questions.questions(result, self.fmt, full=full, at_prompt=self.at_prompt)
 
     def _load_last_shown(self) -> dt.date | None:
         with self.library.store.reading(self.library.user) as records:

@@ -2,6 +2,7 @@
 
 import datetime as dt
 
+from daydraft.domain.actions import questions
 from daydraft.domain.actions.decisions import new_task_ids
 from daydraft.domain.actions.find import card_number
 from daydraft.domain.models.context import Context
@@ -63,6 +64,7 @@ def _snapshot_of(context: Context, request: Request, draft: Draft | None, refs: 
     names = [name for name in (turn.task_id, *turn.card_ids) if name and not card_number(name)]
     brief = draft.brief if draft and turn.action == "plan" and turn.planning_brief is None else ""
     text = " ".join(filter(None, (turn.text, brief, turn.card.title if turn.card else None, *names)))
+    names += questions.keys_named(draft, turn.question_id) if draft and turn.action == "answer" else ()
     snapshot = build_snapshot(context, day, events, text, {task_key(*ref) for ref in refs} | set(names))
     # The system's zone is named, so that a replay elsewhere keeps it. A copied /etc/localtime has no name.
     if (zone := context.settings.zone.key) != "local":

@@ -65,6 +65,7 @@ def proposal_of(state: TurnState, editor: DraftEditor, undoes: bool = False) -> 
         reversal=TurnUndo(tasks=editor.task_undos, outcomes=editor.outcome_undos),
         undoes=undoes,
         notices=editor.notices,
+        asked=editor.asked,
         reply=" ".join(editor.replies) or None,
     )
     return compact(proposal)

@@ -1,6 +1,6 @@
 """Carry out a decision on cards. No model is called."""
 
-from daydraft.domain.actions import decisions, edits, turns
+from daydraft.domain.actions import decisions, edits, questions, turns
 from daydraft.domain.actions.editor import DraftEditor
 from daydraft.domain.actions.find import find_candidate, find_card, find_cards
 from daydraft.domain.models.draft import Draft
@@ -9,6 +9,7 @@ from daydraft.domain.models.reading import Edit
 from daydraft.domain.models.values import Json
 from daydraft.domain.ranking.rank import Ranking
 from daydraft.domain.schedule import fit
+from daydraft.language.rules import read_blocker
 from daydraft.nodes.common import editor_of, errors_as_data, proposal_of, request_of
 from daydraft.state.channels import TurnState
 from daydraft.state.memory import undone
@@ -26,6 +27,8 @@ def decide(state: TurnState) -> Json:
         raise DaydraftError(
             "invalid_input", editor.say("error.past_date", day=editor.format_date(editor.draft.date))
         )
+    if turn.action == "answer":
+        _answer(editor, turn)
     if turn.action == "add":
         _add(editor, turn)
     for card in find_cards(
@@ -46,6 +49,13 @@ def decide(state: TurnState) -> Json:
     elif editor.snapshot.whole:
         turns.review(editor, Ranking(editor))
     return {"proposal": proposal_of(state, editor)}
+
+
+def _answer(editor: DraftEditor, turn: Turn) -> None:
+    reading = questions.take_answer(editor, turn.question_id, turn.option or 1)
+    turns.revise(editor, reading, lambda reason: read_blocker(reason, editor.draft.language))
+    if editor.observed:
+        turns.adjust_after_progress(editor)
 
 
 def _add(editor: DraftEditor, turn: Turn) -> None:

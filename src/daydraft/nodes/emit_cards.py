@@ -4,6 +4,7 @@ from daydraft.domain.explain.checklist import steps_of
 from daydraft.domain.models.cards import Usage
 from daydraft.domain.models.draft import Draft
 from daydraft.domain.models.errors import DaydraftError
+from daydraft.domain.models.questions import in_words
 from daydraft.domain.models.snapshot import Snapshot
 from daydraft.domain.models.tasks import Task
 from daydraft.domain.models.values import Json, compact
@@ -51,6 +52,7 @@ def _commit(
     changed = changed or (
         request.turn.action == "plan" and before is not None and draft.cards != before.cards
     )
+    changed = changed or request.turn.action == "answer"
     if changed:
         draft.revision += 1
         draft.plan = draft.plan.revised(steps_of(draft, local(request.now, draft.settings)))
@@ -77,7 +79,8 @@ def _commit(
     folded = fold(memory, commit)  # type: ignore[arg-type]
     result = _result(state, request, draft, can_undo=bool(folded["undo"]))
     result.changes, result.task_writes = proposal.changes, proposal.writes.tasks
-    result.reply = proposal.reply
+    result.questions = [question.shown(new=question.id in proposal.asked) for question in draft.questions]
+    result.reply = "\n".join(filter(None, (proposal.reply, in_words(result.questions)))) or None
     result.warnings = [*proposal.notices, *result.warnings]
     answer = result.model_dump(mode="json")
     if request.inline:

@@ -32,7 +32,9 @@ def rank(state: TurnState) -> Json:
     reading = reading or (read_brief(asked) if asked and is_new else Reading())
     if not is_new and editor.draft.revision:
         # The brief was applied when it was given; applying it again would undo what was decided since.
-        reading = reading.model_copy(update={"edits": [], "wishes": Wishes(), "lifted": [], "notices": []})
+        reading = reading.model_copy(
+            update={"edits": [], "wishes": Wishes(), "lifted": [], "notices": [], "questions": []}
+        )
     editor.draft.brief, editor.draft.engine = brief, reading.engine
     turns.plan(editor, reading)
     turns.finalize(editor)

@@ -5,7 +5,7 @@ from typing import Literal
 
 Action = Literal[
     "plan", "revise", "accept", "dismiss", "reopen", "undo", "show", "edit", "add", "snooze", "why",
-    "today", "start", "done", "block", "replan", "close",
+    "today", "start", "done", "block", "replan", "close", "answer",
 ]  # fmt: skip
 
 
@@ -29,6 +29,7 @@ ACTIONS: dict[Action, ActionSpec] = {
     "snooze": ActionSpec("decide", ("card_ids",)),
     "edit": ActionSpec("decide", ("card_ids", "card")),
     "add": ActionSpec("decide"),
+    "answer": ActionSpec("decide", ("option",)),
     "undo": ActionSpec("decide"),
     "start": ActionSpec("observe"),
     "done": ActionSpec("observe"),

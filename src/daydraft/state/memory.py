@@ -14,7 +14,16 @@ FORMAT = 1
 SUMMARY_LINES = 6
 UNDO_DEPTH = 10
 REQUESTS_KEPT = 100
-UNDOABLE = ("brief", "wishes", "excluded", "passed_over", "overruns", "spent_before_limit", "review")
+UNDOABLE = (
+    "questions",
+    "brief",
+    "wishes",
+    "excluded",
+    "passed_over",
+    "overruns",
+    "spent_before_limit",
+    "review",
+)
 
 
 class Commit(TypedDict):

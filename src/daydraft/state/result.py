@@ -18,6 +18,7 @@ from daydraft.domain.models.cards import (
     Usage,
 )
 from daydraft.domain.models.errors import DaydraftError, ErrorCode, from_validation
+from daydraft.domain.models.questions import Question
 from daydraft.domain.models.values import Language
 from daydraft.domain.models.writes import TaskWrite
 
@@ -51,6 +52,7 @@ class Result(BaseModel):
     checklist: Checklist | None = Field(None, description="The living plan: locked items, accepted cards.")
     explanation: Explanation | None = Field(None, description="The answer to a `why` turn.")
     reply: str | None = Field(None, description="What the planner says in words: an answer, or a question.")
+    questions: list[Question] = Field(default_factory=list, description="Open ones, for an `answer` turn.")
     changes: list[Change] = Field(default_factory=list, description="What this turn changed.")
     task_writes: list[TaskWrite] = Field(
         default_factory=list, description="What this turn did to tasks; a host with its own data applies it."

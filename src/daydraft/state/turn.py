@@ -65,6 +65,8 @@ class Turn(BaseModel):
         default_factory=dict,
         description='close: what becomes of each unfinished card, or of "all". Default: carry.',
     )
+    option: Annotated[int, Field(ge=1)] | None = Field(None, description="answer: the option's number.")
+    question_id: Id | None = Field(None, description="answer: which question. Default: the first.")
     planner_session_id: Id | None = Field(None, description="The draft. A plan without it opens a new one.")
     request_id: Id | None = Field(None, description="This request. A repeat is not applied again.")
     expected_revision: Annotated[int, Field(ge=0)] | None = Field(

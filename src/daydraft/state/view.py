@@ -25,6 +25,7 @@ def view(draft: Draft, now: dt.datetime) -> Result:
             for c in draft.cards
         ],
         locked=draft.locked,
+        questions=[question.shown() for question in draft.questions],
         left_out=draft.left_out,
         capacity=draft.capacity(now),
         outlook=draft.outlook,

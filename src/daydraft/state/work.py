@@ -40,6 +40,7 @@ class Proposal(BaseModel):
     writes: Writes = Field(default_factory=Writes)
     reversal: TurnUndo = Field(default_factory=TurnUndo)
     undoes: bool = False
+    asked: list[str] = Field(default_factory=list, description="Ids of the questions that the turn asked.")
     reply: str | None = None
     notices: list[Notice] = Field(default_factory=list)
     explanation: Explanation | None = None

@@ -29,6 +29,10 @@ class DraftEditor:
         self.notices: list[Notice] = []
         self.replies: list[str] = []
         """Sentences for the result's `reply`."""
+        self.asked: list[str] = []
+        """Ids of the questions that this turn has asked."""
+        self.confirmed = False
+        """Whether the operations being applied come from the user's answer to a question."""
         self.writes = Writes()
         self.task_undos: list[TaskUndo] = []
         self.outcome_undos: list[OutcomeUndo] = []

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from daydraft.domain.actions import decisions, edits, progress
+from daydraft.domain.actions import decisions, edits, progress, questions
 from daydraft.domain.actions.editor import DraftEditor
 from daydraft.domain.explain.reasons import reason_for
 from daydraft.domain.explain.warnings import warnings
@@ -26,6 +26,8 @@ def plan(editor: DraftEditor, reading: Reading) -> None:
         if edit.op not in _OBSERVATIONS:
             edits.apply(editor, edit)
     editor.notices += reading.notices
+    for question in reading.questions:
+        questions.add(editor, question)
     _choose_afresh(editor, reading)
     if editor.draft.available(editor.now):
         editor.draft.review = []
@@ -42,6 +44,8 @@ def revise(editor: DraftEditor, reading: Reading, remedy_for: Callable[[str], st
         else:
             edits.apply(editor, edit)
     editor.notices += reading.notices
+    for question in reading.questions:
+        questions.add(editor, question)
     _apply_topics(editor, reading)
     wishes = draft.wishes
     if (wishes.focus, wishes.only) != (earlier.focus, earlier.only):

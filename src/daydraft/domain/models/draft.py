@@ -7,6 +7,7 @@ from pydantic import AliasChoices, BaseModel, Field
 
 from daydraft.domain.models.cards import Capacity, Card, DayLoad, LeftOut, Locked, Notice
 from daydraft.domain.models.living_plan import LivingPlan
+from daydraft.domain.models.questions import OpenQuestion
 from daydraft.domain.models.reading import Wishes
 from daydraft.domain.models.settings import Settings
 from daydraft.domain.models.tasks import CardOutcome
@@ -84,6 +85,8 @@ class Draft(BaseModel):
     passed_over: dict[str, str] = Field(default_factory=dict, description="Key to a model's reason.")
     overruns: dict[str, int] = Field(default_factory=dict, description="A locked item's start to minutes.")
     locked: list[Locked] = Field(default_factory=list)
+    questions: list[OpenQuestion] = Field(default_factory=list, description="Unanswered, the latest first.")
+    questions_asked: int = Field(0, description="Numbers the next question, so that no id is used twice.")
     left_out: list[LeftOut] = Field(default_factory=list)
     outlook: list[DayLoad] = Field(default_factory=list)
     warnings: list[Notice] = Field(default_factory=list, description="Those that hold until things change.")

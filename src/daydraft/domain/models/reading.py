@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from daydraft.domain.models.cards import Capacity, Card, Locked, Notice
+from daydraft.domain.models.questions import OpenQuestion
 from daydraft.domain.models.settings import Preferences, Settings
 from daydraft.domain.models.values import (
     Clock,
@@ -95,6 +96,7 @@ class Reading(BaseModel):
     edits: list[Edit] = Field(default_factory=list)
     wishes: Wishes = Field(default_factory=Wishes, description="Only those that this text adds or alters.")
     lifted: list[str] = Field(default_factory=list, description="Fields of Wishes that the user takes back.")
+    questions: list[OpenQuestion] = Field(default_factory=list, description="Where the reader is unsure.")
     fill: bool = Field(False, description='The user wants more cards: "what else?", "swap 3 for another".')
     picks: list[Pick] = Field(default_factory=list, description="A model's choice, most pressing first.")
     skips: list[Pick] = Field(default_factory=list)
