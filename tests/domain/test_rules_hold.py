@@ -80,7 +80,7 @@ def check_turn(turn, before, after):
         return
     for card in before.cards:
         named = card.id[1:] in turn.get("card_ids", [])
-        if card.status == "accepted" and not (named and turn["action"] == "reopen"):
+        if card.status == "accepted" and not (named and turn["action"] in ("reopen", "snooze")):
             living = LIVING if turn["action"] in ("start", "done", "block", "close") else set()
             assert now[card.id].model_dump(exclude=living) == card.model_dump(exclude=living)
         said = turn.get("latest_user_instruction", "")

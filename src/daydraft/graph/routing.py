@@ -8,14 +8,14 @@ from daydraft.state.channels import TurnState
 
 def after_reading(state: TurnState) -> Literal["collect_context", "emit_cards"]:
     request = state["request"] or {}
-    nothing_to_do = request.get("error") or request.get("repeated") or _node(state) == "emit_cards"
+    nothing_to_do = request.get("error") or request.get("repeated")
     return "emit_cards" if nothing_to_do else "collect_context"
 
 
 def after_context(
     state: TurnState,
 ) -> Literal["pool_candidates", "decide", "observe", "explain", "emit_cards"]:
-    node = _node(state)
+    node: Any = _node(state) if state.get("snapshot") else "emit_cards"
     return "pool_candidates" if node in ("rank", "revise") else node
 
 

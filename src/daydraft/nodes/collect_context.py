@@ -10,6 +10,7 @@ from daydraft.domain.models.draft import Draft, DraftCard
 from daydraft.domain.models.keys import task_key
 from daydraft.domain.models.settings import Settings
 from daydraft.domain.models.snapshot import HORIZON_DAYS, GoalSnapshot, Snapshot
+from daydraft.domain.models.tasks import Task
 from daydraft.domain.models.values import Json, Language, compact
 from daydraft.domain.pool.build_snapshot import build_snapshot
 from daydraft.domain.ranking.learning import OUTCOMES_READ
@@ -22,7 +23,7 @@ from daydraft.nodes.services import services
 from daydraft.sources.events import expand
 from daydraft.state.channels import TurnState
 from daydraft.state.work import Request, TurnUndo
-from daydraft.store import Records
+from daydraft.store import Records, changelog, other_drafts
 
 Ref = tuple[str, str | None]
 """A task's id, and its plan's if it is a step."""
@@ -33,24 +34,48 @@ def collect_context(state: TurnState) -> Json:
     request, draft = request_of(state), draft_of(state)
     recorded = services().snapshot
     snapshot = Snapshot.model_validate(recorded) if recorded else _read(state, request, draft)
+    if snapshot is None:
+        return {}
     request.language = _language(request, draft, snapshot)
     return {"snapshot": compact(snapshot), "request": compact(request)}
 
 
-def _read(state: TurnState, request: Request, draft: Draft | None) -> Snapshot:
-    refs = _refs(state, request, draft)
+def _read(state: TurnState, request: Request, draft: Draft | None) -> Snapshot | None:
+    """None if the turn only shows a draft that is up to date."""
+    refs, only_shows = _refs(state, request, draft), request.turn.action in ("show", "today")
     if request.inline:
-        return _snapshot_of(inline_context_of(state), request, draft, refs)
+        return None if only_shows else _snapshot_of(inline_context_of(state), request, draft, refs)
     with services().open_store().reading(request.user_id) as records:
-        if draft and _is_plain_accept(request, draft):
-            return _partial_snapshot(refs, records, draft)
+        version = changelog.version(records)
+        if draft and draft.store_version == version:
+            if only_shows:
+                return None
+            if _is_plain_accept(request, draft):
+                return _partial_snapshot(refs, records, draft)
         context = records.context(open_only=True)
         held = {task.id for task in context.tasks}
         context.tasks += records.tasks_by_id({id_ for id_, plan in refs if plan is None} - held).values()
         day = _day(request, draft, context.settings)
         earlier = [outcome for outcome in records.outcomes(latest=OUTCOMES_READ) if outcome.date < day]
         context.history = earlier + records.outcomes(on=day)
-    return _snapshot_of(context, request, draft, refs)
+        accepted = other_drafts.accepted_elsewhere(records, request.thread_id)
+        typed = other_drafts.unaccepted(records, request.thread_id)
+    snapshot = _snapshot_of(context, request, draft, refs)
+    snapshot.version = version
+    snapshot.accepted_elsewhere = {
+        key: accepted[key] for key, task, _ in snapshot.stored() if key in accepted
+    }
+    snapshot.unaccepted = [task for task in typed if _still_matters(task, snapshot)]
+    return snapshot
+
+
+def _still_matters(typed: Task, snapshot: Snapshot) -> bool:
+    """It was meant for this day, or for a past one that is recent or whose deadline is."""
+    day, meant_for = snapshot.date, typed.planned_for or snapshot.date
+    if meant_for >= (snapshot.today or day):
+        return meant_for == day
+    last = max(meant_for, date_of(typed.due, snapshot.settings)) if typed.due else meant_for
+    return (day - last).days <= snapshot.settings.carry_over_days
 
 
 def _day(request: Request, draft: Draft | None, settings: Settings) -> dt.date:
@@ -61,7 +86,9 @@ def _snapshot_of(context: Context, request: Request, draft: Draft | None, refs: 
     turn, day = request.turn, _day(request, draft, context.settings)
     last = day + dt.timedelta(days=HORIZON_DAYS + 1)
     events = expand(context.events, day - dt.timedelta(days=1), last, context.settings)
-    names = [name for name in (turn.task_id, *turn.card_ids) if name and not card_number(name)]
+    names = [
+        name for name in (turn.task_id, *turn.card_ids, *turn.leftovers) if name and not card_number(name)
+    ]
     brief = draft.brief if draft and turn.action == "plan" and turn.planning_brief is None else ""
     text = " ".join(filter(None, (turn.text, brief, turn.card.title if turn.card else None, *names)))
     names += questions.keys_named(draft, turn.question_id) if draft and turn.action == "answer" else ()
@@ -69,6 +96,12 @@ def _snapshot_of(context: Context, request: Request, draft: Draft | None, refs: 
     # The system's zone is named, so that a replay elsewhere keeps it. A copied /etc/localtime has no name.
     if (zone := context.settings.zone.key) != "local":
         snapshot.settings = context.settings.model_copy(update={"timezone": zone})
+    if (today := date_of(request.now, context.settings)) < day:
+        snapshot.today = today
+    if created := {c.task_id for c in (draft.cards if draft else ()) if c.undo and c.undo.before is None}:
+        tasks = [*context.tasks, *(step for plan in context.long_term_plans for step in plan.steps)]
+        needed = {id_ for task in tasks for id_ in (*task.depends_on, task.parent) if id_ in created}
+        snapshot.awaited = sorted(task_key(id_) for id_ in needed if id_)
     manual = read_manual(snapshot.manual, day).wishes
     snapshot.standing_wishes = merged(manual, from_preferences(snapshot.preferences))
     return snapshot
@@ -77,7 +110,7 @@ def _snapshot_of(context: Context, request: Request, draft: Draft | None, refs: 
 def _refs(state: TurnState, request: Request, draft: Draft | None) -> set[Ref]:
     """The tasks that this turn may write to, open or not."""
     turn = request.turn
-    refs: set[Ref] = {(name, None) for name in (turn.task_id, *turn.card_ids) if name}
+    refs: set[Ref] = {(name, None) for name in (turn.task_id, *turn.card_ids, *turn.leftovers) if name}
     for card in draft.cards if draft else []:
         if draft and card.task_id is None:
             refs |= {(id_, None) for id_ in new_task_ids(draft, card)}
@@ -111,6 +144,7 @@ def _partial_snapshot(refs: set[Ref], records: Records, draft: Draft) -> Snapsho
     return Snapshot(
         date=draft.date,
         settings=draft.settings,
+        version=draft.store_version,
         whole=False,
         tasks=list(tasks.values()),
         goals=goals,

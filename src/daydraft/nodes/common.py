@@ -5,6 +5,7 @@ from functools import wraps
 
 from pydantic import ValidationError
 
+from daydraft.domain.actions.catch_up import catch_up
 from daydraft.domain.actions.editor import DraftEditor
 from daydraft.domain.explain import diff
 from daydraft.domain.models.candidate import Candidate
@@ -54,13 +55,21 @@ def editor_of(state: TurnState, request: Request) -> DraftEditor:
     editor = DraftEditor(draft, snapshot, request.now)
     if pool := state.get("pool"):
         editor.candidates = {entry["key"]: Candidate.model_validate(entry) for entry in pool}
+    if snapshot.whole and draft.revision:
+        cards = [card.model_copy() for card in draft.cards]
+        catch_up(editor)
+        editor.caught_up = draft.model_copy(deep=True) if draft.cards != cards else None
     return editor
 
 
 def proposal_of(state: TurnState, editor: DraftEditor, undoes: bool = False) -> Json:
+    changes = diff.between(draft_of(state), editor)
+    own = diff.between(editor.caught_up, editor) if editor.caught_up else changes
     proposal = Proposal(
         draft=editor.draft,
-        changes=diff.between(draft_of(state), editor),
+        changes=changes,
+        summary="; ".join(change.message for change in own),
+        only_caught_up=bool(editor.caught_up and not own),
         writes=editor.writes,
         reversal=TurnUndo(tasks=editor.task_undos, outcomes=editor.outcome_undos),
         undoes=undoes,

@@ -1,20 +1,21 @@
-"""Carry out a decision on cards. No model is called."""
+"""Carry out a decision on cards, or only bring them up to date. No model is called."""
 
-from daydraft.domain.actions import decisions, edits, questions, turns
+from daydraft.domain.actions import decisions, edits, progress, questions, turns
+from daydraft.domain.actions.catch_up import catch_up
 from daydraft.domain.actions.editor import DraftEditor
 from daydraft.domain.actions.find import find_candidate, find_card, find_cards
 from daydraft.domain.models.draft import Draft
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.reading import Edit
-from daydraft.domain.models.values import Json
+from daydraft.domain.models.values import Json, compact
 from daydraft.domain.ranking.rank import Ranking
-from daydraft.domain.schedule import fit
 from daydraft.language.rules import read_blocker
 from daydraft.nodes.common import editor_of, errors_as_data, proposal_of, request_of
+from daydraft.state.actions import ACTIONS
 from daydraft.state.channels import TurnState
 from daydraft.state.memory import undone
 from daydraft.state.turn import Turn
-from daydraft.state.work import TurnUndo
+from daydraft.state.work import Proposal, TurnUndo
 
 
 @errors_as_data
@@ -23,6 +24,9 @@ def decide(state: TurnState) -> Json:
     editor, turn = editor_of(state, request), request.turn
     if turn.action == "undo":
         return _undo(state, editor)
+    if ACTIONS[turn.action].read_only:
+        turns.review(editor, Ranking(editor))
+        return {"proposal": compact(Proposal(draft=editor.draft))}
     if turn.card and turn.card.date and turn.card.date < editor.draft.date:
         raise DaydraftError(
             "invalid_input", editor.say("error.past_date", day=editor.format_date(editor.draft.date))
@@ -34,6 +38,8 @@ def decide(state: TurnState) -> Json:
     for card in find_cards(
         editor.draft, turn.card_ids, "accepted" if turn.action == "reopen" else "editable"
     ):
+        if card.closed_from and turn.action == "reopen" and "all" in turn.card_ids:
+            continue
         if turn.action == "accept":
             decisions.accept(editor, card)
         elif turn.action == "dismiss":
@@ -41,7 +47,7 @@ def decide(state: TurnState) -> Json:
         elif turn.action == "reopen":
             decisions.reopen(editor, card)
         elif turn.action == "snooze":
-            decisions.snooze(editor, card, turn.until)
+            progress.snooze(editor, card, turn.until)
         elif turn.action == "edit" and turn.card:
             edits.apply(editor, Edit(op="change", ref=card.id, **dict(turn.card)))
     if editor.snapshot.whole and turn.action != "accept":
@@ -81,6 +87,6 @@ def _undo(state: TurnState, editor: DraftEditor) -> Json:
         editor.undo_task_write(undo)
     for outcome in reversed(reversal.outcomes):
         editor.put_outcome(outcome.key, outcome.before)
-    fit.set_locked_items(editor)
+    catch_up(editor, after_undo=True)
     turns.review(editor, Ranking(editor))
     return {"proposal": proposal_of(state, editor, undoes=True)}

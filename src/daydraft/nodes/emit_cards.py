@@ -12,12 +12,13 @@ from daydraft.domain.models.writes import Writes
 from daydraft.domain.time.clock import local
 from daydraft.nodes.common import draft_of, inline_context_of, request_of
 from daydraft.nodes.services import services
+from daydraft.state.actions import ACTIONS
 from daydraft.state.channels import CLEARED, TurnState
 from daydraft.state.memory import FORMAT, Commit, fold
 from daydraft.state.result import Result, TurnError
 from daydraft.state.view import view
 from daydraft.state.work import Proposal, Request
-from daydraft.store import Cause, Records, changelog
+from daydraft.store import Cause, Records, changelog, other_drafts
 from daydraft.store.journal import DraftRow, Journal
 
 _SUMMARY_CHARACTERS = 160
@@ -29,7 +30,9 @@ def emit_cards(state: TurnState) -> Json:
     error = request.error or proposal.error
     foreign = error and error.code == "session_not_found"
     before = None if foreign or state.get("memory", {}).get("format", FORMAT) > FORMAT else draft_of(state)
-    if proposal.draft and not error:
+    if ACTIONS[request.turn.action].read_only:
+        before = proposal.draft or before
+    elif proposal.draft and not error:
         try:
             return CLEARED | _commit(state, request, proposal, proposal.draft, before)
         except DaydraftError as failure:
@@ -63,12 +66,16 @@ def _commit(
     elif before:
         # Cards stay exactly as they were, since no undo step will cover a difference.
         draft.cards = before.cards
+    # The commit is the store's next change, unless someone else's comes first: then the numbers differ.
+    version = (state["snapshot"] or {}).get("version")
+    draft.store_version = None if version is None or proposal.undoes else version + 1
+    is_step = bool(before and changed and not proposal.undoes) and (wrote or not proposal.only_caught_up)
     commit = Commit(
         serial=memory.get("serial", 0) + 1,
         request_id=request.request_id,
         draft=compact(draft),
         summary=_summary(proposal) if before else "",
-        reversal=compact(proposal.reversal) if changed else None,
+        reversal=compact(proposal.reversal) if is_step else None,
         undoes=proposal.undoes,
     )
     update: Json = {"memory": commit}
@@ -86,12 +93,18 @@ def _commit(
     if request.inline:
         update["host_writes"] = {request.request_id: answer["task_writes"]}
     if services().store or (services().server_config and not request.inline):
-        _store(state, request, proposal, before, update | {"memory": folded}, answer)
+        _store(state, request, proposal, before, update | {"memory": folded}, answer, is_step)
     return update | answer
 
 
 def _store(
-    state: TurnState, request: Request, proposal: Proposal, before: Draft | None, channels: Json, answer: Json
+    state: TurnState,
+    request: Request,
+    proposal: Proposal,
+    before: Draft | None,
+    channels: Json,
+    answer: Json,
+    is_step: bool,
 ) -> None:
     """Write the tasks, the turn's record and the draft's checkpoint, all in one transaction."""
     given, draft, thread = services(), proposal.draft, request.thread_id
@@ -108,7 +121,6 @@ def _store(
     }
     serial = channels["memory"]["serial"] if given.checkpointer else 0
     row = DraftRow(thread, request.user_id, draft.session_id, draft.date.isoformat(), request.inline, serial)
-    is_step = before is not None and draft.revision > before.revision and not proposal.undoes
     action = changelog.TURN if is_step else None if before else changelog.OPEN
     cause = Cause(action, _summary(proposal), request.request_id, thread)
     with given.open_store().writing(request.user_id, None if request.inline else cause) as records:
@@ -116,6 +128,7 @@ def _store(
         journal.commit(row, request.request_id, record)
         if not request.inline:
             _apply(records, proposal.writes, state)
+            other_drafts.publish(records, thread, before, draft)
             if proposal.undoes and (entry := changelog.latest_turn(records, thread)):
                 # The draft knows how to take back its tasks and outcomes, and the log all else.
                 changelog.take_back(records, entry, skip=("task", "outcome"))
@@ -143,7 +156,7 @@ def _apply(records: Records, writes: Writes, state: TurnState) -> None:
 
 
 def _summary(proposal: Proposal) -> str:
-    text = "; ".join(change.message for change in proposal.changes)
+    text = proposal.summary
     return text if len(text) <= _SUMMARY_CHARACTERS else f"{text[: _SUMMARY_CHARACTERS - 1]}…"
 
 

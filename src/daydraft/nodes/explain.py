@@ -10,5 +10,6 @@ from daydraft.state.work import Proposal
 @errors_as_data
 def explain(state: TurnState) -> Json:
     request = request_of(state)
-    answer = why.explain(editor_of(state, request), request.turn.task_id or "")
-    return {"proposal": compact(Proposal(explanation=answer))}
+    editor = editor_of(state, request)
+    answer = why.explain(editor, request.turn.task_id or "")
+    return {"proposal": compact(Proposal(draft=editor.draft, explanation=answer))}

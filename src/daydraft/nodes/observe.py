@@ -1,7 +1,6 @@
 """Take in what happened to the day's work, and propose what follows. No model is called."""
 
-from daydraft.domain.actions import progress, turns
-from daydraft.domain.actions.find import find_cards
+from daydraft.domain.actions import closing, progress, turns
 from daydraft.domain.models.values import Json
 from daydraft.language.rules import read_blocker
 from daydraft.nodes.common import editor_of, errors_as_data, proposal_of, request_of
@@ -13,13 +12,13 @@ def observe(state: TurnState) -> Json:
     request = request_of(state)
     editor, turn = editor_of(state, request), request.turn
     if turn.action == "close":
-        fates = {"all": turn.leftovers.get("all", "carry")}
-        for name, fate in turn.leftovers.items():
-            fates |= {card.id: fate for card in find_cards(editor.draft, [name], None)}
-        progress.close(editor, fates)
+        closing.close(editor, turn.leftovers)
     else:
         over = max(0, editor.draft.planned() - editor.draft.available(editor.now))
-        for card in progress.resolve_cards(editor, turn.card_ids, starting=turn.action == "start"):
+        more_work = turn.action != "done" or turn.partly or turn.finished or turn.minutes_spent is not None
+        for card in progress.resolve_cards(
+            editor, turn.card_ids, turn.action == "start", more_work=more_work
+        ):
             if turn.action == "start":
                 progress.start(editor, card)
             elif turn.action == "done":

@@ -37,5 +37,7 @@ def rank(state: TurnState) -> Json:
         )
     editor.draft.brief, editor.draft.engine = brief, reading.engine
     turns.plan(editor, reading)
+    if not editor.draft.revision:
+        turns.mention_unaccepted(editor)
     turns.finalize(editor)
     return {"proposal": proposal_of(state, editor), "answers": answers}

@@ -3,7 +3,7 @@
 import datetime as dt
 from collections.abc import Iterable
 
-from daydraft.domain.actions import work
+from daydraft.domain.actions import occurrences, work
 from daydraft.domain.models.reading import ReaderInput
 from daydraft.domain.models.tasks import Task
 from daydraft.domain.models.values import MAX_TEXT, Json
@@ -57,6 +57,10 @@ def edited(scope: Scope, task: Task, given: Json) -> Task:
 def finished(scope: Scope, task: Task, spent: int | None, partly: bool) -> Task:
     if not task.is_open:
         raise scope.error("invalid_input", "already_closed", title=task.title)
+    if not partly and occurrences.is_done_for(task, scope.today, scope.settings()):
+        if spent:
+            raise scope.error("invalid_input", "done_today", title=task.title)
+        return task
     task = work.log_work(task, spent or 0, scope.today)
     return task if partly else work.finish(task, scope.today, scope.settings())
 

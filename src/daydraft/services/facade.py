@@ -38,7 +38,7 @@ class Library(Scope):
         return settings
 
     def has_draft(self) -> bool:
-        """Whether today is drafted. A draft shows changes made here only once it is planned again."""
+        """Whether today is drafted. A new task gets a card only when the day is planned again."""
         with self.reading() as records:
             return Journal(records).current_session(self.today) is not None
 

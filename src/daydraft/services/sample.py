@@ -10,7 +10,7 @@ from daydraft.domain.models.settings import Manual
 from daydraft.domain.models.values import WEEKDAYS, Language
 from daydraft.domain.text.messages import load_toml
 from daydraft.services.scope import Scope, new_document_id
-from daydraft.store import Records
+from daydraft.store import Records, other_drafts
 
 _RELATIVE = re.compile(r"@([+-]\d+)(?: (\d\d:\d\d))?")
 _RECEIPT = ("sample", "loaded")
@@ -68,6 +68,8 @@ def remove(scope: Scope) -> None:
         if receipt is None:
             raise scope.error("not_found", "not_found.sample")
         records.delete_tasks(receipt["tasks"])
+        # The day is drafted anew without the sample, and must keep what the user has typed.
+        other_drafts.offer_unaccepted(records)
         for kind, ids in receipt["documents"].items():
             records.delete_documents(kind, ids)
         own_words = records.profile(Manual).model_text.replace(receipt["manual"], "")

@@ -6,6 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from daydraft.domain.models.keys import task_key
 from daydraft.domain.models.tasks import Notes, Task, TaskStatus
 from daydraft.domain.models.values import (
     PRIORITY_RANK,
@@ -101,7 +102,10 @@ class Tasks(Service):
         """`expected` holds the values that the user saw. Changing one that has moved on is a `conflict`."""
         with self._scope.writing("edit") as records:
             seen = changed(self._find(records, ref), expected.given() if expected else {})
-            return records.change_task(seen, self._edited(records, seen, fields.given())) or seen
+            task = records.change_task(seen, self._edited(records, seen, fields.given())) or seen
+            if task.is_open and not seen.is_open:
+                records.delete_outcomes([(self._scope.today, task_key(task.id))])
+        return task
 
     def finish(self, refs: Sequence[str], *, spent: int | None = None, partly: bool = False) -> list[Task]:
         """Complete tasks, or with `partly` only record the time. A repeating one moves on."""

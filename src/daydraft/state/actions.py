@@ -36,6 +36,6 @@ ACTIONS: dict[Action, ActionSpec] = {
     "block": ActionSpec("observe", ("reason",)),
     "close": ActionSpec("observe"),
     "why": ActionSpec("explain", ("task_id",), read_only=True),
-    "show": ActionSpec("emit_cards", read_only=True),
-    "today": ActionSpec("emit_cards", read_only=True),
+    "show": ActionSpec("decide", read_only=True),
+    "today": ActionSpec("decide", read_only=True),
 }

@@ -35,12 +35,14 @@ class TurnUndo(BaseModel):
 class Proposal(BaseModel):
     """What a turn wants to commit."""
 
-    draft: Draft | None = Field(None, description="Null if the turn only answers a question, or failed.")
+    draft: Draft | None = Field(None, description="Null if the turn failed, or has nothing new to show.")
     changes: list[Change] = Field(default_factory=list)
     writes: Writes = Field(default_factory=Writes)
     reversal: TurnUndo = Field(default_factory=TurnUndo)
     undoes: bool = False
     asked: list[str] = Field(default_factory=list, description="Ids of the questions that the turn asked.")
+    summary: str = Field("", description="The turn's own changes, without those that it caught up with.")
+    only_caught_up: bool = False
     reply: str | None = None
     notices: list[Notice] = Field(default_factory=list)
     explanation: Explanation | None = None

@@ -2,6 +2,7 @@
 
 import datetime as dt
 
+from daydraft.domain.actions import occurrences
 from daydraft.domain.actions.editor import DraftEditor
 from daydraft.domain.models.draft import Draft, DraftCard, TaskUndo
 from daydraft.domain.models.errors import DaydraftError
@@ -17,11 +18,15 @@ _WORK_DONE = ("minutes_done", "worked_on")
 
 def accept(editor: DraftEditor, card: DraftCard) -> None:
     """Accept a card and plan its task for the card's day. Accepting twice changes nothing."""
+    if card.closed_from and open_task(editor, card) is None:
+        warn_closed(editor, card)
+        return
     if card.status == "accepted":
         return
     if card.status == "dismissed":
         reopen(editor, card)
-    save_task(editor, card, _planned_task(editor, card, task_of(editor, card)))
+    if card.task_id is None or open_task(editor, card):
+        save_task(editor, card, _planned_task(editor, card, task_of(editor, card)))
     card.status = "accepted"
     editor.record_outcome(card, "accepted" if card.date == editor.draft.date else None)
 
@@ -41,28 +46,76 @@ def snooze(editor: DraftEditor, card: DraftCard, until: dt.date | None) -> None:
     if card.status == "accepted":
         is_editable(editor, card)
         return
+    if card.task_id and open_task(editor, card) is None:
+        warn_closed(editor, card)
+        return
     task = task_of(editor, card)
-    # An intention moves along with it, or it would have left the carry-over window on its return.
-    replan = (task.planned_for or card.task_id is None) and not task.repeat
-    moved = {"planned_for": until, "postponed": task.postponed + 1} if replan else {}
-    save_task(editor, card, task.model_copy(update={"not_before": until, **moved}))
+    if not task.repeat and (task.planned_for or card.task_id is None):
+        # An intention moves along with it, or it would have left the carry-over window on its return.
+        moved = {"planned_for": until, "postponed": task.postponed + 1}
+        task = task.model_copy(update=moved | (_shifted(task, until - card.date) if card.start else {}))
+    elif task.repeat and not (recurrence.is_obligation(task) or recurrence.is_frequent(task.repeat)):
+        # A weekly habit would otherwise skip this week.
+        task = task.model_copy(update={"repeat": recurrence.anchored(task, editor.settings)})
+        task = task if task.due else recurrence.moved_to(task, until, editor.settings)
+        task = task.model_copy(update={"planned_for": until})
+    save_task(editor, card, task.model_copy(update={"not_before": until}))
     card.status, card.note = "dismissed", editor.say("note.snoozed", day=editor.format_date(until))
+    card.closed_from = None
     editor.record_outcome(card, "put_off")
 
 
+def _shifted(task: Task, by: dt.timedelta) -> Json:
+    return {"start": task.start and task.start + by, "end": task.end and task.end + by}
+
+
 def reopen(editor: DraftEditor, card: DraftCard) -> None:
-    """Make a card editable again and take back what deciding it wrote. Work that was logged stays."""
+    """Make a card editable again and undo its writes to the task. Logged work stays."""
     if card.status == "editable":
         return
-    was_done = card.progress == "done"
     editor.record_outcome(card, None)
+    _take_back_tick(editor, card)
     if card.undo:
-        editor.undo_task_write(card.undo, keeping=() if was_done else _WORK_DONE)
-        if editor.snapshot.task(card.task_id, card.plan_id) is None:
-            card.task_id, card.key = None, title_key(card.title)
+        editor.undo_task_write(card.undo, keeping=_WORK_DONE if card.spent else ("minutes_done",))
+    if editor.snapshot.task(card.task_id, card.plan_id) is None:
+        card.task_id, card.plan_id, card.key, card.seen = None, None, title_key(card.title), None
+    card.reopened = card.status == "accepted" and (card.reopened or not card.asked)
     card.status, card.progress, card.note, card.undo, card.started = "editable", "todo", "", None, None
-    card.spent = 0 if was_done else card.spent
-    card.asked = True
+    card.asked, card.closed_from, card.finished_task = True, None, False
+
+
+def _take_back_tick(editor: DraftEditor, card: DraftCard) -> None:
+    """Remove the minutes that a tick assumed, and open a task that was closed elsewhere."""
+    task, seen = editor.snapshot.task(card.task_id, card.plan_id), card.seen
+    assumed, card.assumed, card.spent = card.assumed, 0, card.spent - card.assumed
+    if task is None:
+        return
+    if card.closed_from and not occurrences.is_open(task, seen, editor.settings):
+        if task.is_open and seen and seen.occurrence:
+            task = recurrence.moved_to(task, seen.occurrence, editor.settings)
+        task = task.model_copy(update={"status": "todo", "completed_on": seen.completed_on if seen else None})
+        editor.put_task(task.id, card.plan_id, task)
+    elif card.finished_task and task.repeat and task.is_open:
+        # Moving on to the next occurrence cleared the minutes.
+        written = (card.undo.after or {}) if card.undo else {}
+        if seen and str(task.completed_on) == written.get("completed_on"):
+            minutes = task.minutes_done + seen.minutes_done + card.spent
+            save_task(editor, card, task.model_copy(update={"minutes_done": minutes}))
+    elif assumed:
+        save_task(editor, card, task.model_copy(update={"minutes_done": max(0, task.minutes_done - assumed)}))
+
+
+def open_task(editor: DraftEditor, card: DraftCard) -> Task | None:
+    """The card's task, if the occurrence that the card is for is still open."""
+    task = editor.snapshot.task(card.task_id, card.plan_id)
+    return task if task and occurrences.is_open(task, card.seen, editor.settings) else None
+
+
+def warn_closed(editor: DraftEditor, card: DraftCard) -> None:
+    if card.progress == "done":
+        editor.warn("already_done", "warn.already_done", card)
+    else:
+        editor.warn("task_closed", "warn.task_closed", card, why=card.note or editor.say("note.withdrawn"))
 
 
 def is_editable(editor: DraftEditor, card: DraftCard) -> bool:
@@ -117,10 +170,13 @@ def save_task(editor: DraftEditor, card: DraftCard, task: Task) -> None:
     before = None if earlier.before is None else (undo.before or {}) | earlier.before
     after = (earlier.after or {}) | (undo.after or {})
     card.undo = TaskUndo(task_id=task.id, plan_id=card.plan_id, before=before, after=after)
+    if card.progress != "done":
+        done_before = card.seen.minutes_done if card.seen else None
+        card.seen = occurrences.seen_on(task, card.date, editor.settings, done_before)
 
 
 def _planned_task(editor: DraftEditor, card: DraftCard, task: Task) -> Task:
-    if not task.is_open:
+    if _comes_after_an_open_occurrence(editor, card, task):
         return task
     fields: Json = {"planned_for": card.date, "blocked": None}
     # "Bins tonight" and "gym for 20 minutes" are about this once, not about every time.
@@ -131,8 +187,10 @@ def _planned_task(editor: DraftEditor, card: DraftCard, task: Task) -> Task:
         fields["repeat"] = card.repeat
     elif task.repeat and (task.due or task.start or task.planned_for):
         fields["repeat"] = recurrence.anchored(task, editor.settings)
-    if "minutes" in card.edited and card.minutes_left is None and not once:
-        fields["minutes"] = task.minutes_done + card.minutes
+    # A template's item from an earlier day is taken up again, at the length that the template has now.
+    is_item = card.source == "template" and task.if_missed == "skip" and not (task.repeat or card.guessed)
+    if (is_item or "minutes" in card.edited) and card.minutes_left is None and not once:
+        fields["minutes"] = max(0, task.minutes_done - card.spent) + card.minutes
     if task.not_before and task.not_before > card.date:
         fields["not_before"] = None
     if card.start is not None and not (task.repeat and task.due) and not (once and not task.start):
@@ -146,3 +204,12 @@ def _planned_task(editor: DraftEditor, card: DraftCard, task: Task) -> Task:
         # Saying yes to it again is never what marks it as given up.
         fields["postponed"] = min(task.postponed + 1, ABANDONED_AFTER - 1)
     return task.model_copy(update=fields)
+
+
+def _comes_after_an_open_occurrence(editor: DraftEditor, card: DraftCard, task: Task) -> bool:
+    """Accepting tomorrow's turn of a routine must not move today's."""
+    if not task.repeat or card.task_id is None or card.date != editor.draft.date or "repeat" in card.edited:
+        return False
+    first = recurrence.occurrence(task, editor.today, editor.settings)
+    second = first and occurrences.following(task, max(first, editor.today), editor.settings)
+    return second is not None and second <= card.date

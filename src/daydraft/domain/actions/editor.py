@@ -3,6 +3,7 @@
 import datetime as dt
 from functools import cached_property
 
+from daydraft.domain.actions import occurrences
 from daydraft.domain.models.candidate import Candidate
 from daydraft.domain.models.cards import Notice
 from daydraft.domain.models.draft import MOST_CARDS, Draft, DraftCard, OutcomeUndo, TaskUndo
@@ -39,6 +40,8 @@ class DraftEditor:
         self.removed: dict[str, DraftCard] = {}
         """Cards taken off in this turn, by key: one that is chosen again gets its id back."""
         self._first_number = draft.next_number
+        self.caught_up: Draft | None = None
+        """The draft before the turn's own changes, if catching up with the tasks changed it."""
         self.observed: set[str] = set()
         """Ids of the cards that something happened to in this turn."""
 
@@ -70,6 +73,11 @@ class DraftEditor:
             replanned=bool(earlier and earlier.replanned),
             **candidate.model_dump(include=_FROM_CANDIDATE),
         )
+        if task := self.snapshot.task(card.task_id, card.plan_id):
+            card.seen = occurrences.seen_on(task, card.date, self.settings)
+        else:
+            done = (identity(o.title) for o in self.snapshot.outcomes if o.decision == "done")
+            card.again = identity(card.title) in done
         self.draft.next_number += earlier is None
         self.draft.cards.append(card)
         self.resize(card, minutes)
@@ -127,14 +135,26 @@ class DraftEditor:
             if undo.after is None and undo.before is not None:
                 self.put_task(undo.task_id, undo.plan_id, Task(id=undo.task_id, **undo.before))
             return
-        ours = [name for name, value in (undo.after or {}).items() if current[name] == value]
+        key, after = task_key(task.id, undo.plan_id), undo.after or {}
+        ours = [name for name, value in after.items() if current[name] == value]
+        if len(ours) < len(after) and after.get("repeat") and (undo.before or {}).get("repeat"):
+            # Only the schedule's anchor was written, and later dates may rely on it.
+            keeping += ("repeat",)
+        elsewhere = self.snapshot.accepted_elsewhere.get(key, [])
+        if task.planned_for in elsewhere and "completed_on" not in after:
+            ours = [name for name in ours if name not in ("planned_for", "start", "end")]
+        is_needed = elsewhere or key in self.snapshot.awaited or (keeping and task.minutes_done)
         if undo.before is not None:
             restored = {name: undo.before[name] for name in ours if name not in keeping}
-        elif task == Task(id=task.id, **(undo.after or {})) and not (keeping and task.minutes_done):
+            logged = after.get("minutes_done", 0) - undo.before.get("minutes_done", 0)
+            if logged > 0 and "minutes_done" not in (*ours, *keeping):
+                restored["minutes_done"] = max(0, task.minutes_done - logged)
+        elif task == Task(id=task.id, **after) and not is_needed:
             self.put_task(task.id, undo.plan_id, None)
             return
         else:
-            restored = {name: None for name in ours if name in ("planned_for", "start", "end")}
+            blank = _fields(Task(id=task.id, title=task.title)) or {}
+            restored = {name: blank[name] for name in ours if name in _SET_BY_A_CARD and name not in keeping}
         self.put_task(task.id, undo.plan_id, Task(id=task.id, **(current | restored)))
 
     def record_outcome(self, card: DraftCard, decision: str | None, **timing: int | None) -> None:
@@ -182,6 +202,7 @@ class DraftEditor:
         return self.say("day.at", day=day, time=f"{local(moment, self.settings):%H:%M}")
 
 
+_SET_BY_A_CARD = ("planned_for", "not_before", "start", "end", "status", "completed_on", "blocked")
 _FROM_CANDIDATE = {
     *("key", "task_id", "plan_id", "title", "source", "priority", "guessed"),
     *("start", "due", "repeat", "tags", "project", "routine"),

@@ -1,26 +1,30 @@
-"""What happens during the day: starting, finishing, getting stuck, running over, and closing."""
+"""What happens during the day: starting, finishing, getting stuck and running over."""
 
 import datetime as dt
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
-from daydraft.domain.actions import decisions, edits, work
+from daydraft.domain.actions import decisions, edits, occurrences, work
 from daydraft.domain.actions.editor import DraftEditor
 from daydraft.domain.actions.find import find_candidate, find_card, no_such_card
 from daydraft.domain.models.candidate import Candidate
 from daydraft.domain.models.draft import DraftCard
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.reading import Busy, Edit
+from daydraft.domain.models.tasks import Task
 from daydraft.domain.models.values import DAY_MINUTES
 from daydraft.domain.schedule import durations
 from daydraft.domain.text.topics import words
+from daydraft.domain.time import recurrence
 from daydraft.domain.time.clock import minutes_between
-from daydraft.domain.time.hours import is_workday, slot_at
+from daydraft.domain.time.hours import slot_at
 
 _UNBLOCKING_MINUTES = 15
 
 
-def resolve_cards(editor: DraftEditor, names: Sequence[str], starting: bool) -> list[DraftCard]:
-    """Return the named cards, creating one for a task that has none."""
+def resolve_cards(
+    editor: DraftEditor, names: Sequence[str], starting: bool, *, more_work: bool = True
+) -> list[DraftCard]:
+    """Return the named cards, creating one for a task that has none. See `was_done_today` for `more_work`."""
     draft = editor.draft
     today = [card for card in draft.cards if card.date == draft.date and card.status != "dismissed"]
     unfinished = [card for card in today if card.status == "accepted" and card.progress in ("todo", "doing")]
@@ -35,6 +39,8 @@ def resolve_cards(editor: DraftEditor, names: Sequence[str], starting: bool) -> 
         return waiting[:1]
     if not names:
         under_way = [card for card in unfinished if card.progress == "doing"] or unfinished
+        # The card that the user has in mind may have been finished elsewhere just now.
+        under_way = under_way or [card for card in today if card.closed_from][:1]
         if len(under_way) != 1:
             raise DaydraftError("invalid_input", editor.say("error.which_card"))
         return under_way
@@ -42,11 +48,23 @@ def resolve_cards(editor: DraftEditor, names: Sequence[str], starting: bool) -> 
     for name in names:
         card = find_card(draft, name)
         if card is None and (candidate := find_candidate(editor, name)):
-            card = editor.card_for(candidate.key) or _add_unplanned_card(editor, candidate)
+            card = editor.card_for(candidate.key)
+            if card is None and was_done_today(editor, candidate, more_work):
+                continue
+            card = card or _add_unplanned_card(editor, candidate)
         if card is None:
             raise no_such_card(draft, name)
         cards.append(card)
     return cards
+
+
+def was_done_today(editor: DraftEditor, candidate: Candidate, more_work: bool) -> bool:
+    """Warn if the day's occurrence or slice is done. A slice may be followed by `more_work` on its task."""
+    task = editor.snapshot.task(candidate.task_id, candidate.plan_id)
+    is_done = task is not None and occurrences.is_done_for(task, editor.draft.date, editor.settings)
+    if is_done := is_done or (candidate.hold == "done" and not more_work):
+        editor.warn("already_done", "warn.done_for_the_day", title=candidate.title)
+    return is_done
 
 
 def _add_unplanned_card(editor: DraftEditor, candidate: Candidate) -> DraftCard:
@@ -63,9 +81,8 @@ def start(editor: DraftEditor, card: DraftCard) -> None:
         return
     for other in editor.draft.cards:
         if other.progress == "doing":
-            _log_time(editor, other, _elapsed(editor, other) or 0)
-    task = decisions.task_of(editor, card)
-    if task.is_open:
+            stop(editor, other)
+    if task := decisions.open_task(editor, card):
         decisions.save_task(editor, card, task.model_copy(update={"status": "in_progress", "blocked": None}))
     card.progress, card.note, card.started = "doing", "", editor.now
 
@@ -80,36 +97,58 @@ def done(
 ) -> None:
     """Finishing a slice finishes the card; its task stays open unless the user says it is `finished`."""
     was_slice = (
-        card.progress == "done" and finished and decisions.task_of(editor, card).is_open and card.minutes_left
+        card.progress == "done" and finished and card.minutes_left and decisions.open_task(editor, card)
     )
     if not was_slice and not _accept_for_today(editor, card):
         return
+    task = decisions.open_task(editor, card)
+    # What other drafts have logged for this day or since is not assumed a second time.
+    worked = max(card.spent, task.minutes_done - card.seen.minutes_done if task and card.seen else 0)
     measured = spent if spent is not None else _elapsed(editor, card)
-    assumed = 0 if was_slice else max(0, card.minutes - card.spent)
-    _log_time(editor, card, measured if measured is not None else assumed // 2 if partly else assumed)
+    assumed = 0 if was_slice else max(0, card.minutes - worked)
+    minutes = measured if measured is not None else assumed // 2 if partly else assumed
+    log_time(editor, card, minutes)
     if partly:
         card.note = editor.say("note.partly", time=editor.format_duration(card.spent))
         return
-    card.progress = "done"
-    task = decisions.task_of(editor, card)
-    if card.minutes_left and card.spent < card.minutes_left and not finished:
-        card.note = editor.say("note.slice_done", time=editor.format_duration(card.minutes_left - card.spent))
-        editor.record_outcome(card, "done")
+    card.progress, card.note, card.closed_from = "done", "", None
+    card.assumed += minutes if measured is None else 0
+    left = (card.minutes_left or 0) - worked - minutes
+    task = decisions.open_task(editor, card)
+    if task and left > 0 and not finished:
+        card.note = editor.say("note.slice_done", time=editor.format_duration(left))
+        task = None
+    timing = {"estimate": task.minutes, "spent": task.minutes_done} if task and measured else {}
+    editor.record_outcome(card, "done", **timing)
+    if task:
+        card.finished_task = True
+        decisions.save_task(editor, card, work.finish(task, _day_of_work(editor, task), editor.settings))
+
+
+def snooze(editor: DraftEditor, card: DraftCard, until: dt.date | None) -> None:
+    """The user's own order, which an accepted card obeys too."""
+    if card.progress == "done":
+        decisions.warn_closed(editor, card)
         return
-    card.note = ""
-    editor.record_outcome(
-        card, "done", **({"estimate": task.minutes, "spent": task.minutes_done} if measured else {})
-    )
-    if task.is_open:
-        decisions.save_task(editor, card, work.finish(task, editor.draft.date, editor.settings))
+    if card.status == "accepted":
+        stop(editor, card)
+        card.status = "editable"
+    decisions.snooze(editor, card, until)
+
+
+def _day_of_work(editor: DraftEditor, task: Task) -> dt.date:
+    """Work on a later day's card is done today, but a habit's tick belongs to the card's own day."""
+    is_habit = task.repeat and task.repeat_from == "schedule" and not recurrence.is_obligation(task)
+    return editor.draft.date if is_habit else min(editor.draft.date, editor.today)
 
 
 def block(editor: DraftEditor, card: DraftCard, reason: str, remedy: str) -> None:
     """Mark it blocked, and propose the step that would remove the blocker."""
     if not _accept_for_today(editor, card):
         return
-    _log_time(editor, card, _elapsed(editor, card) or 0)
-    decisions.save_task(editor, card, decisions.task_of(editor, card).model_copy(update={"blocked": reason}))
+    stop(editor, card)
+    if task := decisions.open_task(editor, card):
+        decisions.save_task(editor, card, task.model_copy(update={"blocked": reason}))
     card.progress, card.note = "blocked", reason
     if remedy and editor.card_titled(remedy) is None:
         why = editor.say("fact.unblocks", title=card.title)
@@ -147,59 +186,10 @@ def overrun(editor: DraftEditor, card: DraftCard | None, minutes: int, title: st
         draft.wishes.busy = (*draft.wishes.busy[-19:], lost)
 
 
-def close(editor: DraftEditor, fates: Mapping[str, str]) -> None:
-    """Settle each unfinished accepted card by its id, or by "all", and review the day."""
-    draft = editor.draft
-    accepted = [card for card in draft.cards if card.status == "accepted" and card.date == draft.date]
-    settled: dict[str, list[str]] = {"carry": [], "tomorrow": [], "drop": []}
-    for card in accepted:
-        task = editor.snapshot.task(card.task_id, card.plan_id)
-        fate = fates.get(card.id, fates.get("all", "carry"))
-        if card.progress == "done" or task is None:
-            continue
-        if fate == "done" or not task.is_open:
-            done(editor, card)
-            continue
-        if card.progress == "doing":
-            _log_time(editor, card, _elapsed(editor, card) or 0)
-            task = decisions.task_of(editor, card)
-        editor.record_outcome(card, "accepted" if card.spent else "put_off")
-        if card.routine and fate != "tomorrow":
-            continue
-        settled[fate].append(card.title)
-        if fate == "drop":
-            decisions.save_task(editor, card, task.model_copy(update={"status": "abandoned"}))
-        elif fate == "tomorrow" and task.planned_for == draft.date:
-            moved = {"planned_for": _next_day(editor), "postponed": task.postponed + (not card.spent)}
-            decisions.save_task(editor, card, task.model_copy(update=moved | dict.fromkeys(("start", "end"))))
-    settled["unaccepted"] = [
-        c.title for c in draft.cards if c.status == "editable" and c.task_id is None and c.asked
-    ]
-    finished = [card for card in accepted if card.progress == "done"]
-    draft.review = [
-        editor.say(
-            "review.done", done=len(finished), count=len(accepted), time=editor.format_duration(draft.spent)
-        )
-    ]
-    for fate, names in settled.items():
-        if names:
-            listed = editor.say("warn.comma").join(names)
-            draft.review.append(
-                editor.say(f"review.{fate}", titles=listed, day=editor.format_date(_next_day(editor)))
-            )
-
-
-def _next_day(editor: DraftEditor) -> dt.date:
-    """Return tomorrow, or the next workday for work left from a workday."""
-    days = [editor.draft.date + dt.timedelta(days=ahead) for ahead in range(1, 8)]
-    working = is_workday(editor.draft.date, editor.settings)
-    return next((day for day in days if not working or is_workday(day, editor.settings)), days[0])
-
-
 def _accept_for_today(editor: DraftEditor, card: DraftCard) -> bool:
     """Accept a card that the user is working on, and move it to today."""
-    if card.progress == "done":
-        editor.warn("already_done", "warn.already_done", card)
+    if card.progress == "done" or (card.closed_from and decisions.open_task(editor, card) is None):
+        decisions.warn_closed(editor, card)
         return False
     if card.status != "accepted":
         card.date = editor.draft.date
@@ -214,11 +204,15 @@ def _elapsed(editor: DraftEditor, card: DraftCard) -> int | None:
     return minutes if 0 < minutes <= max(3 * card.minutes, durations.USUAL_SLICE) else None
 
 
-def _log_time(editor: DraftEditor, card: DraftCard, minutes: int) -> None:
+def stop(editor: DraftEditor, card: DraftCard) -> None:
+    """Log the time since the card was started, if it was."""
+    log_time(editor, card, _elapsed(editor, card) or 0)
+
+
+def log_time(editor: DraftEditor, card: DraftCard, minutes: int) -> None:
     """Stop work on a card, and add the time to it and to its task."""
     card.spent += minutes
     card.progress, card.started = "todo", None
-    task = editor.snapshot.task(card.task_id, card.plan_id)
-    if task and task.is_open:
-        worked = work.log_work(task, minutes, editor.draft.date) if minutes else task
+    if task := decisions.open_task(editor, card):
+        worked = work.log_work(task, minutes, _day_of_work(editor, task)) if minutes else task
         decisions.save_task(editor, card, worked.model_copy(update={"status": "todo"}))

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 
 from daydraft.domain.actions import decisions, edits, progress, questions
+from daydraft.domain.actions.catch_up import release_cards
 from daydraft.domain.actions.editor import DraftEditor
-from daydraft.domain.explain.reasons import reason_for
+from daydraft.domain.explain.reasons import reason_for, titles
 from daydraft.domain.explain.warnings import warnings
 from daydraft.domain.explain.why import left_out
 from daydraft.domain.models.reading import Edit, Reading, Wishes
@@ -20,7 +21,7 @@ _OBSERVATIONS = ("start", "done", "block", "overrun")
 
 def plan(editor: DraftEditor, reading: Reading) -> None:
     """Choose afresh. Decided cards and the user's edits stay, and a card chosen again keeps its id."""
-    _refresh_cards(editor)
+    release_cards(editor)
     _apply_wishes(editor, reading)
     for edit in reading.edits:
         if edit.op not in _OBSERVATIONS:
@@ -31,6 +32,13 @@ def plan(editor: DraftEditor, reading: Reading) -> None:
     _choose_afresh(editor, reading)
     if editor.draft.available(editor.now):
         editor.draft.review = []
+
+
+def mention_unaccepted(editor: DraftEditor) -> None:
+    """Name what the user typed into an earlier draft, if this one has no card for it."""
+    missing = [task.title for task in editor.snapshot.unaccepted if not editor.card_titled(task.title)]
+    if missing:
+        editor.warn("unaccepted", "warn.unaccepted", titles=titles(missing, len(missing), editor))
 
 
 def revise(editor: DraftEditor, reading: Reading, remedy_for: Callable[[str], str]) -> None:
@@ -175,6 +183,13 @@ def _apply_topics(editor: DraftEditor, reading: Reading) -> None:
 
 def _apply_progress(editor: DraftEditor, edit: Edit, remedy_for: Callable[[str], str]) -> None:
     card, candidate = edits.card_of(editor, edit), editor.candidates.get(edit.ref or "")
+    if (
+        card is None
+        and candidate
+        and edit.op == "done"
+        and progress.was_done_today(editor, candidate, edit.minutes is not None)
+    ):
+        return
     if card is None and candidate and edit.op != "overrun":
         card = edits.add_requested_card(editor, candidate)
     if edit.op == "overrun":
@@ -188,22 +203,3 @@ def _apply_progress(editor: DraftEditor, edit: Edit, remedy_for: Callable[[str],
     else:
         reason = edit.reason or editor.say("note.blocked")
         progress.block(editor, card, reason, remedy_for(edit.reason) if edit.reason else "")
-
-
-def _refresh_cards(editor: DraftEditor) -> None:
-    """Catch up with what was finished, renamed or removed elsewhere since the last turn."""
-    for card in [card for card in editor.draft.cards if card.task_id and card.status != "dismissed"]:
-        task = editor.snapshot.task(card.task_id, card.plan_id)
-        candidate = editor.candidates.get(card.key)
-        if card.status == "accepted":
-            if task and not task.is_open and card.progress != "done":
-                finished = task.status == "completed"
-                card.progress, card.started = "done", None
-                card.note = "" if finished else editor.say("note.closed")
-                editor.record_outcome(card, "done" if finished else None)
-        elif candidate is None:
-            editor.remove(card)
-        else:
-            card.after = candidate.waits
-            for name in {"title", "priority", "due"} - set(card.edited):
-                setattr(card, name, getattr(candidate, name))

@@ -10,7 +10,9 @@ from daydraft.domain.time import recurrence
 
 def log_work(task: Task, minutes: int, day: dt.date) -> Task:
     total = min(MAX_MINUTES, task.minutes_done + minutes)
-    return task.model_copy(update={"minutes_done": total, "worked_on": day, "postponed": 0})
+    return task.model_copy(
+        update={"minutes_done": total, "worked_on": max(day, task.worked_on or day), "postponed": 0}
+    )
 
 
 def finish(task: Task, day: dt.date, settings: Settings) -> Task:
@@ -26,3 +28,14 @@ def finish(task: Task, day: dt.date, settings: Settings) -> Task:
         "repeat": recurrence.anchored(task, settings),
     }
     return recurrence.moved_to(task, following, settings).model_copy(update=done | fresh)
+
+
+def let_go(task: Task, day: dt.date, settings: Settings) -> Task:
+    """Return the task given up. A repeating one only skips its open occurrence."""
+    after = finish(task, day, settings)
+    unfinished = {"completed_on": task.completed_on, "worked_on": task.worked_on}
+    return (
+        after.model_copy(update=unfinished)
+        if after.is_open
+        else task.model_copy(update={"status": "abandoned"})
+    )

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import AliasChoices, BaseModel, Field
 
-from daydraft.domain.models.cards import Capacity, Card, DayLoad, LeftOut, Locked, Notice
+from daydraft.domain.models.cards import Capacity, Card, CardStatus, DayLoad, LeftOut, Locked, Notice
 from daydraft.domain.models.living_plan import LivingPlan
 from daydraft.domain.models.questions import OpenQuestion
 from daydraft.domain.models.reading import Wishes
@@ -34,6 +34,15 @@ class OutcomeUndo(BaseModel):
     before: CardOutcome | None = None
 
 
+class TaskSeen(BaseModel):
+    """A card's task as the card last saw it, to tell what has happened to it elsewhere."""
+
+    occurrence: dt.date | None = Field(None, description="Of a repeating task: the one that the card is for.")
+    completed_on: dt.date | None = None
+    estimate: int | None = None
+    minutes_done: int = Field(0, description="Before the card's day.")
+
+
 class DraftCard(Card):
     """A card with the planner's notes on it. The second alias of a field is its name in format 1."""
 
@@ -49,6 +58,12 @@ class DraftCard(Card):
     extra: int = Field(0, description="Minutes by which it is running over.")
     started: dt.datetime | None = None
     undo: TaskUndo | None = Field(None, validation_alias=AliasChoices("undo", "trail"))
+    seen: TaskSeen | None = None
+    closed_from: CardStatus | None = Field(None, description="Its status before its task closed elsewhere.")
+    finished_task: bool = Field(False, description="Finishing it finished its task, not just a slice.")
+    assumed: int = Field(0, description="The part of `spent` that ticking it added without being told.")
+    reopened: bool = Field(False, description="A suggestion that was accepted and then reopened.")
+    again: bool = Field(False, description="Asked for after the same thing was done that day.")
 
     @property
     def to_do(self) -> int:
@@ -56,6 +71,11 @@ class DraftCard(Card):
         if self.status == "dismissed" or self.progress in ("done", "blocked"):
             return 0
         return max(self.minutes + self.extra - self.spent, min(self.minutes, _LAST_STRETCH))
+
+    @property
+    def decision(self) -> CardStatus:
+        """What the user made of it in this draft, whatever has become of its task."""
+        return self.closed_from or self.status
 
     @property
     def is_suggestion(self) -> bool:
@@ -73,6 +93,7 @@ class Draft(BaseModel):
     date: dt.date
     settings: Settings
     revision: int = 0
+    store_version: int | None = Field(None, description="The store's version that the cards are true of.")
     language: Language = "en"
     engine: Literal["rules", "model"] = "rules"
     brief: str = ""

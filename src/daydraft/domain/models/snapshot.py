@@ -43,6 +43,8 @@ class Workday(BaseModel):
 class Snapshot(BaseModel):
     date: dt.date
     settings: Settings
+    today: dt.date | None = Field(None, description="Set when `date` is a later day.")
+    version: int | None = Field(None, description="The store's; null for a host's context.")
     whole: bool = Field(True, description="False when only the tasks of some cards were read.")
     preferences: Preferences = Field(default_factory=Preferences)
     manual: str = ""
@@ -55,6 +57,13 @@ class Snapshot(BaseModel):
     workdays: list[Workday] = Field(default_factory=list, description="Those after the day.")
     outcomes: list[CardOutcome] = Field(default_factory=list, description="Those of the day.")
     learned: Learned = Field(default_factory=Learned)
+    unaccepted: list[Task] = Field(default_factory=list, description="Typed in other drafts, and undecided.")
+    accepted_elsewhere: dict[str, list[dt.date]] = Field(
+        default_factory=dict, description="Key to the days for which other drafts have accepted it."
+    )
+    awaited: list[str] = Field(
+        default_factory=list, description="Keys of the draft's new tasks that others need."
+    )
     is_empty: bool = False
     stale_count: int = 0
     due_unseen: int = Field(0, description="Tasks due on the day beyond those that the snapshot holds.")

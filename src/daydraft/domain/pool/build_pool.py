@@ -10,7 +10,7 @@ from daydraft.domain.models.tasks import Task, Template
 from daydraft.domain.pool.eligibility import eligibility_of
 from daydraft.domain.ranking.learning import traits_of
 from daydraft.domain.schedule.durations import guess, minutes_left
-from daydraft.domain.text.topics import identity
+from daydraft.domain.text.topics import identity, is_about
 from daydraft.domain.time import recurrence
 from daydraft.domain.time.busy_time import fixed_span
 from daydraft.domain.time.clock import date_of, local
@@ -22,6 +22,10 @@ def build_pool(snapshot: Snapshot) -> list[Candidate]:
     closed = {key for key, task, _ in stored if not task.is_open or task.completed_on == snapshot.date}
     candidates = [_from_task(key, task, goal, snapshot, closed) for key, task, goal in stored if task.is_open]
     _collapse_series(candidates, snapshot.date)
+    for typed in snapshot.unaccepted:
+        # A draft that starts its day afresh only mentions what was typed into the one before.
+        if typed.created_on != snapshot.date and find_same_task(typed.title, candidates) is None:
+            candidates += _from_unaccepted(typed, snapshot)
     for template in snapshot.templates:
         _merge_template(template, candidates, snapshot)
     _pass_down_deadlines(candidates, snapshot)
@@ -33,7 +37,7 @@ def find_same_task(title: str, candidates: list[Candidate]) -> Candidate | None:
     """Return the candidate that a brief's or a template's item duplicates."""
     same = identity(title)
     twins = [c for c in candidates if c.hold != "duplicate" and identity(c.title) == same]
-    return min(twins, key=lambda candidate: candidate.hold is not None, default=None)
+    return min(twins, key=lambda c: (c.hold is not None, c.source != "today"), default=None)
 
 
 def _from_task(
@@ -134,10 +138,34 @@ def _collapse_series(candidates: list[Candidate], day: dt.date) -> None:
         seen.add(candidate.series)
 
 
+def _from_unaccepted(typed: Task, snapshot: Snapshot) -> list[Candidate]:
+    """Offer again what the user typed on an earlier day, unless it is a meeting that has passed."""
+    start = typed.start.time() if typed.start and typed.planned_for == snapshot.date else None
+    if typed.start and start is None and is_about("meetings", typed.title):
+        return []
+    plain = typed.model_copy(update={"start": None, "repeat": None})
+    candidate = _from_task(typed.id, plain, None, snapshot, set())
+    candidate.task_id, candidate.start, candidate.repeat = None, start, typed.repeat
+    if typed.start and start:
+        candidate.slot = slot_at(local(typed.start, snapshot.settings), snapshot.date, snapshot.settings)
+    return [candidate]
+
+
+def _is_earlier_instance(candidate: Candidate, snapshot: Snapshot) -> bool:
+    """Whether it is the task that accepting a template's item made on an earlier day."""
+    task = snapshot.task(candidate.task_id, candidate.plan_id)
+    is_instance = task is not None and task.if_missed == "skip" and not task.repeat
+    return is_instance and candidate.date is not None and candidate.date < snapshot.date
+
+
 def _merge_template(template: Template, candidates: list[Candidate], snapshot: Snapshot) -> None:
     applies = recurrence.applies_on(template, snapshot.date)
     for item in template.items:
         same = find_same_task(item.title, candidates)
+        # A later day has its own turn, which finishing today's must not finish too.
+        while applies and snapshot.today and same and _is_earlier_instance(same, snapshot):
+            same.hold = "duplicate"
+            same = find_same_task(item.title, candidates)
         if same is None:
             traits = traits_of(item.title, item.tags, None)
             same = Candidate(
@@ -163,7 +191,7 @@ def _merge_template(template: Template, candidates: list[Candidate], snapshot: S
         same.hold, same.routine, same.template = None, True, template.title
         same.source = "today" if same.source == "today" else "template"
         same.slot, same.start = item.slot or same.slot, item.start or same.start
-        if same.guessed and item.minutes:
+        if item.minutes and (same.guessed or _is_earlier_instance(same, snapshot)):
             same.minutes, same.guessed = item.minutes, False
         for other in _other_instances(same, candidates):
             other.hold = "duplicate"

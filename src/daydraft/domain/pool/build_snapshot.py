@@ -21,7 +21,7 @@ from daydraft.domain.pool.eligibility import (
     eligibility_of,
     is_undated,
 )
-from daydraft.domain.pool.goal_route import best_route
+from daydraft.domain.pool.goal_route import best_route, without_waiting_for_habits
 from daydraft.domain.ranking.learning import OUTCOMES_READ, learn, traits_of
 from daydraft.domain.schedule.durations import minutes_left
 from daydraft.domain.text.topics import words
@@ -206,7 +206,8 @@ def _outcomes(context: Context, day: dt.date) -> list[CardOutcome]:
         for task in context.tasks
         if task.status == "completed" and (task.completed_on or task.planned_for) == day
     }
-    return list((finished | recorded).values())[-300:]
+    done = {key: outcome for key, outcome in recorded.items() if outcome.decision == "done"}
+    return list((recorded | finished | done).values())[-300:]
 
 
 def _add_goals(
@@ -227,7 +228,9 @@ def _add_goals(
     for plan, asked in listed[:_GOALS]:
         route = best_route(plan, open_ids, day)
         unfinished = [step for step in plan.steps if step.is_open]
-        pressing = [s for s in unfinished if s.due or s.planned_for == day or s.status == "in_progress"]
+        pressing = [
+            s for s in unfinished if s.due or s.repeat or s.planned_for == day or s.status == "in_progress"
+        ]
         first = [*route.chain[:3], *route.steps[:3]]
         steps = {s.id: s for s in (*asked, *first, *pressing[:_STEPS], *unfinished[:_STEPS])}
         moved = [date for step in plan.steps for date in (step.worked_on, step.completed_on) if date]
@@ -251,7 +254,7 @@ def _add_goals(
         own = {step.id for step in plan.steps}
         providers = {name: s.id for s in (*unfinished, *route.steps) for name in (s.id, *s.provides)}
         provided = {name for step in plan.steps if step.status == "completed" for name in step.provides}
-        for step in steps.values():
+        for step in (step for step in without_waiting_for_habits(plan).steps if step.id in steps):
             waiting = [
                 task_key(providers[name], plan.id) if name in providers else task_key(name)
                 for name in step.depends_on

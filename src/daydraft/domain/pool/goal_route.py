@@ -47,6 +47,7 @@ def best_route(
     `open_task_ids` are unfinished tasks outside the plan, on which a step may depend. With `today`, a step
     whose `not_before` is still ahead is not offered.
     """
+    plan = without_waiting_for_habits(plan)
     steps = {step.id: step for step in plan.steps if step.is_open}
     achieved = {name for step in plan.steps if is_done(step) for name in _gives(step)}
     needs = _needs(plan, steps, achieved)
@@ -75,6 +76,22 @@ def best_route(
         missing=None if complete else missing,
         complete=complete,
     )
+
+
+def without_waiting_for_habits(plan: LongTermPlan) -> LongTermPlan:
+    """A repeating step never ends, so what follows it waits only for what the habit itself waits for."""
+    habits = {step.id: step.depends_on for step in plan.steps if step.repeat and step.is_open}
+
+    def needs(step: Task) -> tuple[str, ...]:
+        names = list(step.depends_on)
+        for name in names:
+            names += [first for first in habits.get(name, ()) if first not in names]
+        return tuple(name for name in names if name not in habits)
+
+    if not habits:
+        return plan
+    steps = [step.model_copy(update={"depends_on": needs(step)}) for step in plan.steps]
+    return plan.model_copy(update={"steps": steps})
 
 
 def is_done(step: Task) -> bool:
@@ -137,7 +154,14 @@ def _in_order(steps: dict[str, Task], needs: Needs, held: set[str]) -> tuple[lis
 
     def entry(id_: str) -> tuple[bool, bool, bool, tuple[dt.date, int], int, str]:
         step = steps[id_]
-        return id_ in held, bool(step.blocked), step.status != "in_progress", press[id_], places[id_], id_
+        return (
+            id_ in held,
+            bool(step.blocked or step.repeat),
+            step.status != "in_progress",
+            press[id_],
+            places[id_],
+            id_,
+        )
 
     def schedule() -> tuple[list[str], dict[str, list[str]]]:
         waiting = {id_: len(needs[id_]) for id_ in steps}

@@ -32,7 +32,7 @@ def set_locked_items(editor: DraftEditor) -> None:
     claimed = sum(c.minutes for c in loose if c.hold is None and is_due_today(c.deadline, editor))
     claimed += sum(card.to_do for card in draft.cards if not card.is_suggestion and draft.uses_capacity(card))
     free = hours.free_minutes(draft.free_spans(editor.now))
-    under_way = [c for c in loose if c.hold == "in_progress"]
+    under_way = [c for c in loose if c.hold == "in_progress" and not editor.card_for(c.key)]
     for candidate in sorted(under_way, key=lambda c: not is_due_today(c.deadline, editor)):
         days = 1 + FreeTime(editor, 0).workdays_until(candidate.deadline) if candidate.deadline else None
         share = max(durations.USUAL_SLICE, durations.round_up(candidate.minutes / days) if days else 0)

@@ -215,6 +215,9 @@ def occurrence(task: Task, day: dt.date, settings: Settings) -> dt.date | None:
     anchor = own or task.created_on or _A_MONDAY
     floor = done + _DAY if done else dt.date.min
     if not is_obligation(task):
+        # One occurrence may have been moved off the schedule.
+        if own and (moved := max(own, task.planned_for or own)) >= max(day, floor):
+            return moved
         return _around(task.repeat, anchor, max(day, floor, own or day), settings.zone)[1]
     if own:
         return own if own >= floor else _around(task.repeat, anchor, floor, settings.zone)[1]
@@ -267,9 +270,17 @@ def next_after_finishing(task: Task, on: dt.date, settings: Settings) -> dt.date
     # A habit done off schedule makes up for one that was missed, if any, and leaves the next standing.
     made_up = own is not None and own <= on and not is_obligation(task)
     current = on if made_up else occurrence(task, on, settings) or on
-    return _around(task.repeat, own or task.created_on or _A_MONDAY, max(current, on) + _DAY, settings.zone)[
-        1
-    ]
+    anchor = own or task.created_on or _A_MONDAY
+    return _around(task.repeat, anchor, max(current, on) + _DAY, settings.zone)[1]
+
+
+def _within_each_month(rule: Rule, anchor: dt.date) -> Rule:
+    """A plain monthly repeat from the 31st falls on a shorter month's last day. An RRULE would skip it."""
+    is_plain = not any(key.startswith("BY") for key in rule.parts)
+    if anchor.day <= 28 or not is_plain or rule.parts["FREQ"] not in ("MONTHLY", "YEARLY"):
+        return rule
+    days = ",".join(map(str, range(28, anchor.day + 1)))
+    return rule.changed(BYMONTHDAY=days, BYSETPOS=-1, BYMONTH=rule.parts["FREQ"] == "YEARLY" and anchor.month)
 
 
 def _after_completion(repeat: str, done: dt.date) -> dt.date | None:
@@ -289,7 +300,7 @@ def _around(
     with suppress(ValueError):
         anchor = [*listed_dates(repeat, "DTSTART"), anchor][0]
         skipped = {moment.toordinal() for moment in listed_dates(repeat, "EXDATE")}
-        for date in Rule.parse(repeat).days(anchor, anchor, zone):
+        for date in _within_each_month(Rule.parse(repeat), anchor).days(anchor, anchor, zone):
             if date.toordinal() not in skipped:
                 if date >= day:
                     return before, date
