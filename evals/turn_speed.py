@@ -97,6 +97,7 @@ def cold(folder, rounds=9):
     quiet = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "check": True}
     # Both sides start from compiled bytecode, as an installed program does. The first round writes it.
     quiet["env"] = os.environ | {
+        "DAYDRAFT_RESIDENT": "0",
         "PYTHONDONTWRITEBYTECODE": "",
         "PYTHONPYCACHEPREFIX": str(folder / "bytecode"),
     }

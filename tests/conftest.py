@@ -16,6 +16,7 @@ def private_environment(tmp_path, monkeypatch):
         if name.startswith(("DAYDRAFT_", "OPENAI_", "LANGSMITH_", "LANGCHAIN_")) and "_TEST_" not in name:
             monkeypatch.delenv(name)
     monkeypatch.setenv("DAYDRAFT_DB", str(tmp_path / "daydraft.db"))
+    monkeypatch.setenv("DAYDRAFT_RESIDENT", "0")
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
 
 

@@ -6,10 +6,11 @@ internal, and its `__all__` serves only Daydraft's own imports.
 The names load on first use, so that commands which run no turn do not pay for importing LangGraph.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
-
+# Not from `typing`, whose import would slow every command.
+TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from daydraft.domain.models.context import Context
     from daydraft.domain.models.errors import DaydraftError
     from daydraft.planner import Planner
@@ -27,7 +28,9 @@ _HOMES = {
 }
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> "Any":
     if name not in _HOMES:
         raise AttributeError(f"module 'daydraft' has no attribute {name!r}")
+    from importlib import import_module
+
     return getattr(import_module(f"daydraft.{_HOMES[name]}"), name)

@@ -62,7 +62,8 @@ def test_a_sentence_goes_into_the_manual_and_a_mistyped_subcommand_does_not():
 
 @pytest.mark.parametrize(("text", "saved"), [("'Edited.'", True), ("'x' * 30000", False)])
 def test_an_edited_manual_is_saved_or_else_not_lost(monkeypatch, tmp_path, text, saved):
-    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    monkeypatch.setattr("tempfile.tempdir", None)
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
     monkeypatch.setenv(
         "VISUAL", shlex.join([sys.executable, "-c", f"import sys; open(sys.argv[1], 'w').write({text})"])
     )

@@ -145,6 +145,7 @@ def test_turn_answers_every_line_whatever_is_wrong_with_it(three_tasks):
     assert len(titled(results[-1], "accepted")) == 1
 
 
+@pytest.mark.own_process
 def test_turn_outlives_a_fault_of_its_own(monkeypatch):
     monkeypatch.setattr("daydraft.planner.Planner.turn", lambda *_: 1 / 0)
     ran = ok("turn", stdin=b"{}\n{}\n")

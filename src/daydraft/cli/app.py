@@ -53,6 +53,8 @@ SECTIONS: dict[str, dict[str, tuple[str, str]]] = {
         "config": ("config:config", "Show or change settings and preferences."),
         "manual": ("profile:manual", "Tell the planner how you work."),
         "learned": ("profile:learned", "Show or reset what was learnt from use."),
+        "completion": ("completion:completion", "Print the shell completion script."),
+        "resident": ("resident.command:resident", "Show or stop the process that makes commands quick."),
     },
     "For programs": {
         "turn": ("json_lines:turn", "Answer JSON turns, one a line."),
@@ -65,6 +67,8 @@ SECTIONS: dict[str, dict[str, tuple[str, str]]] = {
     },
 }
 COMMANDS = {name: entry for section in SECTIONS.values() for name, entry in section.items()}
+# What the completion scripts call.
+_HIDDEN = {"complete": ("completion:complete", "")}
 
 
 def _compile(target: Callable[..., Any] | typer.Typer, name: str) -> Any:
@@ -101,7 +105,7 @@ def _with_shared_options(command: Any) -> Any:
 
 @cache
 def load(name: str) -> Any:
-    module, _, attribute = COMMANDS[name][0].partition(":")
+    module, _, attribute = (COMMANDS | _HIDDEN)[name][0].partition(":")
     return _with_shared_options(_compile(getattr(import_module(f"daydraft.cli.{module}"), attribute), name))
 
 
@@ -110,7 +114,7 @@ class _LazyGroup(TyperGroup):
         return list(COMMANDS)
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
-        if cmd_name not in COMMANDS:
+        if cmd_name not in COMMANDS | _HIDDEN:
             near = get_close_matches(cmd_name, COMMANDS, n=1)
             ctx.fail(f"No such command {cmd_name!r}." + "".join(f" Did you mean {name!r}?" for name in near))
         return load(cmd_name)
@@ -145,6 +149,7 @@ def _daydraft(
         print(ctx.get_help())
 
 
+@cache
 def root() -> Any:
     return _with_shared_options(typer.main.get_group(app))
 

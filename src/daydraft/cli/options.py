@@ -30,24 +30,26 @@ def config() -> Config:
     return options().config
 
 
-def _apply_flag(param: typer.CallbackParam, value: Any) -> None:
-    if not value:
-        return
+def apply_flag(name: str, value: Any) -> None:
+    """Apply one of the shared options to the command that is running."""
     given = options()
-    if param.name == "json":
+    if name == "json":
         given.json = True
-    elif param.name == "model":
-        given.config, given.model_flag = (
-            replace(given.config, model=replace(given.config.model, name=value)),
-            True,
-        )
+    elif name == "model":
+        given.config = replace(given.config, model=replace(given.config.model, name=value))
+        given.model_flag = True
     else:
-        given.config = replace(given.config, **{str(param.name): value})
+        given.config = replace(given.config, **{name: value})
+
+
+def _on_flag(param: typer.CallbackParam, value: Any) -> None:
+    if value:
+        apply_flag(str(param.name), value)
 
 
 def _shared(flag: str, metavar: str | None, about: str) -> Any:
     return typer.Option(
-        flag, metavar=metavar, help=about, callback=_apply_flag, expose_value=False, is_eager=True
+        flag, metavar=metavar, help=about, callback=_on_flag, expose_value=False, is_eager=True
     )
 
 

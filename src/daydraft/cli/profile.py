@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 from rich.text import Text
 
-from daydraft.cli import flags
+from daydraft.cli import flags, programs
 from daydraft.cli.common import open_library, plain, report, words
 from daydraft.cli.groups import group
 from daydraft.cli.options import config
@@ -71,7 +71,8 @@ def edit() -> None:
     with os.fdopen(handle, "w", encoding="utf-8") as file:
         file.write(before)
     try:
-        subprocess.run([*config().editor(), path], check=True)
+        if status := programs.call([*config().editor(), path]):
+            raise subprocess.CalledProcessError(status, config().editor()[0])
         _write(_read(path))
     except (OSError, ValueError, subprocess.CalledProcessError, DaydraftError) as error:
         raise DaydraftError("invalid_input", fmt("manual.not_saved", cause=error, path=path)) from None

@@ -1,0 +1,36 @@
+"""Fills the resident's imports and caches by living a sample day, and resets those that hold a setting."""
+
+import tempfile
+from contextlib import suppress
+from importlib import import_module
+
+import tzlocal
+from langsmith import utils as langsmith_utils
+
+from daydraft.cli import app
+from daydraft.cli.resident.client import OWN_PROCESS
+from daydraft.config import Config
+
+_AFTER_THE_DEMO = (["add", "buy stamps tomorrow"], ["plan"], ["accept", "1", "--json"], ["today"], ["list"])
+_SLOW_IMPORTS = ("langchain_openai", "daydraft.sources.importing", "daydraft.store.postgres")
+
+
+def warm_up() -> None:
+    for name in app.COMMANDS.keys() - OWN_PROCESS:
+        app.load(name)
+    for module in _SLOW_IMPORTS:
+        with suppress(ImportError):
+            import_module(module)
+    with tempfile.TemporaryDirectory(prefix="daydraft-warm-up-") as folder:
+        config = Config.from_env({"DAYDRAFT_DB": f"{folder}/daydraft.db"})
+        for arguments in (["demo", "--language", "en"], ["demo", "--language", "zh"], *_AFTER_THE_DEMO):
+            app.run(arguments, config)
+
+
+def forget_environment() -> None:
+    """Clear what libraries remember of the resident's own environment."""
+    for cached in vars(langsmith_utils).values():
+        if hasattr(cached, "cache_clear"):
+            cached.cache_clear()
+    with suppress(Exception):  # A bad TZ is reported when the zone is needed.
+        tzlocal.reload_localzone()
