@@ -55,6 +55,7 @@ class Config:
     tracing: TracingConfig
     require_tokens: bool
     public_hosts: tuple[str, ...]
+    rate_limits: str
     runner_root: Path | None
     connect_timeout: str | None
     """Of PostgreSQL, in seconds."""
@@ -83,6 +84,7 @@ class Config:
             tracing=_tracing(env),
             require_tokens=_is_on(env, "DAYDRAFT_REQUIRE_TOKENS"),
             public_hosts=tuple(env.get("DAYDRAFT_PUBLIC_HOST", "").split()),
+            rate_limits=_first(env, "DAYDRAFT_RATE_LIMITS"),
             runner_root=Path(root).expanduser() if root else None,
             connect_timeout=env.get("PGCONNECT_TIMEOUT"),
             environ=env,

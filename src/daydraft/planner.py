@@ -32,10 +32,12 @@ from daydraft.state.result import Result, TurnError
 from daydraft.state.turn import Turn
 from daydraft.store import Records, Store, changelog, checkpoints
 from daydraft.store.checkpoints import TurnCheckpointer
+from daydraft.store.erase import erase_user
 from daydraft.store.faults import damaged
 from daydraft.store.journal import DraftRow, Journal, expire_drafts
 from daydraft.tracing.uploader import traced
 
+MODEL_ACTIONS = ("plan", "revise", "replan", "ask")
 _log = logging.getLogger("daydraft")
 
 
@@ -45,7 +47,7 @@ class Planner:
     Arguments left out come from `DAYDRAFT_DB`, `DAYDRAFT_USER`, `DAYDRAFT_MODEL` and `DAYDRAFT_NOW`.
     An empty `model` means none, whatever the environment says.
 
-    `store`, `user`, `now`, `config` and a `model` that is no name are internal.
+    `store`, `user`, `now`, `config`, `calls_model` and a `model` that is no name are internal.
     """
 
     def __init__(
@@ -119,6 +121,14 @@ class Planner:
         user = user or self.user
         with self.store.reading(user) as records:
             return Journal(records).checklists(thread_of(user, session_id))
+
+    def erase_user(self, user: str) -> None:
+        """Delete everything that is stored about this user. It cannot be undone."""
+        erase_user(self.store, user, self.config.data_dir)
+
+    def calls_model(self, action: object) -> bool:
+        """Whether a turn with this action may call the model."""
+        return self._services.model is not None and action in (None, "", *MODEL_ACTIONS)
 
     def _session_for(self, turn: Turn, user_id: str, request_id: str, now: dt.datetime) -> str:
         if turn.action == "plan":

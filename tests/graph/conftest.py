@@ -44,20 +44,43 @@ class Studio:
 
 
 @pytest.fixture(scope="session")
+def guarded_server(tmp_path_factory):
+    """The address and the database of a second server, with the auth handler."""
+    if sys.version_info >= (3, 15):
+        pytest.skip("`langgraph dev` is not installed on Python 3.15, where its grpcio has no wheel")
+    folder, port = tmp_path_factory.mktemp("guarded"), _free_port()
+    options = ["--folder", folder, "--port", str(port), "--config", ROOT / "langgraph.auth.json"]
+    environment = _own_environment() | {"DAYDRAFT_NOW": "2026-03-23T08:30"}
+    with (folder / "log").open("wb") as log:
+        command = [sys.executable, ROOT / "scripts/studio.py", *options]
+        server = subprocess.Popen(command, env=environment, stdout=log, stderr=log, stdin=subprocess.DEVNULL)
+    try:
+        _wait_for(f"http://127.0.0.1:{port}", server, folder / "log")
+        yield f"http://127.0.0.1:{port}", folder / "2026-03-23-en.db"
+    finally:
+        server.kill()
+        server.wait()
+
+
+def _free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def _own_environment():
+    ours = ("DAYDRAFT_", "OPENAI_", "LANGSMITH_", "LANGCHAIN_", "LANGGRAPH_")
+    return {name: value for name, value in os.environ.items() if not name.startswith(ours)}
+
+
+@pytest.fixture(scope="session")
 def studio(tmp_path_factory):
     if sys.version_info >= (3, 15):
         pytest.skip("`langgraph dev` is not installed on Python 3.15, where its grpcio has no wheel")
-    folder = tmp_path_factory.mktemp("studio")
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    folder, port = tmp_path_factory.mktemp("studio"), _free_port()
     url, database = f"http://127.0.0.1:{port}", folder / "2026-03-23-en.db"
     with LangSmith() as langsmith, (folder / "log").open("wb") as log:
-        environment = {
-            name: value
-            for name, value in os.environ.items()
-            if not name.startswith(("DAYDRAFT_", "OPENAI_", "LANGSMITH_", "LANGCHAIN_", "LANGGRAPH_"))
-        }
+        environment = _own_environment()
         environment |= {name: value for name, value in langsmith.environment.items() if "KEY" not in name}
         environment |= {"DAYDRAFT_TRACE_REDACT": "1", "DAYDRAFT_NOW": "2026-03-23T08:30"}
         environment |= {"XDG_DATA_HOME": str(folder / "data")}

@@ -171,5 +171,5 @@ def test_only_studios_pages_may_call_the_server_from_a_browser(studio):
         headers = {"origin": origin, "access-control-request-method": "POST"}
         return httpx2.options(f"{studio.url}/threads", headers=headers, trust_env=False).is_success
 
-    assert allowed("https://smith.langchain.com")
+    assert all(allowed(f"https://{region}smith.langchain.com") for region in ("", "eu.", "aws.", "apac."))
     assert not allowed("https://example.org")

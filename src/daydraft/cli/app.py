@@ -60,6 +60,7 @@ SECTIONS: dict[str, dict[str, tuple[str, str]]] = {
         "turn": ("json_lines:turn", "Answer JSON turns, one a line."),
         "serve": ("serve:serve", "Serve the web page and the HTTP API."),
         "token": ("serve:token", "Keep the HTTP API's access tokens."),
+        "erase": ("erase:erase", "Delete everything about a user."),
         "trace": ("tracing:trace", "Show what each node did in a draft or a run."),
         "replay": ("tracing:replay", "Run recorded turns again and compare."),
         "lookahead": ("lookahead:lookahead", "Search for a chain of skills that reaches a goal."),

@@ -93,7 +93,8 @@ def run(
         if listing:
             print_runs(list_runs(store, user), library.language())
             return
-        from daydraft.runner.session import execute, journal_folder
+        from daydraft.runner.session import execute
+        from daydraft.store.runs import journal_folder
         from daydraft.tracing.uploader import traced
 
         printer, environ = RunPrinter(), command_environment(config().environ, env or ())

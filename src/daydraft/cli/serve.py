@@ -40,6 +40,9 @@ def serve(
     """Serve the web page and the HTTP API."""
     import uvicorn
 
+    from daydraft.web.rate_limits import read_limits
+
+    read_limits(config().rate_limits)
     access = Access.listening_on(
         host,
         require_tokens=require_tokens or config().require_tokens,

@@ -15,13 +15,18 @@ from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.snapshot import Snapshot
 from daydraft.domain.models.tasks import CardOutcome
 from daydraft.domain.models.values import Json, compact
+from daydraft.nodes.services import signed_in_user
 from daydraft.state.channels import TurnState
 from daydraft.state.result import TurnError
 from daydraft.state.work import Proposal, Request, TurnUndo
 
 
 def request_of(state: TurnState) -> Request:
-    return Request.model_validate(state["request"])
+    request = Request.model_validate(state["request"])
+    # A server lets its client edit a thread's state, and start a run at any node.
+    if signed_in_user() not in (None, request.user_id):
+        raise PermissionError("This run's state names another user than its token.")
+    return request
 
 
 def draft_of(state: TurnState) -> Draft | None:

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.values import Json, compact
-from daydraft.nodes.services import services
+from daydraft.nodes.services import services, signed_in_user
 from daydraft.state.actions import ACTIONS
 from daydraft.state.channels import CLEARED
 from daydraft.state.ids import thread_of, usable_id
@@ -23,6 +23,8 @@ def read_turn(state: Json) -> Json:
     memory = state.get("memory", {})
     draft = memory.get("draft", {})
     given = {name: state[name] for name in Turn.model_fields if name in state}
+    if user := signed_in_user():
+        given["user_id"] = user
     request = Request(
         request_id=usable_id(given.get("request_id")) or str(uuid.uuid4()),
         session_id=usable_id(given.get("planner_session_id")) or draft.get("session_id"),

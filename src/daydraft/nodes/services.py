@@ -4,13 +4,14 @@ import datetime as dt
 from dataclasses import dataclass
 from functools import cache
 
+from langgraph.config import get_config
 from langgraph.runtime import get_runtime
 
 from daydraft.config import Config
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.values import Json
 from daydraft.language.model import ModelClient, connect
-from daydraft.store import Store
+from daydraft.store import Store, tokens
 from daydraft.store.checkpoints import TurnCheckpointer
 
 
@@ -39,8 +40,14 @@ class Services:
 def services() -> Services:
     """The run's runtime context. It has no schema, or a server would build one from its client's JSON."""
     given: object = get_runtime().context
-    if isinstance(given, Services):
-        return given
+    return given if isinstance(given, Services) else server_services()
+
+
+def signed_in_user() -> str | None:
+    return tokens.signed_in_user(get_config().get("configurable", {}))
+
+
+def server_services() -> Services:
     config = Config.from_env()
     return Services(
         model=_shared_model(config.model), now=config.fixed_clock(), user=config.user, server_config=config

@@ -12,9 +12,9 @@ from daydraft.runner.messages import listed, say
 from daydraft.runner.rounds import PAUSES, Exit, Round
 from daydraft.runner.state import Run
 from daydraft.store import Store
+from daydraft.store.runs import RUNS
 
 KEPT_RUNS = 50
-_RUNS = "run"
 
 
 class RunRecord(BaseModel):
@@ -34,7 +34,7 @@ class RunRecord(BaseModel):
 def list_runs(store: Store, user: str) -> list[RunRecord]:
     """Newest first."""
     with store.reading(user) as records:
-        return records.models(_RUNS, RunRecord)[::-1]
+        return records.models(RUNS, RunRecord)[::-1]
 
 
 def find_run(store: Store, user: str, name: str) -> RunRecord:
@@ -63,7 +63,7 @@ def load_rounds(store: Store, user: str, run_id: str) -> list[Round]:
 def record_run(store: Store, user: str, run: Run, now: dt.datetime) -> RunRecord:
     """A round is written once, while the run still holds all of its output."""
     with store.writing(user) as records:
-        found = records.document(_RUNS, run.id)
+        found = records.document(RUNS, run.id)
         before = found and RunRecord.model_validate(found)
         record = RunRecord(
             id=run.id,
@@ -80,14 +80,14 @@ def record_run(store: Store, user: str, run: Run, now: dt.datetime) -> RunRecord
         )
         fresh = run.rounds[before.round_count if before else 0 :]
         records.put_documents(_rounds_of(run.id), {str(round_.number): round_ for round_ in fresh})
-        records.put_documents(_RUNS, {run.id: record})
+        records.put_documents(RUNS, {run.id: record})
     return record
 
 
 def forget_run(store: Store, user: str, run_id: str) -> None:
     with store.writing(user) as records:
         records.delete_documents(_rounds_of(run_id), records.documents(_rounds_of(run_id)))
-        records.delete_documents(_RUNS, [run_id])
+        records.delete_documents(RUNS, [run_id])
 
 
 def describe_goal(run: Run) -> str:

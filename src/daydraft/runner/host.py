@@ -5,14 +5,17 @@ import uuid
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
-from hashlib import sha256
 from pathlib import Path
 from typing import Literal
+
+from langgraph.config import get_config
 
 from daydraft.config import Config
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.language.model import ModelClient, connect
 from daydraft.runner.commands import command_environment
+from daydraft.store import tokens
+from daydraft.store.runs import journal_name
 
 Reply = Literal["yes", "no", "all", "quit"]
 
@@ -46,11 +49,13 @@ class Host:
         raise DaydraftError("invalid_input", f"The workspace {name or self.root} is not a folder.")
 
     def journal(self, run_id: str) -> Path:
-        return self.journals / sha256(run_id.encode()).hexdigest()[:24]
+        return self.journals / journal_name(run_id)
 
 
 def server_host() -> Host:
     """The entry point of a run on a LangGraph server."""
+    if tokens.signed_in_user(get_config().get("configurable", {})):
+        raise DaydraftError("invalid_input", "An access token does not reach the runner.")
     config = Config.from_env()
     environ = command_environment(config.environ)
     return Host(config.runner_root, config.data_dir / "runs", _client(config.model), environ=environ)

@@ -2,10 +2,8 @@
 
 import datetime as dt
 import shutil
-import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
 
 from filelock import FileLock, Timeout
 
@@ -18,22 +16,19 @@ from daydraft.runner.rounds import PAUSES
 from daydraft.runner.state import Run
 from daydraft.store import Store
 from daydraft.store.checkpoints import open_checkpointer
-
-
-def journal_folder(store: Store, data_dir: Path) -> Path:
-    return data_dir / "runs" if store.is_postgres else store.path.with_name(f"{store.path.name}-runs")
+from daydraft.store.runs import run_thread
 
 
 def execute(
     store: Store, user: str, request: RunRequest, host: Host, now: dt.datetime, watch: Callable[[Run], None]
 ) -> RunRecord:
     """Start the run `host.run_id`, or resume it. `watch` sees it before each next step is taken."""
-    thread = _thread(user, host.run_id)
+    thread = run_thread(user, host.run_id)
     run: Run | None = None
     with _run_lock(host, host.run_id), open_checkpointer(store) as saver:
 
         def discard(run_id: str) -> None:
-            saver.delete_thread(_thread(user, run_id))
+            saver.delete_thread(run_thread(user, run_id))
             shutil.rmtree(host.journal(run_id), ignore_errors=True)
 
         graph = build_graph(lambda: host).compile(saver, name="runner")
@@ -69,10 +64,6 @@ def execute(
                 discard(old.id)
                 forget_run(store, user, old.id)
     return record
-
-
-def _thread(user: str, run_id: str) -> str:
-    return str(uuid.uuid5(uuid.NAMESPACE_URL, f"daydraft:run:{user}:{run_id}"))
 
 
 @contextmanager

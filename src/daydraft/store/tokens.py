@@ -3,6 +3,8 @@
 import datetime as dt
 import hashlib
 import secrets
+from collections.abc import Mapping
+from typing import Any
 
 import sqlalchemy as sa
 from pydantic import BaseModel
@@ -12,6 +14,8 @@ from daydraft.domain.models.values import Id, Text
 from daydraft.store.database import Store
 from daydraft.store.tables import tokens
 
+PERMISSION = "daydraft:own-data"
+"""What a token grants on a LangGraph server."""
 _ID_LENGTH = 12
 
 
@@ -58,6 +62,19 @@ def user_of(store: Store, secret: str) -> str | None:
             sa.select(tokens.c.user_id).where(tokens.c.digest == _digest(secret))
         )
     return user
+
+
+def user_of_header(store: Store, authorization: str) -> str | None:
+    """The user of an `Authorization: Bearer <token>` header."""
+    scheme, _, secret = authorization.partition(" ")
+    return user_of(store, secret.strip()) if scheme.lower() == "bearer" else None
+
+
+def signed_in_user(configurable: Mapping[str, Any]) -> str | None:
+    """The user whose token started this run on a LangGraph server. The server sets these keys itself."""
+    if PERMISSION in (configurable.get("langgraph_auth_permissions") or ()):
+        return str(configurable["langgraph_auth_user_id"])
+    return None
 
 
 def _digest(secret: str) -> str:

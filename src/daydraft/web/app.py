@@ -20,6 +20,7 @@ from daydraft.web.access import Access
 from daydraft.web.dependencies import PlannerDep
 from daydraft.web.errors import Failure, error_responses, install_error_handlers
 from daydraft.web.middleware import AccessMiddleware
+from daydraft.web.rate_limits import RateLimiter, read_limits
 from daydraft.web.routes import day, goals, profile, tasks, templates, transfer, turns
 
 PAGE = Path(__file__).parent / "page"
@@ -39,12 +40,17 @@ def create_app(planner: Planner | None = None, access: Access | None = None) -> 
     access = access or Access.listening_on(
         "localhost", require_tokens=config.require_tokens, public_hosts=config.public_hosts
     )
+    limiter = RateLimiter(read_limits(config.rate_limits) if access.require_tokens else {})
     health = Health(version=metadata.version("daydraft"), tokens=access.require_tokens)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, object]]:
         with nullcontext(planner) if planner else Planner(config=config) as opened:
-            yield {"planner": opened, "turn_threads": CapacityLimiter(MAX_CONCURRENT_TURNS)}
+            yield {
+                "planner": opened,
+                "limiter": limiter,
+                "turn_threads": CapacityLimiter(MAX_CONCURRENT_TURNS),
+            }
 
     app = FastAPI(
         title="Daydraft",
@@ -62,7 +68,7 @@ def create_app(planner: Planner | None = None, access: Access | None = None) -> 
     api = APIRouter(
         prefix="/api",
         dependencies=[Depends(HTTPBearer(auto_error=False))],
-        responses=error_responses(Failure, 401, 403, 404, 409, 413, 422, 503),
+        responses=error_responses(Failure, 401, 403, 404, 409, 413, 422, 429, 503),
     )
     for module in (turns, day, tasks, templates, goals, profile, transfer):
         api.include_router(module.router, tags=[module.__name__.rpartition(".")[2]])

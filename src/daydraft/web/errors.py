@@ -11,6 +11,7 @@ from starlette.exceptions import HTTPException
 
 from daydraft.domain.models.errors import DaydraftError, from_validation
 from daydraft.state.result import Result
+from daydraft.web.rate_limits import RateLimited
 
 STATUS = {
     "unauthorized": 401,
@@ -22,6 +23,7 @@ STATUS = {
     "conflict": 409,
     "too_large": 413,
     "invalid_input": 422,
+    "rate_limited": 429,
     "internal_error": 500,
     "store_unavailable": 503,
 }
@@ -32,6 +34,7 @@ _MEANINGS = {
     409: "The draft has moved on from `expected_revision`.",
     413: "Past a size limit, which the message names.",
     422: "Invalid input.",
+    429: "Past a rate limit. `Retry-After` says how many seconds to wait.",
     503: "The database cannot be used.",
 }
 
@@ -57,17 +60,32 @@ def failure(path: str, code: str, message: str) -> JSONResponse:
     return JSONResponse(rest | {"error": cause}, STATUS[code], headers)
 
 
+def too_many(path: str, error: RateLimited) -> JSONResponse:
+    answer = failure(path, "rate_limited", str(error))
+    answer.headers["Retry-After"] = str(error.seconds)
+    return answer
+
+
 def error_responses(model: type[BaseModel], *statuses: int) -> dict[int | str, dict[str, Any]]:
     return {status: {"model": model, "description": _MEANINGS[status]} for status in statuses}
 
 
 def install_error_handlers(app: FastAPI) -> None:
-    for kind in (DaydraftError, ValidationError, RequestValidationError, HTTPException, Exception):
+    for kind in (
+        DaydraftError,
+        ValidationError,
+        RequestValidationError,
+        HTTPException,
+        RateLimited,
+        Exception,
+    ):
         app.add_exception_handler(kind, _answer)
 
 
 async def _answer(request: Request, error: Exception) -> JSONResponse:
     path = request.scope["path"]
+    if isinstance(error, RateLimited):
+        return too_many(path, error)
     if isinstance(error, HTTPException):
         codes = {404: "not_found", 405: "method_not_allowed", 413: "too_large"}
         answer = failure(path, codes.get(error.status_code, "invalid_input"), error.detail)

@@ -10,7 +10,8 @@ from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.values import MAX_BYTES
 from daydraft.store import tokens
 from daydraft.web.access import Access
-from daydraft.web.errors import failure
+from daydraft.web.errors import failure, too_many
+from daydraft.web.rate_limits import RateLimited
 
 _OPEN_PATHS = ("/", "/api/health", "/openapi.json")
 _TOO_LARGE = f"A request can be {MAX_BYTES // 2**20} MB at most."
@@ -26,7 +27,7 @@ _HEADERS = {
 
 
 class AccessMiddleware:
-    """Checks Host, Origin, token and size, names the user, and adds the security headers."""
+    """Checks Host, Origin, token, rate and size, names the user, and adds the security headers."""
 
     def __init__(self, app: ASGIApp, access: Access) -> None:
         self._app = app
@@ -45,19 +46,25 @@ class AccessMiddleware:
             await send(message)
 
         try:
-            rejection_reason = await self._authorize(scope, is_open)
+            refusal = await self._authorize(scope, is_open)
         except DaydraftError as error:
-            rejection_reason = failure(path, error.code, error.message)
-        return await (rejection_reason or self._app)(scope, _limited(receive), send_with_headers)
+            refusal = failure(path, error.code, error.message)
+        except RateLimited as error:
+            refusal = too_many(path, error)
+        return await (refusal or self._app)(scope, _limited(receive), send_with_headers)
 
     async def _authorize(self, scope: Scope, is_open: bool) -> Response | None:
         headers, path = Headers(scope=scope), scope["path"]
-        if reason := self._access.rejection_reason(headers, (scope.get("client") or [""])[0]):
+        address, limiter = (scope.get("client") or [""])[0], scope["state"]["limiter"]
+        if reason := self._access.rejection_reason(headers, address):
             return failure(path, "forbidden", reason)
         if not is_open:
             user = await self._user(scope, headers)
             if user is None:
+                # A valid token is never held up by this, since users behind one proxy share an address.
+                limiter.count("failed_tokens", address)
                 return failure(path, "unauthorized", "Send a valid token as `Authorization: Bearer <token>`.")
+            limiter.count("requests", user)
             scope["state"]["user"] = user
         length = headers.get("content-length", "")
         if length.isdecimal() and int(length) > MAX_BYTES:
@@ -68,10 +75,7 @@ class AccessMiddleware:
         planner = scope["state"]["planner"]
         if not self._access.require_tokens:
             return str(planner.user)
-        scheme, _, secret = headers.get("authorization", "").partition(" ")
-        if scheme.lower() != "bearer":
-            return None
-        return await run_in_threadpool(tokens.user_of, planner.store, secret.strip())
+        return await run_in_threadpool(tokens.user_of_header, planner.store, headers.get("authorization", ""))
 
 
 def _limited(receive: Receive) -> Receive:

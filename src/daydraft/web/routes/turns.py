@@ -27,6 +27,8 @@ async def _turn_for_user(request: Request, turn: Annotated[SkipValidation[Turn],
     given: Any = turn
     if not isinstance(given, dict):
         raise DaydraftError("invalid_input", "A turn is a JSON object, sent as application/json.")
+    if request.state.planner.calls_model(given.get("action")):
+        request.state.limiter.count("model_turns", request.state.user)
     request_id = given.get("request_id")
     return storable(given) | {
         "user_id": request.state.user,
