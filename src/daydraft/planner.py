@@ -137,6 +137,8 @@ class Planner:
             # A retry belongs to the draft that took it, even if another has become current since.
             session = turn.request_id and Journal(records).session_that_applied(request_id, turn.date)
             session = session or _current(records, turn.date, now)
+        if session is None and not ACTIONS[turn.action].needs_draft:
+            return session_for(user_id, request_id)
         if session is None:
             raise DaydraftError(
                 "session_not_found", "There is no draft for that day yet. Plan the day first."
@@ -208,7 +210,7 @@ class Planner:
             row = Journal(records).draft(thread)
             checkpointer = TurnCheckpointer(records.connection, thread)
             # A checkpoint with no draft is another graph's.
-            if row.user_id != user if row else (checkpointer.stored or turn.action != "plan"):
+            if row.user_id != user if row else (checkpointer.stored or ACTIONS[turn.action].needs_draft):
                 raise DaydraftError("session_not_found", "There is no such draft. Plan the day first.")
             memory = checkpointer.values.get("memory", {})
             if row and row.serial != memory.get("serial", 0):

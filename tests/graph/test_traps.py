@@ -116,7 +116,7 @@ def test_the_task_list_enters_no_channel(graph, store):
 def test_the_exported_graph_is_bare_and_its_nodes_are_sync_and_keep_their_names():
     assert planner.graph.checkpointer is None
     assert list(planner.builder.nodes) == [
-        *("read_turn", "collect_context", "pool_candidates", "rank", "revise", "check_revision"),
+        *("read_turn", "collect_context", "pool_candidates", "rank", "revise", "look_up", "check_revision"),
         *("decide", "observe", "explain", "emit_cards"),
     ]
     assert not any(inspect.iscoroutinefunction(node.runnable.func) for node in planner.builder.nodes.values())

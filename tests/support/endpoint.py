@@ -25,12 +25,12 @@ class Request:
 
     @property
     def format(self):
-        return self.body["response_format"]["type"]
+        return self.body.get("response_format", {}).get("type")
 
     @property
     def facts(self):
         """The JSON that the user message holds."""
-        return json.loads(self.body["messages"][-1]["content"])
+        return json.loads(self.body["messages"][1]["content"])
 
 
 @dataclass
@@ -44,8 +44,8 @@ class Reply:
     hang_up: bool = False
 
 
-def completion(content, *, finish="stop", refusal=None, **options):
-    message = {"role": "assistant", "content": content, "refusal": refusal}
+def completion(content, *, finish="stop", refusal=None, message=(), **options):
+    message = {"role": "assistant", "content": content, "refusal": refusal, **dict(message)}
     body = {
         "id": "chatcmpl-1",
         "object": "chat.completion",
@@ -59,7 +59,16 @@ def completion(content, *, finish="stop", refusal=None, **options):
 
 def answer(**data):
     """A model's JSON. Fields that are left out count as null or empty."""
-    return completion(json.dumps({"edits": [], **data}))
+    return completion(json.dumps({"operations": [], **data}))
+
+
+def tool_call(name, **arguments):
+    call = {
+        "id": f"call-{name}",
+        "type": "function",
+        "function": {"name": name, "arguments": json.dumps(arguments)},
+    }
+    return completion(None, finish="tool_calls", message={"tool_calls": [call]})
 
 
 def error(status, message="Something went wrong", **options):
@@ -72,8 +81,10 @@ def agreeable(request):
     if "latest_user_instruction" in facts:
         quote = facts["latest_user_instruction"]
         last = facts["editable_cards"][-1:]
-        return answer(edits=[{"op": "first", "ref": card["id"], "quote": quote} for card in last])
-    top = facts["shortlist"][: facts["capacity"]["max_cards"]]
+        return answer(operations=[{"op": "first", "ref": card["id"], "quote": quote} for card in last])
+    top = [row for row in facts["shortlist"] if not row.keys() & {"held", "not_before", "waits_for"}][
+        : facts["capacity"]["max_cards"]
+    ]
     return answer(picks=[{"ref": row["ref"], "reason": "The scripted model chose it"} for row in top])
 
 

@@ -46,7 +46,7 @@ def next_turn(choose, language, cards):
 
 def test_100_turns_replay_identically_after_the_store_has_changed(database, endpoint, tmp_path):
     choose = random.Random(9).choice
-    faulty = answer(edits=[{"op": "drop", "ref": "c999", "quote": "x"}])
+    faulty = answer(operations=[{"op": "drop", "ref": "c999", "quote": "x"}])
     endpoint.script(lambda request: choose([agreeable(request)] * 3 + [faulty, error(401)]))
     live = []
     with Planner(model="") as rules, Planner() as model:

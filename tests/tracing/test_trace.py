@@ -17,7 +17,7 @@ def nodes(shown):
 
 def test_trace_tells_what_each_node_did_a_repair_included(endpoint):
     endpoint.script(
-        agreeable, answer(edits=[{"op": "drop", "ref": "c99", "quote": "drop the run"}]), agreeable
+        agreeable, answer(operations=[{"op": "drop", "ref": "c99", "quote": "drop the run"}]), agreeable
     )
     results = short_day()
     shown = ok("trace", "--turn", "2").out

@@ -16,10 +16,22 @@ def after_context(
     state: TurnState,
 ) -> Literal["pool_candidates", "decide", "observe", "explain", "emit_cards"]:
     node: Any = _node(state) if state.get("snapshot") else "emit_cards"
-    return "pool_candidates" if node in ("rank", "revise") else node
+    return "pool_candidates" if node in ("rank", "revise", "look_up") else node
 
 
-def after_pool(state: TurnState) -> Literal["rank", "revise", "emit_cards"]:
+def after_pool(state: TurnState) -> Literal["rank", "revise", "look_up", "emit_cards"]:
+    return _node(state)  # type: ignore[no-any-return]
+
+
+def after_rank(state: TurnState) -> Literal["look_up", "emit_cards"]:
+    return "emit_cards" if state.get("proposal") else "look_up"
+
+
+def after_revise(state: TurnState) -> Literal["look_up", "check_revision", "emit_cards"]:
+    return "emit_cards" if state.get("proposal") else "look_up" if state.get("calls") else "check_revision"
+
+
+def after_lookup(state: TurnState) -> Literal["rank", "revise", "emit_cards"]:
     return _node(state)  # type: ignore[no-any-return]
 
 

@@ -1,18 +1,22 @@
 """Read the user's data, from the store or a host's context, and cut it down to a snapshot."""
 
 import datetime as dt
+from collections.abc import Collection, Sequence
 
 from daydraft.domain.actions import questions
 from daydraft.domain.actions.decisions import new_task_ids
 from daydraft.domain.actions.find import card_number
+from daydraft.domain.actions.refs import short_ref
 from daydraft.domain.models.context import Context
 from daydraft.domain.models.draft import Draft, DraftCard
 from daydraft.domain.models.keys import task_key
+from daydraft.domain.models.lookups import SearchTasks
 from daydraft.domain.models.settings import Settings
 from daydraft.domain.models.snapshot import HORIZON_DAYS, GoalSnapshot, Snapshot
 from daydraft.domain.models.tasks import Task
 from daydraft.domain.models.values import Json, Language, compact
 from daydraft.domain.pool.build_snapshot import build_snapshot
+from daydraft.domain.pool.search import search
 from daydraft.domain.ranking.learning import OUTCOMES_READ
 from daydraft.domain.ranking.wishes import from_preferences, merged
 from daydraft.domain.text.messages import language_of
@@ -22,6 +26,7 @@ from daydraft.nodes.common import draft_of, errors_as_data, inline_context_of, r
 from daydraft.nodes.services import services
 from daydraft.sources.events import expand
 from daydraft.state.channels import TurnState
+from daydraft.state.memory import step_to_take_back
 from daydraft.state.work import Request, TurnUndo
 from daydraft.store import Records, changelog, other_drafts
 
@@ -40,11 +45,30 @@ def collect_context(state: TurnState) -> Json:
     return {"snapshot": compact(snapshot), "request": compact(request)}
 
 
-def _read(state: TurnState, request: Request, draft: Draft | None) -> Snapshot | None:
+def widened_snapshot(
+    state: TurnState, request: Request, searches: Sequence[SearchTasks], keys: set[str]
+) -> Snapshot:
+    """Read the snapshot again, with these tasks and all that the searches find."""
+    snapshot = _read(state, request, draft_of(state), searches, keys)
+    assert snapshot
+    return snapshot
+
+
+def _read(
+    state: TurnState,
+    request: Request,
+    draft: Draft | None,
+    searches: Sequence[SearchTasks] = (),
+    keys: Collection[str] = (),
+) -> Snapshot | None:
     """None if the turn only shows a draft that is up to date."""
     refs, only_shows = _refs(state, request, draft), request.turn.action in ("show", "today")
     if request.inline:
-        return None if only_shows else _snapshot_of(inline_context_of(state), request, draft, refs)
+        return (
+            None
+            if only_shows
+            else _snapshot_of(inline_context_of(state), request, draft, refs, searches, keys)
+        )
     with services().open_store().reading(request.user_id) as records:
         version = changelog.version(records)
         if draft and draft.store_version == version:
@@ -53,6 +77,7 @@ def _read(state: TurnState, request: Request, draft: Draft | None) -> Snapshot |
             if _is_plain_accept(request, draft):
                 return _partial_snapshot(refs, records, draft)
         context = records.context(open_only=True)
+        context.tasks = records.tasks() if searches else context.tasks
         held = {task.id for task in context.tasks}
         context.tasks += records.tasks_by_id({id_ for id_, plan in refs if plan is None} - held).values()
         day = _day(request, draft, context.settings)
@@ -60,7 +85,7 @@ def _read(state: TurnState, request: Request, draft: Draft | None) -> Snapshot |
         context.history = earlier + records.outcomes(on=day)
         accepted = other_drafts.accepted_elsewhere(records, request.thread_id)
         typed = other_drafts.unaccepted(records, request.thread_id)
-    snapshot = _snapshot_of(context, request, draft, refs)
+    snapshot = _snapshot_of(context, request, draft, refs, searches, keys)
     snapshot.version = version
     snapshot.accepted_elsewhere = {
         key: accepted[key] for key, task, _ in snapshot.stored() if key in accepted
@@ -82,7 +107,14 @@ def _day(request: Request, draft: Draft | None, settings: Settings) -> dt.date:
     return draft.date if draft else request.turn.date or date_of(request.now, settings)
 
 
-def _snapshot_of(context: Context, request: Request, draft: Draft | None, refs: set[Ref]) -> Snapshot:
+def _snapshot_of(
+    context: Context,
+    request: Request,
+    draft: Draft | None,
+    refs: set[Ref],
+    searches: Sequence[SearchTasks],
+    keys: Collection[str],
+) -> Snapshot:
     turn, day = request.turn, _day(request, draft, context.settings)
     last = day + dt.timedelta(days=HORIZON_DAYS + 1)
     events = expand(context.events, day - dt.timedelta(days=1), last, context.settings)
@@ -91,8 +123,10 @@ def _snapshot_of(context: Context, request: Request, draft: Draft | None, refs: 
     ]
     brief = draft.brief if draft and turn.action == "plan" and turn.planning_brief is None else ""
     text = " ".join(filter(None, (turn.text, brief, turn.card.title if turn.card else None, *names)))
-    names += questions.keys_named(draft, turn.question_id) if draft and turn.action == "answer" else ()
-    snapshot = build_snapshot(context, day, events, text, {task_key(*ref) for ref in refs} | set(names))
+    if draft and turn.action in ("answer", "revise", "replan"):
+        names += [key for question in draft.questions for key in questions.keys_named(draft, question.id)]
+    wanted = {*(task_key(*ref) for ref in refs), *names, *_looked_up(context, searches, {*keys, *turn.refs})}
+    snapshot = build_snapshot(context, day, events, text, wanted)
     # The system's zone is named, so that a replay elsewhere keeps it. A copied /etc/localtime has no name.
     if (zone := context.settings.zone.key) != "local":
         snapshot.settings = context.settings.model_copy(update={"timezone": zone})
@@ -107,6 +141,16 @@ def _snapshot_of(context: Context, request: Request, draft: Draft | None, refs: 
     return snapshot
 
 
+def _looked_up(context: Context, searches: Sequence[SearchTasks], refs: set[str]) -> set[str]:
+    """The keys of what the searches find, and of the tasks that these refs name."""
+    if not (searches or any(ref.startswith("@") for ref in refs)):
+        return refs
+    tasks = [(task_key(task.id), task) for task in context.tasks]
+    tasks += [(task_key(step.id, plan.id), step) for plan in context.long_term_plans for step in plan.steps]
+    found = {key for query in searches for key in search(tasks, query)}
+    return refs | found | ({key for key, _ in tasks if short_ref(key) in refs} if refs else set())
+
+
 def _refs(state: TurnState, request: Request, draft: Draft | None) -> set[Ref]:
     """The tasks that this turn may write to, open or not."""
     turn = request.turn
@@ -116,7 +160,10 @@ def _refs(state: TurnState, request: Request, draft: Draft | None) -> set[Ref]:
             refs |= {(id_, None) for id_ in new_task_ids(draft, card)}
         elif card.task_id:
             refs.add((card.task_id, card.plan_id))
-    if turn.action == "undo" and (steps := state["memory"].get("undo")):
+    steps = state["memory"].get("undo", []) if turn.action == "undo" else []
+    if turn.action in ("revise", "replan") and (step := step_to_take_back(state["memory"])):
+        steps = [step]
+    if steps:
         refs |= {(undo.task_id, undo.plan_id) for undo in TurnUndo(**steps[-1]["reversal"]).tasks}
         cards = map(DraftCard.model_validate, steps[-1]["cards"])
         refs |= {(card.task_id, card.plan_id) for card in cards if card.task_id}
@@ -158,7 +205,7 @@ def _language(request: Request, draft: Draft | None, snapshot: Snapshot) -> Lang
     The brief decides for the whole draft, so that a quick "drop 2" does not translate every card.
     """
     setting = snapshot.settings.language
-    brief = draft.brief if draft and request.turn.action != "plan" else ""
+    brief = draft.brief if draft and request.turn.action not in ("plan", "ask") else ""
     return (
         request.turn.language
         or (setting if setting != "auto" else None)

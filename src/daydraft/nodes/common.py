@@ -76,11 +76,16 @@ def proposal_of(state: TurnState, editor: DraftEditor, undoes: bool = False) -> 
         summary="; ".join(change.message for change in own),
         only_caught_up=bool(editor.caught_up and not own),
         writes=editor.writes,
-        reversal=TurnUndo(tasks=editor.task_undos, outcomes=editor.outcome_undos),
+        reversal=TurnUndo(
+            took_back=editor.took_back,
+            documents=editor.writes.documents,
+            tasks=editor.task_undos,
+            outcomes=editor.outcome_undos,
+        ),
         undoes=undoes,
         notices=editor.notices,
         asked=editor.asked,
-        reply=" ".join(editor.replies) or None,
+        reply="\n".join(editor.replies) or None,
     )
     return compact(proposal)
 

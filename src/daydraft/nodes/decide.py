@@ -6,14 +6,14 @@ from daydraft.domain.actions.editor import DraftEditor
 from daydraft.domain.actions.find import find_candidate, find_card, find_cards
 from daydraft.domain.models.draft import Draft
 from daydraft.domain.models.errors import DaydraftError
-from daydraft.domain.models.reading import Edit
+from daydraft.domain.models.operations import Edit
 from daydraft.domain.models.values import Json, compact
 from daydraft.domain.ranking.rank import Ranking
 from daydraft.language.rules import read_blocker
 from daydraft.nodes.common import editor_of, errors_as_data, proposal_of, request_of
 from daydraft.state.actions import ACTIONS
 from daydraft.state.channels import TurnState
-from daydraft.state.memory import undone
+from daydraft.state.memory import UndoStep, undone
 from daydraft.state.turn import Turn
 from daydraft.state.work import Proposal, TurnUndo
 
@@ -59,7 +59,8 @@ def decide(state: TurnState) -> Json:
 
 def _answer(editor: DraftEditor, turn: Turn) -> None:
     reading = questions.take_answer(editor, turn.question_id, turn.option or 1)
-    turns.revise(editor, reading, lambda reason: read_blocker(reason, editor.draft.language))
+    editor.remedy_for = lambda blocker: read_blocker(blocker, editor.draft.language)
+    turns.revise(editor, reading)
     if editor.observed:
         turns.adjust_after_progress(editor)
 
@@ -79,14 +80,20 @@ def _undo(state: TurnState, editor: DraftEditor) -> Json:
     if not steps:
         editor.warn("nothing_to_undo", "warn.nothing_to_undo")
         return {"proposal": proposal_of(state, editor)}
-    editor.draft = Draft.model_validate(undone(state["memory"]["draft"], steps[-1]))
-    if summary := steps[-1].get("summary"):
+    take_back(editor, state["memory"]["draft"], steps[-1])
+    turns.review(editor, Ranking(editor))
+    return {"proposal": proposal_of(state, editor, undoes=True)}
+
+
+def take_back(editor: DraftEditor, draft: Json, step: UndoStep) -> None:
+    editor.draft = Draft.model_validate(undone(draft, step))
+    if summary := step.get("summary"):
         editor.replies.append(editor.say("change.undone", what=summary))
-    reversal = TurnUndo.model_validate(steps[-1]["reversal"])
+    reversal = TurnUndo.model_validate(step["reversal"])
     for undo in reversed(reversal.tasks):
         editor.undo_task_write(undo)
+    for document in reversed(reversal.documents):
+        editor.undo_document_write(document)
     for outcome in reversed(reversal.outcomes):
         editor.put_outcome(outcome.key, outcome.before)
     catch_up(editor, after_undo=True)
-    turns.review(editor, Ranking(editor))
-    return {"proposal": proposal_of(state, editor, undoes=True)}

@@ -5,10 +5,11 @@ from daydraft.domain.models.cards import Usage
 from daydraft.domain.models.draft import Draft
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.questions import in_words
+from daydraft.domain.models.settings import Manual, Settings
 from daydraft.domain.models.snapshot import Snapshot
-from daydraft.domain.models.tasks import Task
+from daydraft.domain.models.tasks import LongTermPlan, Task
 from daydraft.domain.models.values import Json, compact
-from daydraft.domain.models.writes import Writes
+from daydraft.domain.models.writes import DocumentWrite, Writes
 from daydraft.domain.time.clock import local
 from daydraft.nodes.common import draft_of, inline_context_of, request_of
 from daydraft.nodes.services import services
@@ -39,6 +40,9 @@ def emit_cards(state: TurnState) -> Json:
             error = TurnError.of(failure)
     result = _result(state, request, before, can_undo=bool(before and state["memory"].get("undo")))
     result.error, result.explanation = error, proposal.explanation
+    if not (error or proposal.draft):
+        result.reply, result.found = proposal.reply or None, proposal.found
+        result.warnings = [*proposal.notices, *result.warnings]
     # Only the latest request's: an older one's would overwrite what the host has applied since.
     again = (state.get("host_writes") or {}).get(request.request_id, []) if request.repeated else []
     return CLEARED | result.model_dump(mode="json") | {"task_writes": again}
@@ -48,7 +52,7 @@ def _commit(
     state: TurnState, request: Request, proposal: Proposal, draft: Draft, before: Draft | None
 ) -> Json:
     memory = state.get("memory", {})
-    wrote = bool(proposal.writes.tasks or proposal.writes.outcomes)
+    wrote = bool(proposal.writes.documents or proposal.writes.tasks or proposal.writes.outcomes)
     changed = (
         before is None or bool(proposal.changes) or proposal.undoes or wrote or draft.brief != before.brief
     )
@@ -86,6 +90,7 @@ def _commit(
     folded = fold(memory, commit)  # type: ignore[arg-type]
     result = _result(state, request, draft, can_undo=bool(folded["undo"]))
     result.changes, result.task_writes = proposal.changes, proposal.writes.tasks
+    result.document_writes = proposal.writes.documents
     result.questions = [question.shown(new=question.id in proposal.asked) for question in draft.questions]
     result.reply = "\n".join(filter(None, (proposal.reply, in_words(result.questions)))) or None
     result.warnings = [*proposal.notices, *result.warnings]
@@ -116,6 +121,7 @@ def _store(
         "snapshot": state["snapshot"],
         "model": given.model.name if given.model and state.get("answers") else None,
         "answers": state.get("answers") or [],
+        "lookups": state.get("lookups") or [],
         "steps": state.get("steps") or [],
         "result": answer,
     }
@@ -141,6 +147,8 @@ def _store(
 def _apply(records: Records, writes: Writes, state: TurnState) -> None:
     """The writes were worked out from the snapshot, and a model may have taken a while since."""
     snapshot = Snapshot.model_validate(state["snapshot"])
+    for document in writes.documents:
+        _write_document(records, document)
     tasks: dict[tuple[str, str | None], tuple[Task | None, Task | None]] = {}
     for write in writes.tasks:
         first = snapshot.task(write.task_id, write.plan_id)
@@ -153,6 +161,17 @@ def _apply(records: Records, writes: Writes, state: TurnState) -> None:
     outcomes = {(write.date, write.key): write.outcome for write in writes.outcomes}
     records.put_outcomes(filter(None, outcomes.values()))
     records.delete_outcomes(key for key, outcome in outcomes.items() if outcome is None)
+
+
+def _write_document(records: Records, write: DocumentWrite) -> None:
+    if write.kind == "settings":
+        records.put_profile(write.applied_to(records.profile(Settings), Settings) or Settings())
+    elif write.kind == "manual":
+        records.put_profile(write.applied_to(records.profile(Manual), Manual) or Manual())
+    elif plan := write.applied_to(records.plan(write.id), LongTermPlan):
+        records.put_documents("plan", {plan.id: plan})
+    else:
+        records.delete_documents("plan", [write.id])
 
 
 def _summary(proposal: Proposal) -> str:

@@ -9,6 +9,8 @@ from daydraft.state.channels import TurnState
 
 @errors_as_data
 def pool_candidates(state: TurnState) -> Json:
-    return {
-        "pool": [compact(candidate) for candidate in build_pool(Snapshot.model_validate(state["snapshot"]))]
-    }
+    return {"pool": pool_of(Snapshot.model_validate(state["snapshot"]))}
+
+
+def pool_of(snapshot: Snapshot) -> list[Json]:
+    return [compact(candidate) for candidate in build_pool(snapshot)]

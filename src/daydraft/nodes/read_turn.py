@@ -60,7 +60,9 @@ def _check(request: Request, memory: Json, opens_inline: bool) -> None:
                 "invalid_input",
                 f"planner_session_id names thread {named}, but this run is on {request.thread_id}.",
             )
-    if (draft is None and turn.action != "plan") or (draft and draft["user_id"] != request.user_id):
+    if (draft is None and ACTIONS[turn.action].needs_draft) or (
+        draft and draft["user_id"] != request.user_id
+    ):
         raise DaydraftError("session_not_found", "There is no such draft. Plan the day first.")
     request.session_id = request.session_id or request.thread_id or str(uuid.uuid4())
     request.thread_id = request.thread_id or thread_of(request.user_id, request.session_id)

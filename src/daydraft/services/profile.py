@@ -5,7 +5,7 @@ from pydantic import BaseModel, Field
 from daydraft.domain.models.settings import Manual, Preferences
 from daydraft.domain.models.values import MAX_MANUAL, Json
 from daydraft.domain.ranking.learning import describe
-from daydraft.services.scope import Service, build, changed
+from daydraft.services.scope import Service, changed
 
 
 class ManualSentence(BaseModel):
@@ -48,7 +48,7 @@ class Profile(Service):
             whole = f"{before}\n{text}".strip()
             if len(whole) > MAX_MANUAL:
                 raise self._scope.error("too_large", "too_long", limit=MAX_MANUAL)
-            records.put_profile(build(Manual, {"model_text": whole}))
+            records.put_profile(changed(records.profile(Manual), {"model_text": whole}))
         return self.manual()
 
     def learned(self) -> list[str]:

@@ -5,7 +5,7 @@ from typing import Literal
 
 Action = Literal[
     "plan", "revise", "accept", "dismiss", "reopen", "undo", "show", "edit", "add", "snooze", "why",
-    "today", "start", "done", "block", "replan", "close", "answer",
+    "today", "start", "done", "block", "replan", "close", "answer", "ask", "look_up",
 ]  # fmt: skip
 
 
@@ -17,12 +17,15 @@ class ActionSpec:
     """The fields that the turn must give."""
     read_only: bool = False
     """It takes no lock and changes nothing."""
+    needs_draft: bool = True
 
 
 ACTIONS: dict[Action, ActionSpec] = {
-    "plan": ActionSpec("rank"),
+    "plan": ActionSpec("rank", needs_draft=False),
     "revise": ActionSpec("revise", ("latest_user_instruction",)),
     "replan": ActionSpec("revise"),
+    "ask": ActionSpec("revise", ("latest_user_instruction",), needs_draft=False),
+    "look_up": ActionSpec("look_up", ("lookup",), read_only=True, needs_draft=False),
     "accept": ActionSpec("decide", ("card_ids",)),
     "dismiss": ActionSpec("decide", ("card_ids",)),
     "reopen": ActionSpec("decide", ("card_ids",)),

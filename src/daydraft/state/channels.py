@@ -22,6 +22,8 @@ class TurnState(TypedDict, total=False):
     snapshot: Json | None
     pool: list[Json] | None
     answers: list[Json] | None
+    calls: list[Json] | None
+    lookups: list[Json] | None
     rejected: Json | None
     proposal: Json | None
     steps: list[Json] | None

@@ -5,7 +5,7 @@ into three bounded lists: a summary of changes, an undo stack and the requests a
 are plain JSON, so they survive any move of the classes that describe them.
 """
 
-from typing import Any, NotRequired, TypedDict
+from typing import Any, NotRequired, TypedDict, cast
 
 from daydraft.domain.models.keys import digest
 from daydraft.domain.models.values import Json
@@ -100,3 +100,16 @@ def undone(draft: Json, step: UndoStep) -> Json:
     cards = {card["id"]: card for card in (*draft.get("cards", []), *step["cards"])}
     restored = {**draft, **step["fields"], "cards": [cards[id_] for id_ in step["order"] if id_ in cards]}
     return {name: value for name, value in restored.items() if value is not None}
+
+
+def step_to_take_back(memory: Json) -> UndoStep | None:
+    """The step that "undo that" means. Said in words it is a step too, so a misreading can be undone."""
+    skip = 0
+    for step in reversed(memory.get("undo", [])):
+        if step["reversal"].get("took_back"):
+            skip += 1
+        elif skip:
+            skip -= 1
+        else:
+            return cast(UndoStep, step)
+    return None

@@ -19,8 +19,8 @@ from daydraft.domain.models.cards import (
 )
 from daydraft.domain.models.errors import DaydraftError, ErrorCode, from_validation
 from daydraft.domain.models.questions import Question
-from daydraft.domain.models.values import Language
-from daydraft.domain.models.writes import TaskWrite
+from daydraft.domain.models.values import Json, Language
+from daydraft.domain.models.writes import DocumentWrite, TaskWrite
 
 
 class TurnError(BaseModel):
@@ -53,9 +53,13 @@ class Result(BaseModel):
     explanation: Explanation | None = Field(None, description="The answer to a `why` turn.")
     reply: str | None = Field(None, description="What the planner says in words: an answer, or a question.")
     questions: list[Question] = Field(default_factory=list, description="Open ones, for an `answer` turn.")
+    found: Json | None = Field(None, description="The answer to a `look_up` turn.")
     changes: list[Change] = Field(default_factory=list, description="What this turn changed.")
     task_writes: list[TaskWrite] = Field(
         default_factory=list, description="What this turn did to tasks; a host with its own data applies it."
+    )
+    document_writes: list[DocumentWrite] = Field(
+        default_factory=list, description="The same for its settings, manual and goals. Apply them first."
     )
     can_undo: bool = False
     repeated: bool = Field(False, description="The request_id was seen before; nothing was applied again.")

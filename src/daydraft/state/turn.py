@@ -5,6 +5,8 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from daydraft.domain.models.context import Context
+from daydraft.domain.models.lookups import Lookup
+from daydraft.domain.models.operations import AnyOperation, Pick
 from daydraft.domain.models.values import (
     Clock,
     Date,
@@ -46,8 +48,20 @@ class Turn(BaseModel):
     action: Action = Field("plan", description="What to do.")
     planning_brief: Brief | None = Field(None, description="plan: the user's sentence for the day.")
     latest_user_instruction: Text | None = Field(
-        None, description="revise: what to change. replan: what happened."
+        None, description="revise: what to change. replan: what happened. ask: the question."
     )
+    operations: list[AnyOperation] = Field(
+        default_factory=list,
+        max_length=60,
+        description="plan, revise, replan: from a caller that read the words itself. No model is called.",
+    )
+    picks: list[Pick] | None = Field(
+        None, max_length=60, description="plan, revise: that caller's choice of tasks, most pressing first."
+    )
+    skips: list[Pick] = Field(
+        default_factory=list, max_length=60, description="Tasks that it left off on purpose."
+    )
+    lookup: Lookup | None = Field(None, description="look_up: the read-only tool and its arguments.")
     card_ids: list[Id] = Field(
         default_factory=list,
         max_length=200,
@@ -90,7 +104,12 @@ class Turn(BaseModel):
 
     @model_validator(mode="after")
     def _has_what_the_action_needs(self) -> Self:
-        for name in ACTIONS[self.action].needs:
+        is_read = bool(self.operations or self.picks or self.skips)
+        if is_read and self.action not in ("plan", "revise", "replan"):
+            raise ValueError("operations, picks and skips go with plan, revise or replan only")
+        if self.lookup and self.action != "look_up":
+            raise ValueError("lookup goes with look_up only")
+        for name in () if is_read else ACTIONS[self.action].needs:
             value = getattr(self, name)
             if not (value.strip() if isinstance(value, str) else value):
                 raise ValueError(f"{self.action} needs {name}")
@@ -99,6 +118,18 @@ class Turn(BaseModel):
         if self.context is not None and self.action != "plan":
             raise ValueError("context goes with plan only; the draft keeps it for later turns")
         return self
+
+    @property
+    def refs(self) -> list[str]:
+        """What the turn's own operations, picks and lookup refer to."""
+        tried = getattr(self.lookup, "operations", [])
+        parts = (*self.operations, *(self.picks or ()), *self.skips, self.lookup, *tried)
+        return [
+            ref
+            for part in parts
+            for ref in (getattr(part, "ref", None), *getattr(part, "waits_for", ()))
+            if ref
+        ]
 
     @property
     def text(self) -> str:

@@ -6,8 +6,8 @@ from pydantic import BaseModel, Field
 
 from daydraft.domain.models.cards import Change, Explanation, Notice
 from daydraft.domain.models.draft import Draft, OutcomeUndo, TaskUndo
-from daydraft.domain.models.values import Language
-from daydraft.domain.models.writes import Writes
+from daydraft.domain.models.values import Json, Language
+from daydraft.domain.models.writes import DocumentWrite, Writes
 from daydraft.state.result import TurnError
 from daydraft.state.turn import Turn
 
@@ -28,6 +28,8 @@ class Request(BaseModel):
 
 
 class TurnUndo(BaseModel):
+    took_back: bool = Field(False, description="The turn undid an earlier one, as asked in words.")
+    documents: list[DocumentWrite] = Field(default_factory=list)
     tasks: list[TaskUndo] = Field(default_factory=list)
     outcomes: list[OutcomeUndo] = Field(default_factory=list)
 
@@ -45,5 +47,6 @@ class Proposal(BaseModel):
     only_caught_up: bool = False
     reply: str | None = None
     notices: list[Notice] = Field(default_factory=list)
+    found: Json | None = None
     explanation: Explanation | None = None
     error: TurnError | None = None

@@ -11,7 +11,7 @@ from daydraft.domain.models.draft import Draft
 from daydraft.domain.models.errors import DaydraftError, from_validation
 from daydraft.domain.models.snapshot import Snapshot
 from daydraft.domain.models.values import MAX_BYTES, Json
-from daydraft.language.model import Answer
+from daydraft.language.model import Answer, LookupRecord
 from daydraft.state.ids import thread_of
 from daydraft.state.memory import FORMAT
 from daydraft.state.result import Result
@@ -35,6 +35,7 @@ class Record(BaseModel):
     snapshot: Snapshot
     model: str | None = None
     answers: list[Answer] = Field(default_factory=list)
+    lookups: list[LookupRecord] = Field(default_factory=list)
     steps: list[NodeRecord] = Field(default_factory=list)
     result: Result
 

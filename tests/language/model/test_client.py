@@ -16,7 +16,7 @@ from daydraft.domain.models.cards import Usage
 from daydraft.language.model import Prompt, connect
 from tests.support.endpoint import KEY, Reply, answer, completion, error
 
-SCHEMA = {"type": "object", "properties": {"edits": {"type": "array"}}}
+SCHEMA = {"type": "object", "properties": {"operations": {"type": "array"}}}
 PROMPT = Prompt("plan", "Choose.", '{"planning_brief": ""}', SCHEMA)
 NO_SCHEMAS = error(400, "This response_format type is unavailable now")
 
@@ -28,7 +28,7 @@ def ask():
 def test_one_strict_request_gives_the_data_and_its_tokens(endpoint):
     endpoint.script(answer(fill=True))
     got = ask()
-    assert got.data == {"edits": [], "fill": True}
+    assert got.data == {"operations": [], "fill": True}
     assert got.usage == Usage(calls=1, input_tokens=100, output_tokens=20)
     (request,) = endpoint.requests
     assert request.body["response_format"]["json_schema"] == {
@@ -40,23 +40,28 @@ def test_one_strict_request_gives_the_data_and_its_tokens(endpoint):
 
 
 @pytest.mark.parametrize(
-    "first", [NO_SCHEMAS, completion("Sure! Here is a plan."), completion('{"plan": 1}')]
+    ("first", "later"),
+    [
+        (NO_SCHEMAS, "json_object"),
+        (completion("Sure! Here is a plan."), "json_schema"),
+        (completion('{"plan": 1}'), "json_schema"),
+    ],
 )
-def test_json_mode_follows_a_schema_that_is_refused_or_ignored_and_is_remembered(endpoint, first):
+def test_json_mode_follows_a_failed_schema_and_is_kept_only_if_that_was_refused(endpoint, first, later):
     endpoint.script(first, answer())
     client = connect(Config.from_env().model)
-    assert [client.ask(PROMPT).data for _ in range(2)] == [{"edits": []}] * 2
-    assert [request.format for request in endpoint.requests] == ["json_schema", "json_object", "json_object"]
+    assert [client.ask(PROMPT).data for _ in range(2)] == [{"operations": []}] * 2
+    assert [request.format for request in endpoint.requests] == ["json_schema", "json_object", later]
     system = endpoint.requests[1].body["messages"][0]["content"]
     assert "json" in system
     assert json.loads(system.splitlines()[-1]) == SCHEMA
 
 
 def test_json_mode_is_not_remembered_when_it_fails_too(endpoint):
-    endpoint.script(NO_SCHEMAS, NO_SCHEMAS, answer())
+    endpoint.script(NO_SCHEMAS, NO_SCHEMAS, NO_SCHEMAS, answer())
     client = connect(Config.from_env().model)
     assert "response_format" in client.ask(PROMPT).failure
-    assert client.ask(PROMPT).data == {"edits": []}
+    assert client.ask(PROMPT).data == {"operations": []}
     assert endpoint.requests[-1].format == "json_schema"
 
 
@@ -64,7 +69,7 @@ def test_json_mode_is_not_remembered_when_it_fails_too(endpoint):
 def test_a_passing_fault_is_tried_once_more(endpoint, status):
     endpoint.script(error(status, headers={"retry-after": "0"}), answer())
     got = ask()
-    assert (got.data, got.usage.calls) == ({"edits": []}, 2)
+    assert (got.data, got.usage.calls) == ({"operations": []}, 2)
 
 
 def test_a_long_retry_after_is_not_waited_for(endpoint):
@@ -75,18 +80,24 @@ def test_a_long_retry_after_is_not_waited_for(endpoint):
 
 @pytest.mark.parametrize(
     "content",
-    ['```json\n{"edits": []}\n```', '<think>{"a": 1}?</think>\n{"edits": []}', '{"edits": []} Done.'],
+    [
+        '```json\n{"operations": []}\n```',
+        '<think>{"a": 1}?</think>\n{"operations": []}',
+        '{"operations": []} Done.',
+    ],
 )
 def test_wrapping_around_the_json_is_ignored(endpoint, content):
     endpoint.script(completion(content))
-    assert ask().data == {"edits": []}
+    assert ask().data == {"operations": []}
 
 
 def test_an_answer_holds_nothing_that_a_store_would_refuse(endpoint):
     deep = "[" * 300 + "]" * 300
-    endpoint.script(completion(f'{{"edits": ["a\\u0000\\ud800\\u001b[2J", NaN, {10**30}], "deep": {deep}}}'))
+    endpoint.script(
+        completion(f'{{"operations": ["a\\u0000\\ud800\\u001b[2J", NaN, {10**30}], "deep": {deep}}}')
+    )
     got = ask()
-    assert got.data["edits"] == ["a   [2J", None, None]
+    assert got.data["operations"] == ["a   [2J", None, None]
     assert json.loads(got.model_dump_json())["data"] == got.data
 
 
@@ -100,7 +111,7 @@ def test_a_verbatim_answer_keeps_its_lines_and_tabs(endpoint):
 
 def test_the_deadline_holds_against_a_dripping_response_and_the_reading_stops(endpoint, monkeypatch):
     monkeypatch.setenv("DAYDRAFT_MODEL_TIMEOUT", "1")
-    endpoint.script(completion('{"edits": []}' + " " * 10_000, drip=0.02))
+    endpoint.script(completion('{"operations": []}' + " " * 10_000, drip=0.02))
     before = set(threading.enumerate())
     assert ask().failure == "timed out after 1 s"
     for thread in set(threading.enumerate()) - before:
@@ -111,7 +122,7 @@ def test_the_deadline_holds_against_a_dripping_response_and_the_reading_stops(en
 def test_a_local_endpoint_needs_no_key(endpoint, monkeypatch):
     monkeypatch.delenv("OPENAI_API_KEY")
     endpoint.script(answer())
-    assert ask().data == {"edits": []}
+    assert ask().data == {"operations": []}
 
 
 def test_a_stand_in_key_may_be_a_word_of_the_answer(endpoint, monkeypatch):
@@ -145,7 +156,7 @@ def test_a_bad_setting_is_named_and_nothing_is_sent(endpoint, monkeypatch, name,
 
 def test_without_a_key_or_an_address_no_provider_is_made(monkeypatch):
     monkeypatch.setattr("daydraft.language.model.provider.Provider", None)
-    assert ask().failure.startswith("OPENAI_API_KEY is not set")
+    assert ask().failure.startswith("there is no key")
 
 
 ESCAPED = KEY.replace("/", "\\/")

@@ -20,7 +20,10 @@ FAULTS = {
     "truncation": (completion('{"edits": [{"quo', finish="length"), "truncated"),
     "unsupported format": (error(400, "response_format is not supported"), "response_format"),
     "prose": (completion("Have a lovely day!"), "not the JSON"),
-    "nonsense": (answer(edits=[{"op": "drop", "ref": "zzz", "quote": "the gym"}]), "'zzz' is not a ref"),
+    "nonsense": (
+        answer(operations=[{"op": "drop", "ref": "c1", "quote": "not my words"}]),
+        "You did not write that",
+    ),
     "web page": (Reply("<html>Sign in to the network</html>"), "not a chat completion"),
     "no choices": (Reply('{"choices": []}'), "not a chat completion"),
     "huge": (completion("x" * 3_000_000), "too large"),
@@ -56,12 +59,13 @@ def test_a_provider_fault_ends_in_the_rules_draft_with_its_cause(
 def test_one_call_plans_the_day_in_the_models_words(endpoint, planner):
     endpoint.script(
         answer(
-            edits=[
+            operations=[
                 {
                     "quote": "下午去银行办卡",
                     "op": "add",
                     "title": "去银行办卡",
                     "minutes": 40,
+                    "guessed": True,
                     "slot": "afternoon",
                 }
             ],
@@ -91,7 +95,9 @@ def test_a_deadline_that_the_model_overlooks_is_still_planned(endpoint, planner)
 def test_a_rejected_revision_is_repaired_once(endpoint, planner):
     draft = plan(planner)
     wrong = {"quote": "drop the gym", "op": "drop", "ref": "c99"}
-    endpoint.script(answer(edits=[wrong]), answer(edits=[wrong | {"ref": card_for(draft, "t2").id}]))
+    endpoint.script(
+        answer(operations=[wrong]), answer(operations=[wrong | {"ref": card_for(draft, "t2").id}])
+    )
     revised = revise(planner, draft, "drop the gym")
     assert (revised.engine, revised.usage.calls) == ("model", 2)
     assert card_for(revised, "t2").status == "dismissed"
@@ -101,18 +107,18 @@ def test_a_rejected_revision_is_repaired_once(endpoint, planner):
 
 def test_there_is_no_second_repair(endpoint, planner):
     draft = plan(planner)
-    endpoint.script(answer(edits=[{"quote": "drop the gym", "op": "drop", "ref": "c99"}]))
+    endpoint.script(answer(operations=[{"quote": "drop the gym", "op": "drop", "ref": "c99"}]))
     assert revise(planner, draft, "drop the gym").usage.calls == 2
     assert len(endpoint.requests) == 3
 
 
 def test_a_standing_wish_holds_and_is_shown_to_later_revisions(endpoint, planner):
     draft = plan(planner)
-    endpoint.script(answer(wishes=[{"quote": "nothing after eleven", "kind": "stop_at", "value": "11:00"}]))
+    endpoint.script(answer(operations=[{"quote": "nothing after eleven", "op": "limit", "stop_at": "11:00"}]))
     revise(planner, draft, "nothing after eleven")
-    endpoint.script(answer(fill=True))
+    endpoint.script(answer(operations=[{"quote": "what else?", "op": "fill"}]))
     later = revise(planner, draft, "what else?")
-    assert endpoint.requests[-1].facts["standing_wishes"] == {"stop_at": "11:00"}
+    assert endpoint.requests[-1].facts["standing_wishes"][-1] == "nothing after 11:00"
     assert sum(card.minutes for card in live(later)) <= later.capacity.available_minutes == 120
 
 

@@ -1,7 +1,6 @@
 """Dates, lengths and repeats in the user's words."""
 
 import datetime as dt
-import re
 from dataclasses import dataclass
 
 from rich.text import Text
@@ -9,11 +8,10 @@ from rich.text import Text
 from daydraft.cli.common import plain, say
 from daydraft.cli.views.layout import Row
 from daydraft.domain.models.settings import Settings
-from daydraft.domain.models.values import WEEKDAYS, Language
+from daydraft.domain.models.values import Language
 from daydraft.domain.text import messages
+from daydraft.domain.text.messages import repeat_name
 from daydraft.domain.time import clock
-
-_RRULE_DAYS = [day[:2].upper() for day in WEEKDAYS]
 
 
 def join_parts(*parts: object) -> str:
@@ -65,16 +63,4 @@ class Formatter:
         return self("comma").join(items)
 
     def repeat(self, rule: str) -> str:
-        """The common rules in words; any other as it is written."""
-        parts = dict(re.findall(r"([A-Z]+)=([^;\s]+)", rule.upper().rpartition("RRULE:")[2]))
-        unit, every = parts.pop("FREQ", "").lower(), parts.pop("INTERVAL", "1")
-        days, date = parts.pop("BYDAY", ""), parts.pop("BYMONTHDAY", "")
-        codes = days.split(",") if days else []
-        if parts or not set(codes) <= set(_RRULE_DAYS) or (date and not date.isdigit()):
-            return rule
-        if every == "1" and unit in ("daily", "weekly") and set(codes) == set(_RRULE_DAYS[:5]):
-            return self("repeat.weekdays")
-        how_often = self(f"repeat.{unit}") if every == "1" else self(f"repeat.n_{unit}", n=every)
-        names = [say.entry(self.language, "day.short")[_RRULE_DAYS.index(code)] for code in codes]
-        on = self.listed(names) or (date and self("repeat.month_day", day=date))
-        return self("repeat.on", how_often=how_often, on=on) if on else how_often
+        return repeat_name(self.language, rule, say.entry(self.language, "day.short"))

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from itertools import count
 from typing import Any
 
 from rich.console import RenderableType
@@ -44,10 +45,13 @@ def turns(numbered: dict[int, Record], language: Language) -> Lines:
     for number, record in numbered.items():
         yield ""
         yield _heading(number, record, "")
-        answers = iter(record.answers)
+        answers, rounds = iter(record.answers), count(1)
         for step in record.steps:
             answer = next(answers, None) if step.node in ("rank", "revise") else None
-            yield from _node(step.node, _node_summary(step, record, answer, language), f"{step.ms:.0f} ms")
+            lines = _lookups(record, next(rounds)) if step.node == "look_up" else None
+            yield from _node(
+                step.node, lines or _node_summary(step, record, answer, language), f"{step.ms:.0f} ms"
+            )
         yield from _node("emit_cards", _outcome(record, language), "")
 
 
@@ -75,11 +79,16 @@ def _node(name: str, lines: list[str], tail: str) -> Lines:
         yield Row(lead, plain(line), plain("" if at else tail, "dim"))
 
 
+def _lookups(record: Record, round_: int) -> list[str]:
+    made = (lookup for lookup in record.lookups if lookup.round == round_)
+    return [f"{it.call.name} {_value(it.call.arguments)} → {_value(it.result)}" for it in made]
+
+
 def _node_summary(step: NodeRecord, record: Record, answer: Answer | None, language: Language) -> list[str]:
     request, snapshot = record.request, record.snapshot
     if answer:
         spent = say(language, "trace.node.asked", model=record.model or "?", **dict(answer.usage))
-        return [spent, answer.failure or _value(answer.data)]
+        return [spent, answer.failure or _value(answer.data or [call.name for call in answer.calls])]
     match step.node:
         case "read_turn":
             now = local(request.now, snapshot.settings).isoformat(timespec="seconds")
@@ -120,6 +129,7 @@ def _outcome(record: Record, language: Language) -> list[str]:
         *(change.message or f"{change.kind} {change.title}" for change in result.changes),
         *writes,
         *(f"! {notice.code}: {notice.message}" for notice in (*result.warnings, result.error) if notice),
+        result.reply or "",
         result.explanation.reason if result.explanation else "",
     ]
 

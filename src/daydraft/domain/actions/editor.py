@@ -1,6 +1,7 @@
 """One turn's working copy of the draft, with the writes and notices that it gathers."""
 
 import datetime as dt
+from collections.abc import Callable
 from functools import cached_property
 
 from daydraft.domain.actions import occurrences
@@ -9,15 +10,25 @@ from daydraft.domain.models.cards import Notice
 from daydraft.domain.models.draft import MOST_CARDS, Draft, DraftCard, OutcomeUndo, TaskUndo
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.keys import task_key
-from daydraft.domain.models.snapshot import Snapshot
+from daydraft.domain.models.settings import Settings
+from daydraft.domain.models.snapshot import GoalSnapshot, Snapshot
 from daydraft.domain.models.tasks import CardOutcome, Task
 from daydraft.domain.models.values import Json
-from daydraft.domain.models.writes import OutcomeWrite, TaskWrite, Writes, write_into
+from daydraft.domain.models.writes import DocumentWrite, OutcomeWrite, TaskWrite, Writes, write_into
 from daydraft.domain.pool.build_pool import build_pool
 from daydraft.domain.ranking.learning import traits_of
-from daydraft.domain.text.messages import day_name, duration, say
+from daydraft.domain.text.lines import one_line
+from daydraft.domain.text.messages import day_name, duration, repeat_name, say
 from daydraft.domain.text.topics import identity
 from daydraft.domain.time.clock import date_of, local
+
+
+class Refused(Exception):
+    """An operation cannot be applied. `cause` is a key of the text table `refused`."""
+
+    def __init__(self, cause: str, /, **values: object) -> None:
+        super().__init__(cause)
+        self.cause, self.values = cause, values
 
 
 class DraftEditor:
@@ -44,6 +55,23 @@ class DraftEditor:
         """The draft before the turn's own changes, if catching up with the tasks changed it."""
         self.observed: set[str] = set()
         """Ids of the cards that something happened to in this turn."""
+        self.reports: list[str] = []
+        """Changes to the user's data that no card shows."""
+        self.mistakes: list[str] = []
+        """Refusals that a model could put right in a second answer."""
+        self.took_back = False
+        self.remedy_for: Callable[[str], str] = lambda blocker: ""
+
+    def copy(self) -> "DraftEditor":
+        return DraftEditor(self.draft.model_copy(deep=True), self.snapshot.model_copy(deep=True), self.now)
+
+    def fingerprint(self) -> object:
+        """It differs after anything that the user would be shown."""
+        shown = (self.asked, self.notices, self.reports, self.replies, self.writes.tasks)
+        return self.draft.model_dump_json(exclude={"left_out", "plan"}), [len(part) for part in shown]
+
+    def refresh_candidates(self) -> None:
+        self.__dict__.pop("candidates", None)
 
     @cached_property
     def candidates(self) -> dict[str, Candidate]:
@@ -124,8 +152,40 @@ class DraftEditor:
             write_into(self.snapshot.list_of(plan_id), write)
             self.writes.tasks.append(write)
             self.task_undos.append(undo)
-            self.__dict__.pop("candidates", None)
+            self.refresh_candidates()
         return undo
+
+    def put_document(self, write: DocumentWrite) -> None:
+        snapshot, after = self.snapshot, write.after or {}
+        if write.kind == "settings":
+            self.settings = Settings.model_validate(dict(self.settings) | after)
+            self.draft.settings = snapshot.settings = self.settings
+        elif write.kind == "manual":
+            snapshot.manual = after.get("model_text", snapshot.manual)
+            snapshot.declined = tuple(after.get("declined", snapshot.declined))
+        else:
+            old = next((dict(goal) for goal in snapshot.goals if goal.id == write.id), {"id": write.id})
+            status = (
+                {"active": after["status"] == "active", "done": after["status"] == "done"}
+                if "status" in after
+                else {}
+            )
+            goal = [GoalSnapshot.model_validate(old | after | status)] if write.after is not None else []
+            snapshot.goals = [*(other for other in snapshot.goals if other.id != write.id), *goal]
+        self.writes.documents.append(write)
+        self.refresh_candidates()
+
+    def undo_document_write(self, write: DocumentWrite) -> None:
+        """Reverse a write, unless the same fields have been changed since."""
+        snapshot = self.snapshot
+        goals = (goal for goal in snapshot.goals if goal.id == write.id)
+        current = {
+            "settings": snapshot.settings.model_dump(mode="json"),
+            "manual": {"model_text": snapshot.manual, "declined": list(snapshot.declined)},
+            "goal": next((goal.model_dump(mode="json") | {"status": goal.status} for goal in goals), {}),
+        }[write.kind]
+        if all(current.get(name, value) == value for name, value in (write.after or {}).items()):
+            self.put_document(write.inverse())
 
     def undo_task_write(self, undo: TaskUndo, keeping: tuple[str, ...] = ()) -> None:
         """Reverse a write, except where the task has been changed since by someone else."""
@@ -173,7 +233,7 @@ class DraftEditor:
         self.snapshot.outcomes = [*others, outcome] if outcome else others
         self.writes.outcomes.append(OutcomeWrite(date=self.draft.date, key=key, outcome=outcome))
         self.outcome_undos.append(OutcomeUndo(key=key, before=before))
-        self.__dict__.pop("candidates", None)
+        self.refresh_candidates()
 
     def warn(self, code: str, key: str, card: DraftCard | None = None, **values: object) -> None:
         named = {"number": card.id[1:], "title": card.title} if card else {}
@@ -182,6 +242,18 @@ class DraftEditor:
         )
         if notice not in self.notices:
             self.notices.append(notice)
+
+    def refuse(self, quote: str, refusal: Refused) -> None:
+        cause = self.say(f"refused.{refusal.cause}", **refusal.values)
+        self.warn("not_understood", "refused.clause", quote=one_line(quote, 200), cause=cause)
+        if refusal.cause in ("unknown_ref", "incomplete", "invalid", "not_in_manual"):
+            self.mistakes.append(self.notices[-1].message)
+
+    def report(self, key: str, /, **values: object) -> None:
+        self.reports.append(self.say(key, **values))
+
+    def format_repeat(self, rule: str) -> str:
+        return repeat_name(self.draft.language, rule, say.entry(self.draft.language, "day.weekdays"))
 
     def say(self, key: str, **values: object) -> str:
         return say(self.draft.language, key, **values)

@@ -7,7 +7,7 @@ from daydraft.domain.actions.editor import DraftEditor
 from daydraft.domain.models.candidate import WEIGHT, Candidate
 from daydraft.domain.models.draft import DraftCard
 from daydraft.domain.models.keys import template_key, title_key
-from daydraft.domain.models.reading import Edit
+from daydraft.domain.models.operations import Edit
 from daydraft.domain.models.values import DAY_MINUTES
 from daydraft.domain.pool.build_pool import find_same_task
 from daydraft.domain.ranking.rank import Ranking

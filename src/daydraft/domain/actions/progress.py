@@ -9,7 +9,8 @@ from daydraft.domain.actions.find import find_candidate, find_card, no_such_card
 from daydraft.domain.models.candidate import Candidate
 from daydraft.domain.models.draft import DraftCard
 from daydraft.domain.models.errors import DaydraftError
-from daydraft.domain.models.reading import Busy, Edit
+from daydraft.domain.models.operations import Edit
+from daydraft.domain.models.reading import Busy
 from daydraft.domain.models.tasks import Task
 from daydraft.domain.models.values import DAY_MINUTES
 from daydraft.domain.schedule import durations

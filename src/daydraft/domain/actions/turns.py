@@ -1,35 +1,37 @@
 """The steps of a whole turn on a draft: plan, revise, adjust to progress, and finalize."""
 
-from collections.abc import Callable
-
-from daydraft.domain.actions import decisions, edits, progress, questions
+from daydraft.domain.actions import decisions, edits, lasting, operations, questions
 from daydraft.domain.actions.catch_up import release_cards
-from daydraft.domain.actions.editor import DraftEditor
-from daydraft.domain.explain.reasons import reason_for, titles
+from daydraft.domain.actions.editor import DraftEditor, Refused
+from daydraft.domain.actions.refs import key_of, resolve
+from daydraft.domain.explain.reasons import own_reason, reason_for, titles
 from daydraft.domain.explain.warnings import warnings
 from daydraft.domain.explain.why import left_out
-from daydraft.domain.models.reading import Edit, Reading, Wishes
+from daydraft.domain.models.errors import DaydraftError
+from daydraft.domain.models.operations import ChooseOption, Edit, Pick
+from daydraft.domain.models.reading import Reading, Wishes
 from daydraft.domain.ranking.rank import Ranking
-from daydraft.domain.ranking.wishes import merged, topic_of
+from daydraft.domain.ranking.wishes import gather_wishes, merged, topic_of
 from daydraft.domain.schedule import fit, risks, slots
 from daydraft.domain.schedule.day_builder import cards_allowed
 from daydraft.domain.schedule.order import put_in_order
+from daydraft.domain.schedule.picks import place_picks
 from daydraft.domain.schedule.select import add_if_room, choose
-
-_OBSERVATIONS = ("start", "done", "block", "overrun")
 
 
 def plan(editor: DraftEditor, reading: Reading) -> None:
     """Choose afresh. Decided cards and the user's edits stay, and a card chosen again keeps its id."""
     release_cards(editor)
-    _apply_wishes(editor, reading)
-    for edit in reading.edits:
-        if edit.op not in _OBSERVATIONS:
-            edits.apply(editor, edit)
-    editor.notices += reading.notices
-    for question in reading.questions:
-        questions.add(editor, question)
+    reading = _apply_wishes(editor, _take_answers(editor, reading))
+    # These are about the cards that are yet to be chosen.
+    afterwards = [
+        edit for edit in reading.edits if getattr(edit, "ref", None) == "all" or edit.op == "inquire"
+    ]
+    _apply_operations(
+        editor, reading.model_copy(update={"edits": [e for e in reading.edits if e not in afterwards]})
+    )
     _choose_afresh(editor, reading)
+    operations.apply_all(editor, afterwards)
     if editor.draft.available(editor.now):
         editor.draft.review = []
 
@@ -41,28 +43,21 @@ def mention_unaccepted(editor: DraftEditor) -> None:
         editor.warn("unaccepted", "warn.unaccepted", titles=titles(missing, len(missing), editor))
 
 
-def revise(editor: DraftEditor, reading: Reading, remedy_for: Callable[[str], str]) -> None:
+def revise(editor: DraftEditor, reading: Reading) -> None:
     """Apply an instruction or an observation, changing no more than it calls for."""
-    draft = editor.draft
+    draft, reading = editor.draft, _take_answers(editor, reading)
     earlier, room, allowed = draft.wishes, draft.available(editor.now), cards_allowed(draft)
-    _apply_wishes(editor, reading)
-    for edit in reading.edits:
-        if edit.op in _OBSERVATIONS:
-            _apply_progress(editor, edit, remedy_for)
-        else:
-            edits.apply(editor, edit)
-    editor.notices += reading.notices
-    for question in reading.questions:
-        questions.add(editor, question)
+    reading = _apply_operations(editor, _apply_wishes(editor, reading))
     _apply_topics(editor, reading)
     wishes = draft.wishes
-    if (wishes.focus, wishes.only) != (earlier.focus, earlier.only):
-        _choose_afresh(editor, Reading())
+    if reading.picks or (wishes.focus, wishes.only) != (earlier.focus, earlier.only):
+        _choose_afresh(editor, reading)
         return
     fit.set_locked_items(editor)
     if draft.available(editor.now) < room or cards_allowed(draft) < allowed:
         fit.trim(editor, draft.available(editor.now))
-    if reading.wishes.energy == "low":
+    chose_what_goes = reading.engine == "model" and any(edit.op == "drop" for edit in reading.edits)
+    if reading.wishes.energy == "low" and not chose_what_goes:
         fit.lighten(editor)
     roomier = draft.available(editor.now) > room or cards_allowed(draft) > allowed
     if reading.fill or reading.lifted or roomier or reading.wishes.energy in ("normal", "high"):
@@ -121,6 +116,7 @@ def finalize(editor: DraftEditor) -> None:
         if card.status == "editable" or not card.reason:
             card.reason = reason_for(card, ranking)
     review(editor, ranking)
+    lasting.propose_habits(editor)
 
 
 def review(editor: DraftEditor, ranking: Ranking) -> None:
@@ -132,41 +128,84 @@ def review(editor: DraftEditor, ranking: Ranking) -> None:
 
 def _choose_afresh(editor: DraftEditor, reading: Reading) -> None:
     draft = editor.draft
+    picks, skips = _by_key(editor, reading.picks or []), _by_key(editor, reading.skips)
+    draft.passed_over = {
+        key: skip.reason or editor.say("out.not_chosen") for key, skip in skips.items() if key not in picks
+    }
     for card in [card for card in draft.cards if card.is_suggestion]:
         editor.remove(card)
-    for pick in reading.picks:
-        candidate = editor.candidates.get(pick.ref)
-        if candidate and candidate.guessed and pick.minutes:
-            candidate.minutes = pick.minutes
     fit.set_locked_items(editor)
-    choose(editor, reading.picks, reading.skips)
+    if reading.picks is not None and (picks or not reading.picks):
+        place_picks(editor, list(picks.values()), list(draft.passed_over))
+        return
+    choose(editor)
     if draft.all_wishes.energy == "low":
         fit.lighten(editor)
         fit.drop_blocked_picks(editor)
-    draft.passed_over = {skip.ref: skip.reason for skip in reading.skips[:20] if skip.reason}
+
+
+def _by_key(editor: DraftEditor, picks: list[Pick]) -> dict[str, Pick]:
+    found: dict[str, Pick] = {}
+    for pick in picks:
+        key = key_of(editor, resolve(editor, pick.ref) or "")
+        if key in editor.candidates or editor.card_for(key):
+            found.setdefault(
+                key, pick.model_copy(update={"ref": key, "reason": own_reason(editor, pick.reason, key)})
+            )
+        elif not any(key == stored for stored, _, _ in editor.snapshot.stored()) and not key.startswith(
+            "template:"
+        ):
+            editor.refuse(pick.reason or pick.ref, Refused("unknown_ref", ref=pick.ref))
+    return found
 
 
 def _fill(editor: DraftEditor, reading: Reading) -> None:
     count = len(editor.draft.cards)
     swapped = sum(edit.op == "drop" for edit in reading.edits) if reading.fill else 0
-    choose(editor, reading.picks, most=swapped or None)
+    choose(editor, most=swapped or None)
     if reading.fill and len(editor.draft.cards) == count:
         editor.warn("no_room", "warn.nothing_fits")
 
 
-def _apply_wishes(editor: DraftEditor, reading: Reading) -> None:
+def _take_answers(editor: DraftEditor, reading: Reading) -> Reading:
+    """Apply the options chosen in words. It comes first, so that no answer confirms its own proposal."""
+    was_confirmed, open_ids = editor.confirmed, {question.id for question in editor.draft.questions}
+    for answer in (edit for edit in reading.edits if isinstance(edit, ChooseOption)):
+        try:
+            if answer.question not in open_ids:
+                raise DaydraftError("invalid_input", editor.say("question.gone", id=answer.question))
+            revise(editor, questions.take_answer(editor, answer.question, answer.option))
+        except DaydraftError as error:
+            editor.refuse(answer.quote, Refused("invalid", cause=error))
+        editor.confirmed = was_confirmed
+    return reading.model_copy(update={"edits": [edit for edit in reading.edits if edit.op != "answer"]})
+
+
+def _apply_operations(editor: DraftEditor, reading: Reading) -> Reading:
+    applied = operations.apply_all(editor, reading.edits)
+    editor.notices += reading.notices
+    for question in reading.questions:
+        questions.add(editor, question)
+    editor.replies += filter(None, [reading.reply])
+    return reading.model_copy(update={"edits": applied})
+
+
+def _apply_wishes(editor: DraftEditor, reading: Reading) -> Reading:
+    """Return the reading with only its other operations left."""
     draft = editor.draft
+    reading = gather_wishes(reading, draft.wishes, editor.snapshot.manual)
     draft.wishes = merged(
         draft.wishes, reading.wishes, [n for n in reading.lifted if n in Wishes.model_fields]
     )
     if reading.wishes.max_minutes is not None:
         draft.spent_before_limit = draft.spent
+    return reading
 
 
 def _apply_topics(editor: DraftEditor, reading: Reading) -> None:
     """Apply a new wish about a topic or the evening to the existing cards."""
     draft, wishes = editor.draft, reading.wishes
-    named = {edit.ref for edit in reading.edits if edit.op != "drop"}
+    named = {edit.ref for edit in reading.card_edits if edit.op != "drop"}
     for card in [
         card for card in draft.cards if card.status != "dismissed" and not {card.id, card.key} & named
     ]:
@@ -179,27 +218,3 @@ def _apply_topics(editor: DraftEditor, reading: Reading) -> None:
         for card in [card for card in draft.cards if card.is_suggestion and card.key in editor.candidates]:
             if ranking.unwanted(editor.candidates[card.key]):
                 editor.remove(card)
-
-
-def _apply_progress(editor: DraftEditor, edit: Edit, remedy_for: Callable[[str], str]) -> None:
-    card, candidate = edits.card_of(editor, edit), editor.candidates.get(edit.ref or "")
-    if (
-        card is None
-        and candidate
-        and edit.op == "done"
-        and progress.was_done_today(editor, candidate, edit.minutes is not None)
-    ):
-        return
-    if card is None and candidate and edit.op != "overrun":
-        card = edits.add_requested_card(editor, candidate)
-    if edit.op == "overrun":
-        progress.overrun(editor, card, edit.minutes or 30, edit.title)
-    elif card is None:
-        return
-    elif edit.op == "start":
-        progress.start(editor, card)
-    elif edit.op == "done":
-        progress.done(editor, card, edit.minutes)
-    else:
-        reason = edit.reason or editor.say("note.blocked")
-        progress.block(editor, card, reason, remedy_for(edit.reason) if edit.reason else "")

@@ -33,6 +33,7 @@ def between(before: Draft | None, editor: DraftEditor) -> list[Change]:
     ]
     if draft.review != before.review:
         notes.append(editor.say("change.closed" if draft.review else "change.reopened_day"))
+    changes += [Change(card_id=None, kind="saved", message=report) for report in editor.reports]
     return changes + [Change(card_id=None, kind="day", message=note) for note in notes]
 
 

@@ -1,6 +1,7 @@
 """A card's reason: facts that the user can check."""
 
 import datetime as dt
+import re
 
 from daydraft.domain.actions.editor import DraftEditor
 from daydraft.domain.models.candidate import Candidate
@@ -9,12 +10,15 @@ from daydraft.domain.ranking.rank import Ranking
 from daydraft.domain.ranking.signals import NEGLECTED_AFTER_DAYS
 from daydraft.domain.ranking.wishes import topic_of
 from daydraft.domain.schedule.deadlines import is_overdue
+from daydraft.domain.text.lines import one_line
 from daydraft.domain.time.clock import date_of
 from daydraft.domain.time.recurrence import frequency, weekdays
 
 _FULL_BELOW_MINUTES = 60
 _MOST_FACTS = 3
 _MOST_NAMED = 6
+_REASON_WIDTH = 200
+_SHORTEST_COPY = 16
 
 
 def reason_for(card: DraftCard, ranking: Ranking) -> str:
@@ -56,6 +60,20 @@ def reason_for(card: DraftCard, ranking: Ranking) -> str:
         known.insert(0, editor.say("fact.backlog"))
     known[1:1] = [*_waiting(candidate, editor), *share, *_why_now(card, candidate, editor)]
     return sentence([*lead, *known[:_MOST_FACTS], *_preferred(card, candidate, ranking)], editor)
+
+
+def own_reason(editor: DraftEditor, reason: str, key: str) -> str:
+    """Return a model's reason for a card, or nothing if it is mostly text planted in another task's title."""
+    reason = one_line(reason, _REASON_WIDTH)
+    text = reason.casefold()
+    size = max(_SHORTEST_COPY if text.isascii() else _SHORTEST_COPY // 2, len(text) * 2 // 3)
+    runs = [text[start : start + size] for start in range(len(text) - size + 1)] + re.findall(
+        r"\S+://\S+|www\.\S+", text
+    )
+    others = "\n".join(
+        other.title[:300] for other in editor.candidates.values() if other.key != key
+    ).casefold()
+    return "" if any(run in others for run in runs) else reason
 
 
 def facts(candidate: Candidate, ranking: Ranking) -> list[str]:

@@ -98,6 +98,7 @@ class Change(BaseModel):
         "done",
         "blocked",
         "day",
+        "saved",
     ]
     title: str = ""
     fields: dict[str, tuple[object, object]] = Field(

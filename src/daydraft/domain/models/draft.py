@@ -114,6 +114,9 @@ class Draft(BaseModel):
     plan: LivingPlan = Field(default_factory=LivingPlan)
     review: list[str] = Field(default_factory=list, description="Set once the day is closed.")
     last_touched: list[str] = Field(default_factory=list)
+    last_said: str = Field("", description="The user's words that `last_reply` answered.")
+    last_reply: str = ""
+    prompt_width: int = Field(0, description="Of the first revision's prompt, which bounds the later ones.")
 
     @property
     def all_wishes(self) -> Wishes:

@@ -22,6 +22,10 @@ def template_key(template_id: str) -> str:
     return _bounded(f"template:{template_id}")
 
 
+def goal_key(plan_id: str) -> str:
+    return _bounded(f"goal:{plan_id}")
+
+
 def is_stored(key: str) -> bool:
     return key.startswith(("task:", "step:"))
 

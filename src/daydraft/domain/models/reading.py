@@ -6,49 +6,15 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from daydraft.domain.models.cards import Capacity, Card, Locked, Notice
+from daydraft.domain.models.operations import AnyOperation, Edit, Pick
 from daydraft.domain.models.questions import OpenQuestion
 from daydraft.domain.models.settings import Preferences, Settings
 from daydraft.domain.models.values import (
     Clock,
-    Date,
-    DayMinutes,
     Language,
-    Moment,
     Priority,
-    Repeat,
     Slot,
-    Title,
 )
-
-
-class Edit(BaseModel):
-    """One thing the user asked for.
-
-    add      a new task (`title`, no `ref`), or an existing task, template or dismissed card (`ref`)
-    change   set the given fields of a card; `date` moves it to another day
-    drop     not today: dismiss a card, or keep a task out of the draft
-    snooze   hide a card or task until `date`
-    first, last   move a card to the top or bottom
-    accept   only when the user says so in as many words
-    start, done, block   what happened to a card: `minutes` is time spent, `reason` the blocker
-    overrun  a card, or with no `ref` a meeting (`title` may name it), took `minutes` longer
-    """
-
-    op: Literal[
-        "add", "change", "drop", "snooze", "first", "last", "accept", "start", "done", "block", "overrun"
-    ]
-    ref: str | None = Field(None, description="A card's id or a subject's ref.")
-    title: Title | None = Field(None, description="A new task's title, or a card's new title.")
-    minutes: int | None = Field(None, ge=1, le=100_000)
-    guessed: bool = Field(False, description="The minutes are the reader's estimate, not the user's.")
-    slot: Slot | None = None
-    start: Clock | None = None
-    date: Date | None = None
-    due: Moment | None = None
-    priority: Priority | None = None
-    repeat: Repeat | None = None
-    tags: tuple[str, ...] = ()
-    reason: str = Field("", description="The card's reason in a model's words, or why it is blocked.")
 
 
 class Busy(BaseModel):
@@ -80,27 +46,25 @@ class Wishes(BaseModel):
     )
 
 
-class Pick(BaseModel):
-    """A model's choice from the shortlist, or (as a skip) its reason to leave one out."""
-
-    ref: str
-    reason: str = ""
-    minutes: DayMinutes | None = None
-    slot: Slot | None = None
-
-
 class Reading(BaseModel):
     """A brief or an instruction, understood. Code decides what may be applied."""
 
     engine: Literal["rules", "model"] = "rules"
-    edits: list[Edit] = Field(default_factory=list)
+    edits: list[AnyOperation] = Field(default_factory=list)
     wishes: Wishes = Field(default_factory=Wishes, description="Only those that this text adds or alters.")
     lifted: list[str] = Field(default_factory=list, description="Fields of Wishes that the user takes back.")
     questions: list[OpenQuestion] = Field(default_factory=list, description="Where the reader is unsure.")
     fill: bool = Field(False, description='The user wants more cards: "what else?", "swap 3 for another".')
-    picks: list[Pick] = Field(default_factory=list, description="A model's choice, most pressing first.")
+    picks: list[Pick] | None = Field(
+        None, description="A model's choice, most pressing first, if it made one."
+    )
     skips: list[Pick] = Field(default_factory=list)
     notices: list[Notice] = Field(default_factory=list, description="not_understood, ambiguous and the like.")
+    reply: str = ""
+
+    @property
+    def card_edits(self) -> list[Edit]:
+        return [edit for edit in self.edits if isinstance(edit, Edit)]
 
 
 class Subject(BaseModel):
@@ -113,8 +77,6 @@ class Subject(BaseModel):
     project: str | None = None
     priority: Priority = "medium"
     minutes: int | None = Field(None, description="What it has left; null when nobody estimated it.")
-    needed: int = Field(0, description="Minutes that its deadline needs today.")
-    facts: str = Field("", description="Why it is a candidate, or why not, in the user's language.")
 
 
 class ReaderInput(BaseModel):
@@ -135,9 +97,7 @@ class ReaderInput(BaseModel):
 
 
 class BriefRequest(ReaderInput):
-    eligible: list[str] = Field(
-        default_factory=list, description="Refs of the subjects that may be picked unasked, best first."
-    )
+    """The day, for reading its brief."""
 
 
 class RevisionRequest(ReaderInput):

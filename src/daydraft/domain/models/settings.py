@@ -31,6 +31,9 @@ class Settings(BaseModel):
     off_day_minutes: int = Field(180, ge=0, le=DAY_MINUTES)
     max_cards: int = Field(7, ge=1, le=MAX_TASKS)
     carry_over_days: int = Field(7, ge=0, le=3_650)
+    share_notes: bool = Field(
+        False, description="Whether a model may read a task's notes when it looks it up."
+    )
 
     @field_validator("timezone")
     @classmethod
@@ -76,3 +79,6 @@ class Preferences(BaseModel):
 
 class Manual(BaseModel):
     model_text: str = Field("", max_length=MAX_MANUAL)
+    declined: tuple[Text, ...] = Field(
+        (), max_length=1_000, description="Hashes of lines that the user said no to."
+    )

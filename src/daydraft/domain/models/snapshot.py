@@ -9,7 +9,8 @@ from daydraft.domain.models.keys import task_key
 from daydraft.domain.models.reading import Wishes
 from daydraft.domain.models.settings import Preferences, Settings
 from daydraft.domain.models.tasks import CardOutcome, Event, Task, Template
-from daydraft.domain.ranking.learning import Learned
+from daydraft.domain.ranking.learning import Habit, Learned
+from daydraft.domain.time.clock import date_of
 
 HORIZON_DAYS = 60
 """How far ahead meetings are taken into account."""
@@ -22,6 +23,7 @@ class GoalSnapshot(BaseModel):
     title: str
     due: dt.date | None = None
     active: bool = True
+    done: bool = False
     idle_days: int | None = Field(None, description="Since it last moved; null if that is not known.")
     route: list[str] = Field(default_factory=list, description="The first steps of the best route.")
     needed: list[str] = Field(default_factory=list, description="Those of `steps` that are on the route.")
@@ -30,6 +32,10 @@ class GoalSnapshot(BaseModel):
     cycle: list[str] = Field(default_factory=list, description="Titles of steps that wait for each other.")
     missing: str | None = None
     steps: list[Task] = Field(default_factory=list)
+
+    @property
+    def status(self) -> str:
+        return "active" if self.active else "done" if self.done else "paused"
 
 
 class Workday(BaseModel):
@@ -48,12 +54,15 @@ class Snapshot(BaseModel):
     whole: bool = Field(True, description="False when only the tasks of some cards were read.")
     preferences: Preferences = Field(default_factory=Preferences)
     manual: str = ""
+    declined: tuple[str, ...] = Field((), description="Hashes of manual lines that the user said no to.")
+    habits: list[Habit] = Field(default_factory=list)
     standing_wishes: Wishes = Field(default_factory=Wishes, description="From the manual and preferences.")
     tasks: list[Task] = Field(default_factory=list)
     goals: list[GoalSnapshot] = Field(default_factory=list)
     waits: dict[str, list[str]] = Field(default_factory=dict, description="Key to open prerequisites' keys.")
     templates: list[Template] = Field(default_factory=list)
     events: list[Event] = Field(default_factory=list, description="Those of the day.")
+    later_events: list[Event] = Field(default_factory=list, description="The first few of the days after.")
     workdays: list[Workday] = Field(default_factory=list, description="Those after the day.")
     outcomes: list[CardOutcome] = Field(default_factory=list, description="Those of the day.")
     learned: Learned = Field(default_factory=Learned)
@@ -65,6 +74,7 @@ class Snapshot(BaseModel):
         default_factory=list, description="Keys of the draft's new tasks that others need."
     )
     is_empty: bool = False
+    open_count: int = 0
     stale_count: int = 0
     due_unseen: int = Field(0, description="Tasks due on the day beyond those that the snapshot holds.")
 
@@ -74,6 +84,10 @@ class Snapshot(BaseModel):
         for goal in self.goals:
             for step in goal.steps:
                 yield task_key(step.id, goal.id), step, goal
+
+    def events_on(self, date: dt.date) -> list[Event]:
+        events = self.events if date == self.date else self.later_events
+        return [event for event in events if date_of(event.start, self.settings) == date]
 
     def list_of(self, plan_id: str | None) -> list[Task]:
         """The list that holds a task, or a step of this plan."""

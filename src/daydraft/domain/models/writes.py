@@ -1,13 +1,16 @@
 """What a turn does to the user's data. Every write states a final value, so applying it twice is safe."""
 
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, Field
 
 from daydraft.domain.models.context import Context
 from daydraft.domain.models.errors import DaydraftError
-from daydraft.domain.models.tasks import CardOutcome, Task
+from daydraft.domain.models.settings import Manual, Settings
+from daydraft.domain.models.tasks import CardOutcome, LongTermPlan, Task
 from daydraft.domain.models.values import Date, Json, compact
+
+M = TypeVar("M", bound=BaseModel)
 
 
 class TaskWrite(BaseModel):
@@ -29,13 +32,45 @@ class OutcomeWrite(BaseModel):
     outcome: CardOutcome | None = Field(None, description="Null forgets it.")
 
 
+class DocumentWrite(BaseModel):
+    """A change to the settings, the manual or a goal's own fields. A missing side means no goal."""
+
+    kind: Literal["settings", "manual", "goal"]
+    id: str = Field("", description="The goal's.")
+    before: Json | None = Field(None, description="The old values of the fields that change.")
+    after: Json | None = None
+
+    def inverse(self) -> "DocumentWrite":
+        return self.model_copy(update={"before": self.after, "after": self.before})
+
+    def applied_to(self, stored: M | None, model: type[M]) -> M | None:
+        """The document afterwards. It fails with `conflict` if one of the fields has changed since."""
+        if self.after is None or (stored is None and self.before is not None):
+            return None
+        current = stored.model_dump(mode="json") if stored else {"id": self.id}
+        if any(current[name] not in (old, self.after[name]) for name, old in (self.before or {}).items()):
+            raise DaydraftError("conflict", f"The {self.kind} changed elsewhere in the meantime. Try again.")
+        return model.model_validate(current | self.after)
+
+
 class Writes(BaseModel):
+    documents: list[DocumentWrite] = Field(default_factory=list)
     tasks: list[TaskWrite] = Field(default_factory=list)
     outcomes: list[OutcomeWrite] = Field(default_factory=list)
 
     def apply(self, context: Context) -> None:
         """Carry the writes out on a context held in memory."""
         plans = {plan.id: plan for plan in context.long_term_plans}
+        for document in self.documents:
+            if document.kind == "settings":
+                context.settings = document.applied_to(context.settings, Settings) or Settings()
+            elif document.kind == "manual":
+                context.private_manual = document.applied_to(context.private_manual, Manual) or Manual()
+            elif plan := document.applied_to(plans.get(document.id), LongTermPlan):
+                plans[plan.id] = plan
+            else:
+                plans.pop(document.id, None)
+        context.long_term_plans = list(plans.values())
         for write in self.tasks:
             if write.plan_id is None:
                 write_into(context.tasks, write)

@@ -22,7 +22,7 @@ from daydraft.domain.pool.eligibility import (
     is_undated,
 )
 from daydraft.domain.pool.goal_route import best_route, without_waiting_for_habits
-from daydraft.domain.ranking.learning import OUTCOMES_READ, learn, traits_of
+from daydraft.domain.ranking.learning import OUTCOMES_READ, learn, traits_of, weekday_habits
 from daydraft.domain.schedule.durations import minutes_left
 from daydraft.domain.text.topics import words
 from daydraft.domain.time import recurrence
@@ -71,6 +71,8 @@ def build_snapshot(
         settings=settings,
         preferences=context.user_preferences,
         manual=context.private_manual.model_text,
+        declined=context.private_manual.declined,
+        open_count=len(open_tasks),
         tasks=[
             _without_notes(task, task_key(task.id) in wanted) for task in context.tasks if task.id in chosen
         ],
@@ -101,6 +103,7 @@ def build_snapshot(
         traits |= {t for m in snapshot.templates for i in m.items for t in traits_of(i.title, i.tags, None)}
         left_open = {outcome.key for outcome in history if outcome.key.removeprefix("task:") in open_tasks}
         snapshot.learned = learn(history, day, left_open).about(traits)
+        snapshot.habits = weekday_habits(history, day)
     return snapshot
 
 
@@ -241,6 +244,7 @@ def _add_goals(
                 title=plan.title,
                 due=plan.due,
                 active=plan.status == "active",
+                done=plan.status == "done",
                 idle_days=(day - since).days if since and (moved or since < day) else None,
                 route=[step.id for step in first],
                 needed=[step.id for step in route.steps if step.id in steps],

@@ -15,6 +15,7 @@ from daydraft.domain.text.topics import identity
 
 OUTCOMES_READ = 1_000
 HALF_LIFE_DAYS = 60
+HABIT_WEEKS = 3
 PACE_BOUNDS = (2 / 3, 1.5)
 _WORTH = {"done": 1.0, "accepted": 0.75, "put_off": 0.25, "dismissed": 0.0}
 _PRIOR_WEIGHT = 3.0
@@ -41,6 +42,24 @@ class Learned(BaseModel):
             lean={trait: value for trait, value in self.lean.items() if trait in traits},
             pace={t: value for t, value in self.pace.items() if t in traits or t == _EVERYTHING},
         )
+
+
+class Habit(BaseModel):
+    """Something that the user dismisses on one day of the week."""
+
+    title: str
+    weeks: int
+
+
+def weekday_habits(history: Iterable[CardOutcome], today: dt.date) -> list[Habit]:
+    """Find what was dismissed on this weekday in each of the last weeks. Today may add one more."""
+    dismissed: dict[str, dict[int, str]] = defaultdict(dict)
+    for outcome in history:
+        back, rest = divmod((today - outcome.date).days, 7)
+        if outcome.decision == "dismissed" and not rest and 0 < back <= HABIT_WEEKS:
+            dismissed[identity(outcome.title)][back] = outcome.title
+    enough = set(range(1, HABIT_WEEKS))
+    return [Habit(title=seen[1], weeks=len(seen)) for seen in dismissed.values() if enough <= seen.keys()][:5]
 
 
 def traits_of(title: str, tags: Iterable[str], project: str | None) -> tuple[str, ...]:

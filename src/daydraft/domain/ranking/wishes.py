@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from typing import Any, Protocol
 
-from daydraft.domain.models.reading import Wishes
+from daydraft.domain.models.operations import DayCommand, Lift, Limit, Prefer, Reserve
+from daydraft.domain.models.reading import Busy, Reading, Wishes
 from daydraft.domain.models.settings import Preferences
 from daydraft.domain.models.values import Language
 from daydraft.domain.text.messages import duration, say
@@ -36,6 +37,46 @@ def merged(earlier: Wishes, later: Wishes, lifted: Iterable[str] = ()) -> Wishes
     for name in ("focus", "only"):
         values[name] = tuple(topic for topic in values[name] if topic not in later.avoid)
     return Wishes(**values)
+
+
+def gather_wishes(reading: Reading, standing: Wishes, manual: str) -> Reading:
+    """Return the reading with the operations that state wishes merged into its `wishes`."""
+    wishes, lifted, others, fill = reading.wishes, list(reading.lifted), [], reading.fill
+    # What the user says today outranks the manual, whichever is listed first.
+    for edit in sorted(
+        reading.edits, key=lambda e: not (isinstance(e, Limit) and e.quote and e.quote in manual)
+    ):
+        if isinstance(edit, Limit):
+            wishes = merged(wishes, Wishes(**edit.model_dump(exclude={"op", "quote"})))
+        elif isinstance(edit, Reserve):
+            wishes = merged(wishes, Wishes(busy=(Busy(title=edit.title, start=edit.start, end=edit.end),)))
+        elif isinstance(edit, Prefer):
+            wishes = _with_topic(wishes, edit, manual)
+        elif isinstance(edit, Lift):
+            lifted.append(edit.wish)
+            wishes = merged(_kept(standing, edit), wishes)
+        elif isinstance(edit, DayCommand) and edit.op == "fill":
+            fill = True
+        else:
+            others.append(edit)
+    return reading.model_copy(update={"edits": others, "wishes": wishes, "lifted": lifted, "fill": fill})
+
+
+def _with_topic(wishes: Wishes, wish: Prefer, manual: str) -> Wishes:
+    quotes = {wish.topic: wish.quote[:160]} if wish.quote and wish.quote in manual else {}
+    slots = {wish.topic: wish.slot} if wish.slot and wish.op != "avoid" else {}
+    topics = {} if wish.op == "prefer" else {wish.op: (*getattr(wishes, wish.op), wish.topic)}
+    return merged(wishes, Wishes.model_validate({**topics, "slots": slots, "quotes": quotes}))
+
+
+def _kept(standing: Wishes, lift: Lift) -> Wishes:
+    """Lifting clears a whole field, but "exercise is fine again" must leave "no calls" in force."""
+    held, topic = getattr(standing, lift.wish), lift.topic
+    if not topic or not isinstance(held, tuple | dict):
+        return Wishes()
+    kept = [one for one in held if not is_about(topic, one.title if isinstance(one, Busy) else one)]
+    kept = kept if len(kept) < len(held) else []
+    return Wishes.model_validate({lift.wish: {k: held[k] for k in kept} if isinstance(held, dict) else kept})
 
 
 def from_preferences(preferences: Preferences) -> Wishes:

@@ -1,12 +1,11 @@
 """Placing candidates on the day as cards. `select.py` decides which come first."""
 
 import datetime as dt
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from daydraft.domain.actions.editor import DraftEditor
 from daydraft.domain.models.candidate import Candidate, prerequisites
 from daydraft.domain.models.draft import MOST_CARDS, Draft, DraftCard
-from daydraft.domain.models.reading import Pick
 from daydraft.domain.ranking.rank import Ranking
 from daydraft.domain.schedule import durations
 from daydraft.domain.schedule.deadlines import is_due_today, is_overdue, project
@@ -44,12 +43,9 @@ def is_one_goal_too_many(candidate: Candidate, draft: Draft) -> bool:
 class DayBuilder:
     """Adds cards to a draft, keeping it within the free time, the card limit and the dependencies."""
 
-    def __init__(
-        self, editor: DraftEditor, picks: Sequence[Pick], skipped: set[str], most: int | None
-    ) -> None:
+    def __init__(self, editor: DraftEditor, most: int | None = None) -> None:
         self.editor, self.draft = editor, editor.draft
-        self.picks = {pick.ref: pick for pick in picks}
-        self.skipped = skipped - set(self.picks)
+        self.skipped = self.draft.passed_over
         self.most = most
         self.reserved_cards = 0
         self.ranking = Ranking(editor)
@@ -60,9 +56,6 @@ class DayBuilder:
 
     def _is_free(self, candidate: Candidate) -> bool:
         return self.ranking.competes(candidate) and candidate.key not in self.existing
-
-    def picked(self, pick: Pick) -> list[Candidate]:
-        return [self.editor.candidates[pick.ref]] if pick.ref in self.editor.candidates else []
 
     def requested_prerequisites(self) -> list[Candidate]:
         known = self.editor.candidates
@@ -110,7 +103,7 @@ class DayBuilder:
             wanted = candidate.minutes if whole else length or self._usual_length(candidate)
             if candidate.source == "today" or candidate.deadline:
                 most -= bool(self._place_with_prerequisites(candidate, wanted, False))
-            elif not candidate.waits or candidate.key in self.picks:
+            elif not candidate.waits:
                 most -= bool(self._place(candidate, wanted, False))
 
     def _usual_length(self, candidate: Candidate) -> int:
@@ -197,20 +190,11 @@ class DayBuilder:
 
     def finish(self) -> None:
         """Put the new cards in order."""
-        places = list(self.picks)
         for key, card in self.added.items():
-            candidate, pick = self.editor.candidates[key], self.picks.get(key)
-            rank = places.index(key) if pick else 500 - self.ranking.score[key]
-            band = SortBand.NEEDED if card.needed and not self.picks else SortBand.RANKED
+            candidate = self.editor.candidates[key]
+            rank = 500 - self.ranking.score[key]
+            band = SortBand.NEEDED if card.needed else SortBand.RANKED
             card.sort_key = (
                 due_today_sort_key(candidate.deadline, candidate.weight, self.editor) or band + rank
             )
-            if pick:
-                card.custom_reason = pick.reason
-                if (
-                    pick.slot
-                    and card.slot == "anytime"
-                    and not hours.is_outside(card.date, pick.slot, None, self.draft.settings)
-                ):
-                    card.slot = pick.slot
         put_in_order(self.draft)

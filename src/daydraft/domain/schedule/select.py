@@ -1,10 +1,9 @@
 """Choosing the day's cards. Each stage takes time before the next, so the order of `STAGES` is the policy."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from daydraft.domain.actions.editor import DraftEditor
 from daydraft.domain.models.candidate import Candidate
-from daydraft.domain.models.reading import Pick
 from daydraft.domain.ranking.signals import focus, is_neglected
 from daydraft.domain.schedule import durations
 from daydraft.domain.schedule.day_builder import NEAR_WORKDAYS, DayBuilder
@@ -14,11 +13,9 @@ EVE_MARGIN = 0.85
 """The share of the next workday that is counted on for work due on that day."""
 
 
-def choose(
-    editor: DraftEditor, picks: Sequence[Pick] = (), skips: Iterable[Pick] = (), most: int | None = None
-) -> None:
-    """Add cards to those that the draft has. With `picks`, a model's choice takes the place of ranking."""
-    day = DayBuilder(editor, picks, {skip.ref for skip in skips}, most)
+def choose(editor: DraftEditor, most: int | None = None) -> None:
+    """Add cards to those that the draft has."""
+    day = DayBuilder(editor, most)
     for stage in STAGES:
         stage(day)
     day.finish()
@@ -26,7 +23,7 @@ def choose(
 
 def add_if_room(editor: DraftEditor, keys: Iterable[str]) -> None:
     """Add cards for these candidates, as far as they fit."""
-    day = DayBuilder(editor, (), set(), None)
+    day = DayBuilder(editor)
     day.add_if_room(editor.candidates[key] for key in keys)
     day.finish()
 
@@ -90,11 +87,8 @@ def _head_starts_and_late_tasks(day: DayBuilder) -> None:
 
 
 def _best_of_the_rest(day: DayBuilder) -> None:
-    for pick in day.picks.values():
-        day.add_if_room(day.picked(pick), pick.minutes)
-    if not day.picks:
-        day.add_if_room(day.ranking.order)
-        day.lengthen_slices()
+    day.add_if_room(day.ranking.order)
+    day.lengthen_slices()
 
 
 STAGES = (
@@ -117,4 +111,4 @@ def _planned_today(day: DayBuilder) -> list[Candidate]:
 
 
 def _late_tasks(day: DayBuilder) -> list[Candidate]:
-    return [] if day.picks else [c for c in day.ranking.order if day.is_worth_catching_up(c)]
+    return [c for c in day.ranking.order if day.is_worth_catching_up(c)]

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from daydraft.domain.models.values import Language
+from daydraft.domain.models.values import WEEKDAYS, Language
 
 
 @cache
@@ -41,6 +41,9 @@ say = Catalog(Path(__file__).parent)
 
 def language_of(text: str) -> Language | None:
     """The language to answer this text in; None if it holds no words to tell by."""
+    if re.search(r"[\u3040-\u30ff\uac00-\ud7af]", text):
+        # Japanese and Korean use Chinese characters too.
+        return None
     han = len(re.findall(r"[\u3400-\u9fff]", text))
     latin = len(re.findall(r"[A-Za-z]{2,}", text))
     if not han and not latin:
@@ -64,3 +67,20 @@ def day_name(language: Language, day: dt.date, today: dt.date) -> str:
     month = say.entry(language, "day.months")[day.month - 1]
     key = "day.date" if abs(ahead) < 300 else "day.date_with_year"
     return say(language, key, day=day.day, month=month, year=day.year)
+
+
+def repeat_name(language: Language, rule: str, weekdays: list[str]) -> str:
+    """The common rules in words, with these names for the days; any other as it is written."""
+    known = [day[:2].upper() for day in WEEKDAYS]
+    parts = dict(re.findall(r"([A-Z]+)=([^;\s]+)", rule.upper().rpartition("RRULE:")[2]))
+    unit, every = parts.pop("FREQ", "").lower(), parts.pop("INTERVAL", "1")
+    days, date = parts.pop("BYDAY", ""), parts.pop("BYMONTHDAY", "")
+    codes = days.split(",") if days else []
+    if parts or not set(codes) <= set(known) or (date and not date.isdigit()):
+        return rule
+    if every == "1" and unit in ("daily", "weekly") and set(codes) == set(known[:5]):
+        return say(language, "repeat.weekdays")
+    how_often = say(language, f"repeat.{unit}" if every == "1" else f"repeat.n_{unit}", n=every)
+    names = say(language, "warn.comma").join(weekdays[known.index(code)] for code in codes)
+    on = names or (date and say(language, "repeat.month_day", day=date))
+    return say(language, "repeat.on", how_often=how_often, on=on) if on else how_often

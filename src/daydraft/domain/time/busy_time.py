@@ -13,6 +13,7 @@ from daydraft.domain.time.clock import date_of, local
 from daydraft.domain.time.hours import Span, daily_limit, free_minutes, is_workday, without, working_hours
 
 _EVENTS = 100
+_EVENT_DAYS = 31
 
 
 def fixed_span(task: Task, settings: Settings) -> Span | None:
@@ -32,6 +33,14 @@ def add_calendar(snapshot: Snapshot, events: list[Event], eligibilities: list[Ta
         for event, (start, end) in zip(events, spans, strict=True)
         if date_of(start, settings) == day or (start < working_hours(day, settings)[0] < end)
     ][:_EVENTS]
+    later = sorted(
+        (span, e.title) for e, span in zip(events, spans, strict=True) if date_of(span[0], settings) > day
+    )
+    snapshot.later_events = [
+        Event(title=title[:100], start=start, end=end)
+        for (start, end), title in later[:_EVENTS]
+        if (start.date() - day).days <= _EVENT_DAYS
+    ]
     spans += [
         span for entry in eligibilities if entry.task.start and (span := fixed_span(entry.task, settings))
     ]

@@ -1,19 +1,18 @@
 """Internal: reading the user's words with a chat model. The prompts, the client, and the checks."""
 
-from daydraft.language.model.checks import check_plan, check_revision
+from daydraft.language.model.checks import check_answer
 from daydraft.language.model.client import connect
-from daydraft.language.model.exchange import Answer, Checked, ModelClient, Prompt, Rejected
-from daydraft.language.model.prompting import planning_prompt, revision_prompt
+from daydraft.language.model.exchange import Answer, Checked, LookupRecord, ModelClient, Prompt, Rejected
+from daydraft.language.model.prompting import turn_prompt
 
 __all__ = [
     "Answer",
     "Checked",
+    "LookupRecord",
     "ModelClient",
     "Prompt",
     "Rejected",
-    "check_plan",
-    "check_revision",
+    "check_answer",
     "connect",
-    "planning_prompt",
-    "revision_prompt",
+    "turn_prompt",
 ]

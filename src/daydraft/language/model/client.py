@@ -7,13 +7,13 @@ import re
 import threading
 import time
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from daydraft.config import ModelConfig
 from daydraft.domain.models.cards import Usage
 from daydraft.domain.models.values import Json
 from daydraft.language.model.exchange import Answer, ModelClient, Prompt
-from daydraft.language.model.replies import Fault, json_object
+from daydraft.language.model.replies import Fault, answer_from
 
 if TYPE_CHECKING:
     from daydraft.language.model.provider import Provider
@@ -25,6 +25,21 @@ LONGEST_RETRY_WAIT = 2.0
 def connect(config: ModelConfig) -> ModelClient | None:
     """Return a client, or None if no model is named. Nothing is loaded or sent until it is asked."""
     return ChatClient(config) if config.name else None
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """How much of the chat API an endpoint takes."""
+
+    format: Literal["json_schema", "json_object", "text"] = "json_schema"
+    tools: bool = True
+
+    def simpler(self, fault: Fault, sent_tools: bool) -> "Dialect | None":
+        if sent_tools and fault.blames_tools:
+            return replace(self, tools=False)
+        if not fault.blames_format or self.format == "text":
+            return None
+        return replace(self, format="json_object") if self.format == "json_schema" else Dialect("text", False)
 
 
 @dataclass
@@ -42,7 +57,7 @@ class ChatClient:
         self._config = config
         self._lock = threading.Lock()
         self._provider: Provider | None = None
-        self._needs_json_mode = False
+        self._dialect = Dialect()
 
     def ask(self, prompt: Prompt) -> Answer:
         try:
@@ -61,54 +76,58 @@ class ChatClient:
 
     def _work(self, prompt: Prompt, call: _Call) -> None:
         try:
-            answer = Answer(data=self._negotiate(prompt, call), usage=call.usage)
+            answer = self._negotiate(prompt, call)
         except Fault as fault:
-            answer = Answer(failure=fault.cause, usage=call.usage)
+            answer = Answer(failure=fault.cause)
         except Exception as error:
             # Only the type: the text of a foreign error may quote the key.
-            answer = Answer(failure=f"the client failed with {type(error).__name__}", usage=call.usage)
+            answer = Answer(failure=f"the client failed with {type(error).__name__}")
+        answer.usage = call.usage
         if time.monotonic() < call.ends:
             call.answer = answer
 
-    def _negotiate(self, prompt: Prompt, call: _Call) -> Json:
-        if not self._needs_json_mode:
-            enforced = {"name": prompt.name, "strict": True, "schema": prompt.schema}
+    def _negotiate(self, prompt: Prompt, call: _Call) -> Answer:
+        """Try ever simpler requests. One is kept for later only if the endpoint refused all before it."""
+        dialect, refused = self._dialect, True
+        while True:
             try:
-                return self._request(prompt, {"type": "json_schema", "json_schema": enforced}, call)
+                answer = self._request(prompt, dialect, call)
             except Fault as fault:
-                if not fault.blames_format:
+                if (
+                    simpler := dialect.simpler(fault, dialect.tools and bool(prompt.tools or prompt.lookups))
+                ) is None:
                     raise
-        data = self._request(with_schema_in_words(prompt), {"type": "json_object"}, call)
-        self._needs_json_mode = True
-        return data
+                # Trouble with the messages of a lookup says nothing about plain turns.
+                dialect, refused = simpler, refused and fault.refused and not prompt.lookups
+            else:
+                self._dialect = dialect if refused else self._dialect
+                return answer
 
-    def _request(self, prompt: Prompt, response_format: Json, call: _Call, *, retry: bool = True) -> Json:
+    def _request(self, prompt: Prompt, dialect: Dialect, call: _Call, *, retry: bool = True) -> Answer:
         provider = self._connected()
         if time.monotonic() >= call.ends:
             raise Fault("timed out")
         call.usage += Usage(calls=1)
         try:
-            text, usage = provider.complete(prompt, response_format, call.ends)
+            text, calls, usage = provider.complete(
+                _messages(prompt, dialect), _options_for(prompt, dialect), prompt.name, call.ends
+            )
         except Fault as fault:
             call.usage += fault.usage
             wait = fault.retry_after
             if not retry or wait is None or wait > min(LONGEST_RETRY_WAIT, call.ends - time.monotonic()):
                 raise
             time.sleep(wait)
-            return self._request(prompt, response_format, call, retry=False)
+            return self._request(prompt, dialect, call, retry=False)
         call.usage += usage
-        data = json_object(text, provider.hide_key, verbatim=prompt.verbatim)
-        # Some endpoints take a schema without complaint and then ignore it.
-        if data is None or not data.keys() & prompt.schema.get("properties", data).keys():
-            raise Fault("the answer was not the JSON asked for", blames_format=True)
-        return data
+        return answer_from(text, calls, prompt, provider.hide_key)
 
     def _connected(self) -> "Provider":
         with self._lock:
             if self._provider is None:
                 key, url = self._config.key, self._config.url
                 if not key and not url:
-                    raise Fault("OPENAI_API_KEY is not set (for a local model, set OPENAI_BASE_URL)")
+                    raise Fault("there is no key: run `daydraft model`, or set OPENAI_API_KEY")
                 if not re.fullmatch(r"[!-~]*", key):
                     raise Fault("OPENAI_API_KEY holds a space or a character that no key has")
                 if url and not re.match(r"https?://", url, re.IGNORECASE):
@@ -121,10 +140,51 @@ class ChatClient:
             return self._provider
 
 
-def with_schema_in_words(prompt: Prompt) -> Prompt:
-    """The prompt for JSON mode, which sends no schema. Qwen also insists on the word "json"."""
-    schema = json.dumps(prompt.schema, separators=(",", ":"))
-    return replace(prompt, system=f"{prompt.system}\n\nAnswer with one json object of this schema:\n{schema}")
+def _messages(prompt: Prompt, dialect: Dialect) -> list[Json]:
+    system = prompt.system
+    if dialect.format != "json_schema":
+        # No schema is sent in these modes. Qwen also insists on the word "json".
+        schema = "" if prompt.described else f" of this schema:\n{_json(prompt.schema)}"
+        system += f"\n\nAnswer with one json object{schema}"
+    messages: list[Json] = [{"role": "system", "content": system}, {"role": "user", "content": prompt.user}]
+    # Some endpoints refuse tool messages in a request that offers no tools.
+    if not (dialect.tools and prompt.tools and all(lookup.call.id for lookup in prompt.lookups)):
+        results = [
+            {"name": it.call.name, "arguments": it.call.arguments, "result": it.result}
+            for it in prompt.lookups
+        ]
+        if results:
+            messages[1]["content"] = _json(json.loads(prompt.user) | {"lookup_results": results})
+        return messages
+    for round_ in sorted({lookup.round for lookup in prompt.lookups}):
+        lookups = [lookup for lookup in prompt.lookups if lookup.round == round_]
+        calls = [
+            {
+                "id": it.call.id,
+                "type": "function",
+                "function": {"name": it.call.name, "arguments": _json(it.call.arguments)},
+            }
+            for it in lookups
+        ]
+        messages.append({"role": "assistant", "content": "", "tool_calls": calls})
+        messages += [
+            {"role": "tool", "tool_call_id": it.call.id, "content": _json(it.result)} for it in lookups
+        ]
+    return messages
+
+
+def _options_for(prompt: Prompt, dialect: Dialect) -> Json:
+    options: Json = {"tools": list(prompt.tools)} if dialect.tools and prompt.tools else {}
+    if dialect.format == "json_schema":
+        schema = {"name": prompt.name, "strict": True, "schema": prompt.schema}
+        options["response_format"] = {"type": "json_schema", "json_schema": schema}
+    elif dialect.format == "json_object":
+        options["response_format"] = {"type": "json_object"}
+    return options
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
 def _seconds(setting: str) -> float:

@@ -1,13 +1,27 @@
 """What passes between the nodes and a model."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Literal, Protocol
 
 from pydantic import BaseModel, Field
 
 from daydraft.domain.models.cards import Usage
 from daydraft.domain.models.reading import Reading
 from daydraft.domain.models.values import Json
+
+Mode = Literal["plan", "revise", "ask"]
+
+
+class ToolCall(BaseModel):
+    id: str = Field("", description="Empty if it was written in the answer's JSON.")
+    name: str
+    arguments: Json = Field(default_factory=dict)
+
+
+class LookupRecord(BaseModel):
+    round: int
+    call: ToolCall
+    result: Json
 
 
 @dataclass(frozen=True)
@@ -16,6 +30,11 @@ class Prompt:
     system: str
     user: str
     schema: Json
+    tools: tuple[Json, ...] = ()
+    lookups: tuple[LookupRecord, ...] = ()
+    """Those of this turn so far. With any, `user` must be a JSON object."""
+    described: bool = False
+    """`system` explains the answer's form, so a request without a schema need not add it."""
     verbatim: bool = False
     """Keep line breaks and control characters in the answer's strings: they are files or commands."""
 
@@ -24,6 +43,7 @@ class Answer(BaseModel):
     """A model's JSON, or the cause of there being none. It is recorded for replay."""
 
     data: Json | None = None
+    calls: list[ToolCall] = Field(default_factory=list, description="Lookups that it wants first.")
     failure: str | None = None
     usage: Usage = Field(default_factory=Usage)
 

@@ -1,41 +1,36 @@
-"""The JSON schemas of the answers, generated from pydantic models."""
+"""What a model is told about its answer and its tools, all generated from pydantic models."""
 
+import inspect
 from functools import cache
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from pydantic import BaseModel, create_model
 
-from daydraft.domain.models.values import Json, Priority, Slot
+from daydraft.domain.models.lookups import Lookup
+from daydraft.domain.models.operations import AnyOperation, Operation, Pick
+from daydraft.domain.models.values import Json
 
-PLAN_OPS = ("add", "drop", "snooze")
-REVISION_OPS = ("add", "change", "drop", "snooze", "first", "last", "accept")
-PROGRESS_OPS = ("start", "done", "block", "overrun")
-SLOT_WISHES = ("morning", "afternoon", "evening")
-TOPIC_WISHES = ("focus", "only", "avoid")
-WISH_KINDS = (
-    "energy",
-    "max_minutes",
-    "max_cards",
-    "start_at",
-    "stop_at",
-    "busy",
-    *TOPIC_WISHES,
-    *SLOT_WISHES,
+OPERATIONS: tuple[type[Operation], ...] = tuple(
+    kind for kind in get_args(get_args(AnyOperation)[0]) if kind.for_model
 )
+LOOKUPS: dict[str, type[BaseModel]] = {
+    get_args(kind.model_fields["name"].annotation)[0]: kind for kind in get_args(get_args(Lookup)[0])
+}
 
 
 def strict_schema(model: type[BaseModel]) -> Json:
     """Return the model's schema as strict mode needs it: inlined, all properties required, no others.
 
-    It is sent with every call, so titles, defaults and bounds are left out.
+    It is sent with every call, so titles, descriptions, defaults and bounds are left out.
     """
     schema = model.model_json_schema()
 
     def convert(node: Json) -> Json:
         if "$ref" in node:
             return convert(schema["$defs"][node["$ref"].rpartition("/")[2]])
-        if "anyOf" in node:
-            return {"anyOf": [convert(option) for option in node["anyOf"]]}
+        if "anyOf" in node or "oneOf" in node:
+            options = [convert(option) for option in node.get("anyOf") or node["oneOf"]]
+            return {"anyOf": [option for n, option in enumerate(options) if option not in options[:n]]}
         if "properties" in node:
             fields = {name: convert(field) for name, field in node["properties"].items()}
             return {
@@ -52,47 +47,64 @@ def strict_schema(model: type[BaseModel]) -> Json:
     return convert(schema)
 
 
-class _Edit(BaseModel):
-    # The quote comes first so that a model finds its evidence before it decides.
-    quote: str
-    op: str
-    ref: str | None
-    title: str | None
-    minutes: int | None
-    slot: Slot | None
-    start: str | None
-    date: str | None
-    due: str | None
-    priority: Priority | None
-    repeat: str | None
-    reason: str | None
-
-
-class _Skip(BaseModel):
-    ref: str
-    reason: str
-
-
-class _Pick(_Skip):
-    minutes: int | None
-    slot: Slot | None
+@cache
+def answer_schema(with_lookups: bool) -> Json:
+    create: Any = create_model
+    operation: Any = OPERATIONS[0]
+    for kind in OPERATIONS[1:]:
+        operation |= kind
+    many: Any = list
+    fields = {
+        "operations": many[operation],
+        "picks": list[Pick] | None,
+        "skips": many[create("Skip", ref=str, reason=str)],
+        "reply": str | None,
+    }
+    if with_lookups:
+        fields["lookups"] = many[create("Call", name=Literal[tuple(LOOKUPS)], arguments=str)]
+    return strict_schema(create("Answer", **fields))
 
 
 @cache
-def _schema(ops: tuple[str, ...], kinds: tuple[str, ...], **others: Any) -> Json:
-    create: Any = create_model
-    edit = create("Edit", __base__=_Edit, op=Literal[ops])
-    wish = create("Wish", quote=str, kind=Literal[kinds], value=str)
-    return strict_schema(create("Answer", edits=list[edit], wishes=list[wish], **others))  # type: ignore[valid-type]
+def tool_definitions() -> tuple[Json, ...]:
+    """The lookups as OpenAI tools. `what_if` refers to the answer's operations, to save repeating them."""
+    tools = []
+    for name, kind in LOOKUPS.items():
+        fields = {key: value for key, value in strict_schema(kind)["properties"].items() if key != "name"}
+        if "operations" in fields:
+            fields["operations"] = {
+                "type": "array",
+                "items": {"type": "object"},
+                "description": "As in the answer.",
+            }
+        required = [key for key in fields if kind.model_fields[key].is_required()]
+        parameters = {"type": "object", "properties": fields, "required": required}
+        tools.append(
+            {
+                "type": "function",
+                "function": {"name": name, "description": kind.__doc__, "parameters": parameters},
+            }
+        )
+    return tuple(tools)
 
 
-def plan_schema() -> Json:
-    return _schema(PLAN_OPS, WISH_KINDS, picks=list[_Pick], skips=list[_Skip])
+def describe(kind: type[BaseModel], tag: str) -> str:
+    """A type as a signature and its docstring. `tag` is the field that names it."""
+    schema = strict_schema(kind)["properties"]
+    fields = []
+    for name, field in kind.model_fields.items():
+        if name not in (tag, "quote"):
+            about = ", ".join(filter(None, [_shape(schema[name]), field.description]))
+            fields.append(name + "?" * (not field.is_required()) + (f" [{about}]" if about else ""))
+    about = " ".join(inspect.cleandoc(kind.__doc__ or "").split())
+    return f"* {' | '.join(schema[tag]['enum'])} ({', '.join(fields)}): {about}"
 
 
-def revision_schema(observation: bool) -> Json:
-    return _schema(revision_ops(observation), (*WISH_KINDS, "lift"), fill=bool, question=str | None)
-
-
-def revision_ops(observation: bool) -> tuple[str, ...]:
-    return REVISION_OPS + PROGRESS_OPS if observation else REVISION_OPS
+def _shape(node: Json) -> str:
+    node = node.get("anyOf", [node])[0]
+    if "items" in node:
+        inner = "" if "anyOf" in node["items"] else _shape(node["items"])
+        return f"list of {inner}" if inner else "list"
+    return (
+        "{" + ", ".join(node["properties"]) + "}" if "properties" in node else "/".join(node.get("enum", ()))
+    )

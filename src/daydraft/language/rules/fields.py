@@ -4,7 +4,8 @@ import datetime as dt
 import re
 
 from daydraft.domain.models.errors import DaydraftError
-from daydraft.domain.models.reading import Edit, ReaderInput
+from daydraft.domain.models.operations import Edit
+from daydraft.domain.models.reading import ReaderInput
 from daydraft.domain.models.values import Language
 from daydraft.language.rules import patterns
 from daydraft.language.rules.clauses import split_clauses

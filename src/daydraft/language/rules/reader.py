@@ -2,7 +2,8 @@
 
 import datetime as dt
 
-from daydraft.domain.models.reading import Edit, ReaderInput, Reading
+from daydraft.domain.models.operations import Edit
+from daydraft.domain.models.reading import ReaderInput, Reading
 from daydraft.language.rules.clauses import Clause, clauses
 from daydraft.language.rules.intents import edits, limits, progress, swaps
 from daydraft.language.rules.intents.commands import parse_command
@@ -59,7 +60,7 @@ class Reader:
             earlier = {id(edit): edit for edit in reading.edits}
             if conditional or not self._read_clause(words, following):
                 self._note_remark(part.words)
-            made = [edit for edit in reading.edits if id(edit) not in earlier]
+            made = [edit for edit in reading.card_edits if id(edit) not in earlier]
             self._carry_day(part, made)
         # "Drop the gym, I'm tired" gives a reason, and asks for nothing more.
         if self._energy and not reading.wishes.energy and not (state.revising and reading.edits):
@@ -121,7 +122,7 @@ class Reader:
         """A remark beside something understood is a reason, and needs no warning; a failed edit does."""
         state = self._state
         did = state.understood or bool(state.reading.edits)
-        edited = {edit.ref for edit in state.reading.edits}
+        edited = {edit.ref for edit in state.reading.card_edits}
         for words in self._unread:
             cards, command = similar_cards(words, state.targets), parse_command(words, state)
             edit_like, question = bool(words.find("edit_like")), bool(words.find("question"))

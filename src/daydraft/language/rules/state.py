@@ -3,7 +3,8 @@
 from typing import Any, Literal
 
 from daydraft.domain.models.cards import Notice
-from daydraft.domain.models.reading import Edit, ReaderInput, Reading, RevisionRequest
+from daydraft.domain.models.operations import Edit
+from daydraft.domain.models.reading import ReaderInput, Reading, RevisionRequest
 from daydraft.domain.text.topics import topic_named
 from daydraft.language.rules.match.mentions import sole_mention
 from daydraft.language.rules.match.resolve import resolve
@@ -64,7 +65,7 @@ class ParseState:
             self._resolved[key] = Match(named, True) if named else found
         found = self._resolved[key]
         if words.find("rest"):
-            mentioned = {edit.ref for edit in self.reading.edits} | {target.ref for target in self.kept}
+            mentioned = {edit.ref for edit in self.reading.card_edits} | {target.ref for target in self.kept}
             return Match([target for target in found.targets if target.ref not in mentioned], found.sure)
         return found
 
@@ -74,7 +75,7 @@ class ParseState:
 
     def add(self, title: str, **fields: Any) -> None:
         self.reading.edits.append(Edit(op="add", title=title))
-        self.change([Target(None, title, edit=self.reading.edits[-1])], **fields)
+        self.change([Target(None, title, edit=self.reading.card_edits[-1])], **fields)
 
     def change(self, targets: list[Target], **fields: Any) -> None:
         """Set fields. A target without a live card gets one."""

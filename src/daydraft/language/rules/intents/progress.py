@@ -1,7 +1,7 @@
 """Reads what happened: a card was started, finished or blocked, or something ran over."""
 
 from daydraft.domain.models.cards import Notice
-from daydraft.domain.models.reading import Edit
+from daydraft.domain.models.operations import Edit
 from daydraft.domain.time import clock
 from daydraft.language.rules.intents.tasks import as_title
 from daydraft.language.rules.match.mentions import sole_mention
@@ -66,7 +66,7 @@ def read_delegation(clause: Phrase, state: ParseState) -> bool:
 
 def _record(op: str, found: Match, minutes: int | None, state: ParseState) -> None:
     refs = {target.ref for target in found.targets}
-    if earlier := [edit for edit in state.reading.edits if edit.op == op and edit.ref in refs]:
+    if earlier := [edit for edit in state.reading.card_edits if edit.op == op and edit.ref in refs]:
         earlier[-1].minutes = minutes or earlier[-1].minutes
     elif state.mode == "observation":
         state.add_edit(op, found.targets, minutes=minutes if len(refs) == 1 else None)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 from daydraft.domain.models.cards import Card
-from daydraft.domain.models.reading import Edit
+from daydraft.domain.models.operations import Edit
 from daydraft.domain.models.values import Language
 from daydraft.domain.text import topics
 from daydraft.language.rules.text import say

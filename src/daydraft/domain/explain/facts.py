@@ -1,0 +1,119 @@
+"""Tasks, cards and days as the compact JSON that a model reads."""
+
+import datetime as dt
+
+from daydraft.domain.actions.editor import DraftEditor
+from daydraft.domain.actions.refs import short_ref
+from daydraft.domain.explain.answers import due_by
+from daydraft.domain.models.candidate import Candidate
+from daydraft.domain.models.draft import DraftCard
+from daydraft.domain.models.tasks import Event
+from daydraft.domain.models.values import WEEKDAYS, Json
+from daydraft.domain.ranking.rank import Ranking
+from daydraft.domain.text.lines import one_line
+from daydraft.domain.time import hours
+from daydraft.domain.time.clock import date_of, local
+
+TITLE_WIDTH = 100
+_PER_DAY = 8
+
+
+def without_blanks(**fields: object) -> Json:
+    return {name: value for name, value in fields.items() if value}
+
+
+def when(moment: dt.date | None, editor: DraftEditor) -> str:
+    """A date with its weekday, since models miscount those."""
+    if moment is None:
+        return ""
+    if isinstance(moment, dt.datetime):
+        moment = local(moment, editor.settings)
+    return f"{WEEKDAYS[moment.weekday()].title()} {moment.isoformat()[:16]}"
+
+
+def title_of(title: str) -> str:
+    return one_line(title, TITLE_WIDTH)
+
+
+def task_row(task: Candidate, ranking: Ranking) -> Json:
+    editor, draft = ranking.editor, ranking.editor.draft
+    card, slot = editor.card_for(task.key), ranking.slot_of(task)
+    unwanted = ranking.unwanted(task)
+    return without_blanks(
+        ref=short_ref(task.key),
+        title=title_of(task.title),
+        card=card and f"{card.id} {card.status}",
+        minutes_left=not task.guessed and task.minutes,
+        guessed_minutes=task.guessed and task.minutes,
+        due=when(task.due, editor),
+        priority=task.priority != "medium" and task.priority,
+        planned="today"
+        if task.source in ("today", "template")
+        else task.hold != "not_yet" and when(task.date, editor),
+        not_before=task.hold == "not_yet" and when(task.date, editor),
+        fixed=task.span and when(task.span[0], editor),
+        repeat=task.repeat and one_line(task.repeat.rpartition(":")[2], 60),
+        slot=f"{task.start:%H:%M}" if task.start else slot,
+        outside_hours=hours.is_outside(draft.date, slot, task.start, draft.settings),
+        tags=one_line(", ".join(filter(None, [task.project, *task.tags])), 50),
+        template=task.template and title_of(task.template),
+        goal_step=bool(task.plan_id),
+        waits_for=[short_ref(key) for key in task.waits[:5]],
+        unlocks_a_deadline=when(task.unlocks_due, editor),
+        postponed=task.postponed,
+        blocked=task.blocked and one_line(task.blocked, 60),
+        held=one_line(unwanted, 80) if unwanted else task.hold not in ("not_yet", "fixed") and task.hold,
+    )
+
+
+def card_row(card: DraftCard, ranking: Ranking) -> Json:
+    editor, task = ranking.editor, ranking.editor.candidates.get(card.key)
+    return without_blanks(
+        id=card.id,
+        title=title_of(card.title),
+        minutes=card.minutes,
+        minutes_left=card.minutes_left,
+        suggestion=card.is_suggestion,
+        progress=card.progress != "todo" and card.progress,
+        spent=card.spent,
+        slot=card.slot != "anytime" and card.slot,
+        start=card.start and f"{card.start:%H:%M}",
+        date=card.date != editor.draft.date and when(card.date, editor),
+        due=when(card.due, editor),
+        needed_today=card.needed,
+        priority=card.priority != "medium" and card.priority,
+        repeat=card.repeat and one_line(card.repeat.rpartition(":")[2], 60),
+        tags=one_line(", ".join(filter(None, [card.project, *card.tags])), 50),
+        waits_for=task and [short_ref(key) for key in task.waits[:5]],
+        postponed=task and task.postponed,
+    )
+
+
+def meeting_line(event: Event, editor: DraftEditor) -> str:
+    start, end = (local(moment, editor.settings) for moment in (event.start, event.end))
+    return f"{start:%H:%M}-{end:%H:%M} {one_line(event.title, 48)}"
+
+
+def coming_days(editor: DraftEditor, count: int, most: int = _PER_DAY) -> list[Json]:
+    """The days after the draft's, each with at most so many meetings and deadlines."""
+    free = {day.date: day.free_minutes for day in editor.snapshot.workdays}
+    dates = [editor.draft.date + dt.timedelta(days=ahead) for ahead in range(1, count + 1)]
+    deadlines = due_by(editor, dates[-1])
+    days = []
+    for date in dates:
+        due = [task for moment, task in deadlines if date_of(moment, editor.settings) == date]
+        meetings = [meeting_line(event, editor) for event in editor.snapshot.events_on(date)]
+        lines = [f"{short_ref(task.key)} {one_line(task.title, 48)}" for task in due]
+        days.append(
+            {"day": when(date, editor), "free_minutes": free.get(date, 0)}
+            | without_blanks(
+                meetings=_first(meetings, most),
+                due=_first(lines, most),
+                due_minutes=sum(t.minutes for t in due),
+            )
+        )
+    return days
+
+
+def _first(lines: list[str], most: int) -> list[str]:
+    return [*lines[:most], f"and {len(lines) - most} more"] if len(lines) > most else lines
