@@ -62,7 +62,8 @@ class AccessMiddleware:
             user = await self._user(scope, headers)
             if user is None:
                 # A valid token is never held up by this, since users behind one proxy share an address.
-                limiter.count("failed_tokens", address)
+                if "authorization" in headers:
+                    limiter.count("failed_tokens", address)
                 return failure(path, "unauthorized", "Send a valid token as `Authorization: Bearer <token>`.")
             limiter.count("requests", user)
             scope["state"]["user"] = user

@@ -9,7 +9,7 @@ from limits.strategies import MovingWindowRateLimiter
 
 from daydraft.domain.models.errors import DaydraftError
 
-DEFAULTS = {"requests": 3000, "model_turns": 150, "failed_tokens": 30}
+DEFAULTS = {"requests": 3000, "model_turns": 150, "failed_tokens": 300}
 """A minute. The first two are for each user, the last for each address."""
 
 
