@@ -9,6 +9,7 @@ from daydraft.domain.actions.find import card_number
 from daydraft.domain.actions.refs import short_ref
 from daydraft.domain.models.context import Context
 from daydraft.domain.models.draft import Draft, DraftCard
+from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.keys import task_key
 from daydraft.domain.models.lookups import SearchTasks
 from daydraft.domain.models.settings import Settings
@@ -22,10 +23,18 @@ from daydraft.domain.ranking.wishes import from_preferences, merged
 from daydraft.domain.text.messages import language_of
 from daydraft.domain.time.clock import date_of
 from daydraft.language.rules import read_manual
-from daydraft.nodes.common import draft_of, errors_as_data, inline_context_of, request_of
+from daydraft.nodes.common import (
+    draft_of,
+    errors_as_data,
+    host_ids_of,
+    inline_context_of,
+    renamed,
+    request_of,
+)
 from daydraft.nodes.services import services
 from daydraft.sources.events import expand
 from daydraft.state.channels import TurnState
+from daydraft.state.host_ids import find_host_ids
 from daydraft.state.memory import step_to_take_back
 from daydraft.state.work import Request, TurnUndo
 from daydraft.store import Records, changelog, other_drafts
@@ -62,13 +71,12 @@ def _read(
     keys: Collection[str] = (),
 ) -> Snapshot | None:
     """None if the turn only shows a draft that is up to date."""
-    refs, only_shows = _refs(state, request, draft), request.turn.action in ("show", "today")
+    only_shows = request.turn.action in ("show", "today")
     if request.inline:
-        return (
-            None
-            if only_shows
-            else _snapshot_of(inline_context_of(state), request, draft, refs, searches, keys)
-        )
+        return None if only_shows else _read_inline(state, request, searches, keys)
+    if request.turn.task_ids:
+        raise DaydraftError("invalid_input", "task_ids goes with a draft on a host's context.")
+    refs = _refs(state, request, draft)
     with services().open_store().reading(request.user_id) as records:
         version = changelog.version(records)
         if draft and draft.store_version == version:
@@ -91,6 +99,19 @@ def _read(
         key: accepted[key] for key, task, _ in snapshot.stored() if key in accepted
     }
     snapshot.unaccepted = [task for task in typed if _still_matters(task, snapshot)]
+    return snapshot
+
+
+def _read_inline(
+    state: TurnState, request: Request, searches: Sequence[SearchTasks], keys: Collection[str]
+) -> Snapshot:
+    draft, given, host_ids = draft_of(state), state.get("given_context"), host_ids_of(state)
+    if draft and not host_ids:
+        host_ids = find_host_ids(draft, state.get("inline_context") or {}, given, request.turn.task_ids)
+    state = renamed(state, host_ids)
+    draft, context = draft_of(state), inline_context_of(state)
+    snapshot = _snapshot_of(context, request, draft, _refs(state, request, draft), searches, keys)
+    snapshot.host_ids = host_ids
     return snapshot
 
 

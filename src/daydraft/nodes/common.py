@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
+from typing import cast
 
 from pydantic import ValidationError
 
@@ -17,6 +18,7 @@ from daydraft.domain.models.tasks import CardOutcome
 from daydraft.domain.models.values import Json, compact
 from daydraft.nodes.services import signed_in_user
 from daydraft.state.channels import TurnState
+from daydraft.state.host_ids import with_host_ids
 from daydraft.state.result import TurnError
 from daydraft.state.work import Proposal, Request, TurnUndo
 
@@ -46,6 +48,16 @@ def inline_context_of(state: TurnState) -> Context:
     return context
 
 
+def host_ids_of(state: TurnState) -> dict[str, str]:
+    return dict((state.get("snapshot") or {}).get("host_ids", {}))
+
+
+def renamed(state: TurnState, host_ids: dict[str, str]) -> TurnState:
+    """The state with the host's ids in place of ours."""
+    names = ("memory", "inline_context", "proposal") if host_ids else ()
+    return cast(TurnState, state | {name: with_host_ids(state.get(name), host_ids) for name in names})
+
+
 def editor_of(state: TurnState, request: Request) -> DraftEditor:
     snapshot = Snapshot.model_validate(state["snapshot"])
     draft = draft_of(state) or Draft(
@@ -58,6 +70,10 @@ def editor_of(state: TurnState, request: Request) -> DraftEditor:
     if snapshot.whole:
         draft.settings, draft.standing_wishes = snapshot.settings, snapshot.standing_wishes
     editor = DraftEditor(draft, snapshot, request.now)
+    for path, likely in request.turn.ignored_keys.items():
+        editor.warn(
+            "unknown_key", "warn.unknown_key_like" if likely else "warn.unknown_key", path=path, name=likely
+        )
     if pool := state.get("pool"):
         editor.candidates = {entry["key"]: Candidate.model_validate(entry) for entry in pool}
     if snapshot.whole and draft.revision:
@@ -96,7 +112,7 @@ def errors_as_data(node: Callable[[TurnState], Json]) -> Callable[[TurnState], J
     @wraps(node)
     def guarded(state: TurnState) -> Json:
         try:
-            return node(state)
+            return node(renamed(state, host_ids_of(state)))
         except (DaydraftError, ValidationError) as error:
             # A value at the very edge of its range can leave it in a change of time zone.
             return {"proposal": compact(Proposal(error=TurnError.of(error)))}

@@ -11,7 +11,7 @@ from daydraft.domain.models.tasks import LongTermPlan, Task
 from daydraft.domain.models.values import Json, compact
 from daydraft.domain.models.writes import DocumentWrite, Writes
 from daydraft.domain.time.clock import local
-from daydraft.nodes.common import draft_of, inline_context_of, request_of
+from daydraft.nodes.common import draft_of, host_ids_of, inline_context_of, renamed, request_of
 from daydraft.nodes.services import services
 from daydraft.state.actions import ACTIONS
 from daydraft.state.channels import CLEARED, TurnState
@@ -26,6 +26,7 @@ _SUMMARY_CHARACTERS = 160
 
 
 def emit_cards(state: TurnState) -> Json:
+    state = renamed(state, host_ids_of(state))
     request = request_of(state)
     proposal = Proposal.model_validate(state.get("proposal") or {})
     error = request.error or proposal.error
@@ -82,8 +83,10 @@ def _commit(
         reversal=compact(proposal.reversal) if is_step else None,
         undoes=proposal.undoes,
     )
+    if host_ids := host_ids_of(state):
+        commit["host_ids"] = host_ids
     update: Json = {"memory": commit}
-    if request.inline and (wrote or state.get("given_context") is not None):
+    if request.inline and (wrote or host_ids or state.get("given_context") is not None):
         context = inline_context_of(state)
         proposal.writes.apply(context)
         update["inline_context"] = compact(context)

@@ -9,6 +9,7 @@ from typing import Any, NotRequired, TypedDict, cast
 
 from daydraft.domain.models.keys import digest
 from daydraft.domain.models.values import Json
+from daydraft.state.host_ids import with_host_ids
 
 FORMAT = 1
 SUMMARY_LINES = 6
@@ -35,6 +36,7 @@ class Commit(TypedDict):
     reversal: Json | None
     """How to take back the turn's writes; None if the turn is not one to undo."""
     undoes: bool
+    host_ids: NotRequired[dict[str, str]]
 
 
 class UndoStep(TypedDict):
@@ -68,6 +70,7 @@ def fold(memory: Memory, commit: Any) -> Memory:
 
 
 def _folded(memory: Memory, commit: Commit) -> Memory:
+    memory = with_host_ids(memory, commit.get("host_ids", {}))
     undo, summary = memory.get("undo", []), memory.get("revision_summary", [])
     if commit["undoes"]:
         undo = undo[:-1]

@@ -3,6 +3,7 @@
 from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic.json_schema import SkipJsonSchema
 
 from daydraft.domain.models.context import Context
 from daydraft.domain.models.lookups import Lookup
@@ -81,6 +82,11 @@ class Turn(BaseModel):
     )
     option: Annotated[int, Field(ge=1)] | None = Field(None, description="answer: the option's number.")
     question_id: Id | None = Field(None, description="answer: which question. Default: the first.")
+    task_ids: dict[Id, Id] = Field(
+        default_factory=dict,
+        max_length=200,
+        description="With a context: the host's id for a task that the draft creates, by card or our id.",
+    )
     planner_session_id: Id | None = Field(None, description="The draft. A plan without it opens a new one.")
     request_id: Id | None = Field(None, description="This request. A repeat is not applied again.")
     expected_revision: Annotated[int, Field(ge=0)] | None = Field(
@@ -93,6 +99,8 @@ class Turn(BaseModel):
     context: Context | None = Field(
         None, description="plan: a host's own data. The draft then neither reads nor writes the task store."
     )
+    ignored_keys: SkipJsonSchema[dict[Text, Text]] = Field(default_factory=dict, max_length=20)
+    """Internal: the context's unknown keys, which validating it has dropped."""
 
     @model_validator(mode="before")
     @classmethod
@@ -117,6 +125,8 @@ class Turn(BaseModel):
             raise ValueError("add needs task_id or card.title")
         if self.context is not None and self.action != "plan":
             raise ValueError("context goes with plan only; the draft keeps it for later turns")
+        if self.context and self.context.ignored_keys:
+            self.ignored_keys = self.context.ignored_keys
         return self
 
     @property

@@ -73,6 +73,9 @@ class Snapshot(BaseModel):
     awaited: list[str] = Field(
         default_factory=list, description="Keys of the draft's new tasks that others need."
     )
+    host_ids: dict[str, str] = Field(
+        default_factory=dict, description="Our ids, and the host's that replace them."
+    )
     is_empty: bool = False
     open_count: int = 0
     stale_count: int = 0
