@@ -349,3 +349,26 @@ def test_one_occurrence_of_a_weekly_habit_can_be_moved(fields, how):
     draft(day, "piano")
     day.do("done")
     assert next_date(day, "piano") == "2026-03-30"
+
+
+@pytest.mark.parametrize("accepted", [(), ("all",)])
+def test_closing_yesterdays_template_item_as_done_leaves_todays(accepted):
+    day = Day().has(templates=[MORNING])
+    draft(day, "all")
+    day.now = f"{TUESDAY}T08:30"
+    today = draft(day, *accepted)
+    day.do("close", date=MONDAY, leftovers={"all": "done"})
+    assert state(day, "Inbox") == ("accepted", "done")
+    day.do("show", **today)
+    assert state(day, "Inbox") == ("accepted" if accepted else "editable", "todo")
+
+
+def test_an_edit_made_while_a_replan_is_read_is_kept():
+    day = Day().has(RENT)
+    draft(day, "all")
+    edits = [{"due": "2026-06-01"}]
+    turn = {"action": "replan", "latest_user_instruction": "1 is done", "now": day.now}
+    result = day.planner.turn(
+        turn, lambda node: node == "revise" and edits and edit(day, "rent", **edits.pop())
+    )
+    assert (result.error, edits, str(day.task("rent").due)) == (None, [], "2026-06-23")

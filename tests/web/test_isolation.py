@@ -116,7 +116,10 @@ def test_the_same_calls_do_reach_the_data_for_its_owner(guarded, ada):
         if method == "GET"
         and any(mark in guarded.get(path, headers=ada).text for mark in (SECRET, "Abidjan"))
     }
-    assert {path for _, method, path, _ in calls(guarded.app) if method == "GET"} - seen == {"/api/health"}
+    assert {path for _, method, path, _ in calls(guarded.app) if method == "GET"} - seen == {
+        "/api/health",
+        "/api/changes",
+    }
 
 
 def test_on_loopback_the_configured_user_decides_and_not_the_body(client, planner):

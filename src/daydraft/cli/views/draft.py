@@ -90,7 +90,10 @@ def changes(result: Result, fmt: Formatter) -> Lines:
     """A new card has its mark, and several acceptances need but one line."""
     accepted = [number(c.card_id) for c in result.changes if c.card_id and c.kind == "accepted"]
     said = [fmt("draft.accepted", cards=fmt.listed(accepted))] if len(accepted) > 1 else []
-    silent = ("added", "accepted") if said else ("added",)
+    silent: tuple[str, ...] = ("added", "accepted") if said else ("added",)
+    if result.checklist and result.checklist.closed:
+        # Suggestions that the late hour has shifted or pushed out are no news beside the review.
+        silent += ("removed", "updated")
     said += [change.message for change in result.changes if change.message and change.kind not in silent]
     yield from section([Row(Text("→ ", "green"), plain(message)) for message in said])
 

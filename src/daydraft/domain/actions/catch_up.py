@@ -3,7 +3,7 @@
 import datetime as dt
 
 from daydraft.domain.actions import occurrences
-from daydraft.domain.actions.decisions import new_task_ids
+from daydraft.domain.actions.decisions import is_taken_over, new_task_ids
 from daydraft.domain.actions.editor import DraftEditor
 from daydraft.domain.models.candidate import Candidate
 from daydraft.domain.models.draft import DraftCard, TaskSeen
@@ -30,7 +30,9 @@ def catch_up(editor: DraftEditor, *, after_undo: bool = False) -> None:
             continue
         if (task := editor.snapshot.task(card.task_id, card.plan_id)) is None:
             _follow_deletion(editor, card)
-        else:
+        elif card.routine and card.status == "editable" and _is_earlier_item(card, task):
+            _detach(card)
+        elif not is_taken_over(editor, card, task):
             _follow_task(editor, card, task)
     fit.set_locked_items(editor)
 
@@ -56,10 +58,20 @@ def _follow_new_card(editor: DraftEditor, card: DraftCard, keep: bool) -> None:
 
 def _follow_deletion(editor: DraftEditor, card: DraftCard) -> None:
     if card.status == "editable" and card.task_id == new_task_ids(editor.draft, card)[0]:
-        card.task_id, card.key, card.seen = None, title_key(card.title), None
+        _detach(card)
     # A host need not send back the tasks that it has been told to create.
     elif card.status == "editable" or (card.progress != "done" and editor.snapshot.version is not None):
         _put_aside(editor, card, "note.deleted")
+
+
+def _is_earlier_item(card: DraftCard, task: Task) -> bool:
+    """The card took up a template's item from an earlier day, which has been finished there since."""
+    is_finished_item = task.status == "completed" and task.if_missed == "skip" and not task.repeat
+    return is_finished_item and (task.completed_on or card.date) < card.date
+
+
+def _detach(card: DraftCard) -> None:
+    card.task_id, card.key, card.seen = None, title_key(card.title), None
 
 
 def _follow_task(editor: DraftEditor, card: DraftCard, task: Task) -> None:
@@ -150,7 +162,7 @@ def _follow_day(editor: DraftEditor, card: DraftCard, task: Task, candidate: Can
     elif card.is_suggestion:
         if candidate.hold == "fixed":
             editor.remove(card)
-        elif candidate.hold == "not_yet":
+        elif candidate.hold == "not_yet" and not _is_accepted_elsewhere(editor, card, candidate.date):
             _put_aside(editor, card, "note.snoozed" if candidate.date else "note.withdrawn", candidate.date)
         elif candidate.hold in ("dismissed", "paused"):
             _put_aside(editor, card, "note.withdrawn")
@@ -167,7 +179,11 @@ def _was_moved(editor: DraftEditor, card: DraftCard, task: Task) -> bool:
     if task.repeat or day is None or day <= card.date or card.spent:
         return False
     is_own_write = card.undo is not None and (card.undo.after or {}).get("planned_for") == day.isoformat()
-    return not is_own_write and day not in editor.snapshot.accepted_elsewhere.get(card.key, ())
+    return not is_own_write and not _is_accepted_elsewhere(editor, card, day)
+
+
+def _is_accepted_elsewhere(editor: DraftEditor, card: DraftCard, day: dt.date | None) -> bool:
+    return day in editor.snapshot.accepted_elsewhere.get(card.key, ())
 
 
 def _mark_finished(editor: DraftEditor, card: DraftCard, day: dt.date | None) -> None:

@@ -19,12 +19,14 @@ def close(editor: DraftEditor, leftovers: Mapping[str, str]) -> None:
     """`leftovers` gives a fate to cards or tasks by name, and under "all" to the other accepted cards."""
     draft = editor.draft
     fates: dict[str, str] = {}
-    if "all" in leftovers:
-        # One that was started from an earlier draft is the day's work too.
-        started = [c.key for c in _under_way(editor) if c.key in editor.snapshot.accepted_elsewhere]
-        leftovers = dict.fromkeys(started, leftovers["all"]) | dict(leftovers)
     for name in [name for name in leftovers if name != "all"]:
         fates |= {card.id: leftovers[name] for card in progress.resolve_cards(editor, [name], starting=False)}
+    for candidate in _under_way(editor) if "all" in leftovers else ():
+        # A task that was started from an earlier draft is this day's work too, as far as its share goes.
+        if candidate.key in editor.snapshot.accepted_elsewhere:
+            for card in progress.resolve_cards(editor, [candidate.key], starting=False):
+                editor.resize(card, card.minutes)
+                fates[card.id] = leftovers["all"]
     cards = [c for c in draft.cards if c.id in fates or (c.status == "accepted" and c.date == draft.date)]
     titles: dict[str, list[str]] = defaultdict(list)
     for card in cards:
@@ -64,7 +66,7 @@ def _settle(editor: DraftEditor, card: DraftCard, fate: str) -> str | None:
         decisions.dismiss(editor, card)
         return fate
     decisions.accept(editor, card)
-    if card.progress == "doing":
+    if card.progress != "blocked":
         progress.stop(editor, card)
     task = decisions.open_task(editor, card)
     if card.date == editor.draft.date:

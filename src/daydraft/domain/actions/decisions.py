@@ -108,7 +108,15 @@ def _take_back_tick(editor: DraftEditor, card: DraftCard) -> None:
 def open_task(editor: DraftEditor, card: DraftCard) -> Task | None:
     """The card's task, if the occurrence that the card is for is still open."""
     task = editor.snapshot.task(card.task_id, card.plan_id)
-    return task if task and occurrences.is_open(task, card.seen, editor.settings) else None
+    if task is None or is_taken_over(editor, card, task):
+        return None
+    return task if occurrences.is_open(task, card.seen, editor.settings) else None
+
+
+def is_taken_over(editor: DraftEditor, card: DraftCard, task: Task) -> bool:
+    """A template's item that was left unfinished on a past day is the same task as a later day's."""
+    is_item = card.routine and not task.repeat and task.if_missed == "skip"
+    return is_item and card.date < min(task.planned_for or card.date, editor.today)
 
 
 def warn_closed(editor: DraftEditor, card: DraftCard) -> None:
@@ -157,7 +165,7 @@ def new_task_ids(draft: Draft, card: DraftCard) -> tuple[str, str]:
 
     The second is for doing the same thing twice in one day.
     """
-    same = (card.date, title_key(card.title))
+    same = (card.typed_for or card.date, title_key(card.title))
     return f"n{digest(*same, length=7)}", f"n{digest(*same, draft.session_id, card.id, length=7)}"
 
 

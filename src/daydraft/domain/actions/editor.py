@@ -106,6 +106,8 @@ class DraftEditor:
         else:
             done = (identity(o.title) for o in self.snapshot.outcomes if o.decision == "done")
             card.again = identity(card.title) in done
+            typed = (task.planned_for for task in self.snapshot.unaccepted if task.id == card.key)
+            card.typed_for = next(typed, None)
         self.draft.next_number += earlier is None
         self.draft.cards.append(card)
         self.resize(card, minutes)

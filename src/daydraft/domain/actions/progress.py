@@ -71,6 +71,10 @@ def was_done_today(editor: DraftEditor, candidate: Candidate, more_work: bool) -
 def _add_unplanned_card(editor: DraftEditor, candidate: Candidate) -> DraftCard:
     card = edits.add_requested_card(editor, candidate)
     card.minutes, card.minutes_left = min(candidate.minutes, DAY_MINUTES), None
+    if candidate.hold == "in_progress":
+        # Most of it is not this day's work.
+        shares = (item.minutes for item in editor.draft.locked if item.task_id == candidate.task_id)
+        card.minutes = min(card.minutes, max([durations.DEFAULT_MINUTES, *shares]))
     if candidate.span:
         card.start = candidate.span[0].time()
         card.slot = slot_at(candidate.span[0], editor.draft.date, editor.settings)

@@ -63,6 +63,7 @@ class DraftCard(Card):
     finished_task: bool = Field(False, description="Finishing it finished its task, not just a slice.")
     assumed: int = Field(0, description="The part of `spent` that ticking it added without being told.")
     reopened: bool = Field(False, description="A suggestion that was accepted and then reopened.")
+    typed_for: dt.date | None = Field(None, description="The day it was first meant for, if offered again.")
     again: bool = Field(False, description="Asked for after the same thing was done that day.")
 
     @property
