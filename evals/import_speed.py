@@ -14,12 +14,14 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
+from daydraft.config import Config
 from daydraft.domain.models.settings import Settings
 from daydraft.domain.models.tasks import Event
 from daydraft.sources.events import expand
 from daydraft.sources.export.context import export_context
 from daydraft.sources.importing import import_files
 from daydraft.sources.sync import links
+from daydraft.sources.sync.refresh import Refresher
 from daydraft.store import Store
 
 NOW = dt.datetime(2026, 3, 23, 8, 30, tzinfo=dt.UTC)
@@ -97,7 +99,10 @@ def _planning(size: int) -> None:
                 events = records.models("event", Event)
             expand(events, NOW.date(), NOW.date() + dt.timedelta(days=60), Settings())
 
-        checking, expanding = _timed(lambda: links.refresh(store, "user", now=NOW)), _timed(sixty_days)
+        checking, expanding = (
+            _timed(lambda: Refresher(store, Config.from_env()).run("user", now=NOW)),
+            _timed(sixty_days),
+        )
     print(f"\nA linked calendar of {size:,} events took {importing:.2f} s to import. As a share of that:")
     print(f"  finding it unchanged {checking / importing:.1%}")
     print(f"  loading it and expanding 60 days {expanding / importing:.1%}")

@@ -25,6 +25,7 @@ from daydraft.language.model import ModelClient, connect
 from daydraft.nodes.services import Services
 from daydraft.services import Library
 from daydraft.sources.sync import links
+from daydraft.sources.sync.refresh import Refresher
 from daydraft.state.actions import ACTIONS
 from daydraft.state.ids import session_for, thread_of, usable_id
 from daydraft.state.memory import fold
@@ -73,6 +74,7 @@ class Planner:
         self._fixed_clock = config.fixed_clock()
         client = connect(config.model) if model is None or isinstance(model, str) else model
         self.store = Store(config.db, config.connect_timeout)
+        self._links = Refresher(self.store, config)
         try:
             checkpoints.create_tables(self.store)
         except BaseException:
@@ -87,6 +89,7 @@ class Planner:
         self.close()
 
     def close(self) -> None:
+        self._links.close()
         self.store.close()
 
     def now(self) -> dt.datetime:
@@ -110,6 +113,10 @@ class Planner:
                 return self._run(checked.model_copy(update=filled), user, session, on_node)
         except DaydraftError as error:
             return self._refusal(dict(checked) | filled, error)
+
+    def refresh_links(self, user: str | None = None) -> None:
+        """Read changed links into the store, as every turn does first. Internal."""
+        self._refresh_links(Turn(action="show"), user or self.user)
 
     def current_session(self, date: dt.date | None = None, user: str | None = None) -> str | None:
         """The id of the draft of that day, by default today, that was changed last."""
@@ -234,10 +241,12 @@ class Planner:
             _log.warning("A turn was saved, but old drafts could not be removed. %s", error)
 
     def _refresh_links(self, turn: Turn, user: str) -> list[Notice]:
-        if turn.action != "plan" or turn.context is not None:
+        if turn.context is not None or not links.load(self.store, user):
             return []
         language = turn.language or Library(self.store, user).language(turn.text)
-        return links.refresh(self.store, user, now=turn.now or self.now(), language=language)
+        return self._links.run(
+            user, now=turn.now or self.now(), language=language, ask_all=turn.action == "plan"
+        )
 
     def _refusal(self, turn: object, error: DaydraftError) -> Result:
         """The error, with the draft as it stands if the turn named one."""

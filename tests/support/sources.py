@@ -1,16 +1,21 @@
 """A store and a folder of files to import into it."""
 
 import datetime as dt
+import json
 from contextlib import closing
 
 import pytest
 
+from daydraft.config import Config
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.settings import Settings
 from daydraft.domain.models.tasks import Event, Task
 from daydraft.sources.events import expand
 from daydraft.sources.export.context import export_context
 from daydraft.sources.importing import import_bytes, import_files
+from daydraft.sources.report import ImportOptions
+from daydraft.sources.sync import links
+from daydraft.sources.sync.refresh import Refresher
 from daydraft.store import Store
 
 NOW = dt.datetime.fromisoformat("2026-03-23T08:30+01:00")
@@ -32,6 +37,12 @@ class Workspace:
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         return path
 
+    def vault(self, notes, **options):
+        """Write these notes, where a dict is a file of settings, and import the folder."""
+        for name, content in notes.items():
+            self.write(f"vault/{name}", json.dumps(content) if isinstance(content, dict) else content)
+        return self.read("vault", **options)
+
     def read(self, name, content=None, *, dry_run=False, **options):
         path = self.folder / name if content is None else self.write(name, content)
         return import_files(self.store, self.user, [path], now=self.now, dry_run=dry_run, options=options)
@@ -39,6 +50,14 @@ class Workspace:
     def upload(self, name, content, **options):
         data = content.encode() if isinstance(content, str) else content
         return import_bytes(self.store, self.user, name, data, now=self.now, options=options)
+
+    def link(self, *targets, **options):
+        return links.add(
+            self.store, self.user, list(map(str, targets)), now=self.now, options=ImportOptions(**options)
+        )
+
+    def refresh(self):
+        return Refresher(self.store, Config.from_env()).run(self.user, now=self.now)
 
     def refusal(self, name, content=None, **options):
         before = self.export()

@@ -4,11 +4,12 @@ import sys
 from typing import Annotated
 
 import typer
+from pydantic import ValidationError
 
 from daydraft.cli.common import open_library, plain, report
 from daydraft.cli.views import imports as view
-from daydraft.domain.models.errors import DaydraftError
-from daydraft.domain.models.values import MAX_BYTES, Language
+from daydraft.domain.models.errors import DaydraftError, from_validation
+from daydraft.domain.models.values import MAX_BYTES
 from daydraft.sources.report import (
     DateOrder,
     Format,
@@ -25,6 +26,10 @@ EstimateUnit = Annotated[Unit | None, typer.Option(help="What a sheet's bare est
 Columns = Annotated[
     list[str] | None, typer.Option("--column", metavar="FIELD=HEADER", help="Which column holds a field.")
 ]
+Exclude = Annotated[
+    list[str] | None, typer.Option(metavar="FOLDER", help="Pass over this folder, note or pattern.")
+]
+Tag = Annotated[str | None, typer.Option("--tag", metavar="TAG", help="Read only tasks with this tag.")]
 
 
 def import_(
@@ -37,6 +42,9 @@ def import_(
     date_order: Order = None,
     estimate_unit: EstimateUnit = None,
     column: Columns = None,
+    exclude: Exclude = None,
+    tag: Tag = None,
+    replace: Annotated[bool, typer.Option("--replace", help="Let an export replace newer work.")] = False,
 ) -> None:
     """Read tasks and calendars from files: all of them, or nothing.
 
@@ -46,7 +54,17 @@ def import_(
 
     with open_library() as library, view.progress() as progress:
         language = library.language()
-        chosen = _options(format_, encoding, date_order, estimate_unit, column, language)
+        chosen = _options(
+            column,
+            format=format_,
+            encoding=encoding,
+            date_order=date_order,
+            estimate_unit=estimate_unit,
+            exclude=exclude,
+            tag=tag,
+            replace=replace,
+            language=language,
+        )
         sources = [
             upload("stdin", sys.stdin.buffer.read(MAX_BYTES + 1)) if name == "-" else source_at(name)
             for name in files
@@ -72,8 +90,13 @@ def link(
     date_order: Order = None,
     estimate_unit: EstimateUnit = None,
     column: Columns = None,
+    exclude: Exclude = None,
+    tag: Tag = None,
+    user_agent: Annotated[
+        str | None, typer.Option(metavar="NAME", help="For a server that answers only browsers.")
+    ] = None,
 ) -> None:
-    """Follow a file, a folder or a calendar's address: `plan` reads it again when it changes.
+    """Follow a file, a folder or a calendar's address: it is read again whenever it changes.
 
     Alone, it lists the links. `link remove` takes a link's number, path or address.
     """
@@ -92,29 +115,28 @@ def link(
             names = links.remove(store, user, targets, language)
             report({"removed": names}, *(plain(say(language, "view.unlinked", name=name)) for name in names))
         else:
-            chosen = _options(format_, encoding, date_order, estimate_unit, column, language)
+            chosen = _options(
+                column,
+                format=format_,
+                encoding=encoding,
+                date_order=date_order,
+                estimate_unit=estimate_unit,
+                exclude=exclude,
+                tag=tag,
+                user_agent=user_agent,
+                language=language,
+            )
             with view.progress() as progress:
                 result = links.add(store, user, targets, now=library.now, options=chosen, progress=progress)
             report(result, view.summary(result, language), plain(say(language, "view.linked"), "green"))
 
 
-def _options(
-    format_: Format | None,
-    encoding: str | None,
-    order: DateOrder | None,
-    unit: Unit | None,
-    columns: list[str] | None,
-    language: Language,
-) -> ImportOptions:
+def _options(columns: list[str] | None, **given: object) -> ImportOptions:
     pairs = [column.partition("=") for column in columns or ()]
     if not all(field and header for field, _, header in pairs):
         raise DaydraftError("invalid_input", "--column takes FIELD=HEADER, such as title=Aufgabe.")
     named = {field.strip().lower(): header for field, _, header in pairs}
-    return ImportOptions(
-        format=format_,
-        encoding=encoding,
-        date_order=order,
-        estimate_unit=unit,
-        columns=named,
-        language=language,
-    )
+    try:
+        return ImportOptions.model_validate({"columns": named} | {k: v for k, v in given.items() if v})
+    except ValidationError as error:
+        raise from_validation(error) from None

@@ -33,10 +33,26 @@ def expand(events: list[Event], first: dt.date, last: dt.date, settings: Setting
         if not event.repeat and (event.end.date() < earliest or event.start.date() > latest):
             continue
         for title, start, end in _occurrences(event, earliest, latest, zone):
+            if (
+                event.kind == "away"
+                and start.astimezone(zone).time() == end.astimezone(zone).time() == dt.time()
+            ):
+                # Whole days are the user's days, which turn over after midnight.
+                start, end = (
+                    dt.datetime.combine(one.astimezone(zone), settings.day_rollover, zone)
+                    for one in (start, end)
+                )
             if start < closes and (end > opens or start >= opens):
                 start, end = start.astimezone(zone), end.astimezone(zone)
-                found.append(Event.model_construct(id=event.id, title=title, start=start, end=end))
-    return sorted(found, key=lambda event: event.start.timestamp())
+                if end < start:
+                    # The clocks went back in between, and times of one zone compare by the clock.
+                    end = start + dt.timedelta(seconds=end.timestamp() - start.timestamp())
+                found.append(
+                    Event.model_construct(id=event.id, title=title, start=start, end=end, kind=event.kind)
+                )
+    # A meeting in a calendar may stand in a daily note too.
+    distinct = {(event.title, event.start, event.end, event.kind): event for event in found}
+    return sorted(distinct.values(), key=lambda event: event.start.timestamp())
 
 
 def check(event: Event) -> None:
@@ -58,7 +74,7 @@ def _occurrences(event: Event, first: dt.date, last: dt.date, home: dt.tzinfo) -
     try:
         for title, start, end in _series(event, event.repeat, zone, *window):
             begins = start.replace(tzinfo=zone).astimezone(dt.UTC)
-            yield title, begins, begins + (end - start)
+            yield title, begins, end.replace(tzinfo=zone) if event.kind == "away" else begins + (end - start)
     except ValueError as error:
         message = f"The event {event.title!r} has a repeat that cannot be read: {error}."
         raise DaydraftError("invalid_input", message) from None

@@ -1,7 +1,7 @@
 """Importing files, folders and uploads: all of them, or nothing."""
 
 import datetime as dt
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,8 +11,10 @@ from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.settings import Settings
 from daydraft.sources import places
 from daydraft.sources.parsing.parsed import ParsedSource
+from daydraft.sources.parsing.parts import apply_rules
 from daydraft.sources.places import printable
 from daydraft.sources.report import MAX_LISTED, FileReport, Format, ImportOptions, ImportReport, Progress
+from daydraft.sources.sync.folder_index import FolderIndex
 from daydraft.sources.sync.merge import Merge
 from daydraft.sources.sync.restore import overlay, restore
 from daydraft.store import Cause, Records, Store
@@ -28,6 +30,10 @@ class Source:
     """A file's bytes, or a folder."""
     linked: bool = False
     format: Format | None = None
+    stamps: dict[str, str] | None = None
+    """A folder's files, if they are already listed."""
+    index: FolderIndex | None = None
+    """Of a folder of notes. Give the last one to read only what changed; parsing leaves the new one."""
 
 
 class _DryRunError(Exception):
@@ -73,30 +79,30 @@ def import_sources(
     dry_run: bool = False,
     options: Options = None,
     progress: Progress | None = None,
+    action: str = "import",
+    then: Callable[[Records, ImportReport], None] | None = None,
 ) -> ImportReport:
+    """Import all the sources as one step to undo. `then` runs last, in the same transaction."""
     with store.reading(user) as records:
         settings = records.profile(Settings)
     chosen = ParsedSource("options", settings, now).validated(None, ImportOptions, options or {})
-    read = [_read(source, ParsedSource(source.name, settings, now, chosen, progress)) for source in sources]
+    read = [parse(source, ParsedSource(source.name, settings, now, chosen, progress)) for source in sources]
     for parsed in read:
         settings = overlay(settings, parsed.context.settings) if parsed.context else settings
     # A native file's time zone holds for the files that come with it.
     read = [
         parsed
         if parsed.context or parsed.settings == settings
-        else _read(source, ParsedSource(source.name, settings, now, chosen))
+        else parse(source, ParsedSource(source.name, settings, now, chosen))
         for source, parsed in zip(sources, read, strict=True)
     ]
-    cause = (
-        None
-        if any(s.linked for s in sources)
-        else Cause("import", ", ".join(places.name_of(s.name) for s in sources))
-    )
+    cause = Cause(action, ", ".join(places.name_of(source.name) for source in sources))
     report = ImportReport(dry_run=dry_run)
     with suppress(_DryRunError), store.writing(user, cause) as records:
         for source, parsed in sorted(zip(sources, read, strict=True), key=lambda pair: not pair[1].context):
-            _apply(records, source, parsed, report)
-        records.check_task_limit()
+            merge(records, source, parsed, report)
+        if then:
+            then(records, report)
         if dry_run:
             raise _DryRunError
     return report
@@ -108,30 +114,38 @@ def upload(name: str, data: bytes) -> Source:
     return Source(name, places.of_upload(name, places.digest(data.decode("latin-1"))), data)
 
 
-def _read(source: Source, parsed: ParsedSource) -> ParsedSource:
+def parse(source: Source, parsed: ParsedSource) -> ParsedSource:
     # The readers load only now, so that a turn with nothing to read does not wait for them.
-    from daydraft.sources import reading
+    from daydraft.sources import folders, reading
 
+    parsed.linked = source.linked
     if source.format:
         parsed.options = parsed.options.model_copy(update={"format": source.format})
     try:
         if isinstance(source.content, bytes):
             reading.read(source.content, parsed)
         else:
-            reading.read_folder(source.content, parsed)
+            stamps = source.stamps or places.stamps(source.content)
+            source.index = folders.read_folder(source.content, stamps, parsed, source.index)
     except OverflowError:
         raise parsed.error(None, "its dates add up to one outside the calendar") from None
+    except OSError as error:
+        raise parsed.error(None, error.strerror or "it cannot be read") from None
+    apply_rules(parsed)
     if not parsed.items and not parsed.context and not parsed.skipped:
         parsed.warn(None, "nothing")
     return parsed
 
 
-def _apply(records: Records, source: Source, parsed: ParsedSource, report: ImportReport) -> None:
-    Merge(records, parsed, source.place, report, linked=source.linked).run()
+def merge(records: Records, source: Source, parsed: ParsedSource, report: ImportReport) -> None:
+    Merge(records, parsed, source.place, report, source.index).run()
     if parsed.context:
         restore(records, parsed, parsed.context, report)
+    if report.added:
+        records.check_task_limit()
     counts = {"tasks": parsed.counts["task"], "events": parsed.counts["event"]}
-    report.files.append(FileReport(name=parsed.name, format=parsed.format, **counts))
+    sheet = {"app": parsed.app, "columns": parsed.columns}
+    report.files.append(FileReport(name=parsed.name, format=parsed.format, **counts, **sheet))
     report.skipped += parsed.skipped
     report.skips = [*report.skips, *parsed.skips][:MAX_LISTED]
     report.warnings = [*report.warnings, *parsed.warnings][:MAX_LISTED]

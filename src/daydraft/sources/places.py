@@ -10,6 +10,15 @@ from pathlib import Path, PurePath
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.values import MAX_BYTES
 
+NOTES = (".md", ".markdown")
+VAULT_SETTINGS = (
+    "app.json",
+    "templates.json",
+    "daily-notes.json",
+    "plugins/templater-obsidian/data.json",
+    "plugins/periodic-notes/data.json",
+    "plugins/obsidian-tasks-plugin/data.json",
+)
 _UPLOAD = "upload:"
 _COPY = re.compile(r"[ _-]*(\(\d+\)|\d{4}-\d\d-\d\d(?=.*\.(csv|json|ics)$))")
 
@@ -72,36 +81,53 @@ def read_bytes(path: Path) -> bytes:
     return data
 
 
-def files_in(folder: Path) -> list[Path]:
-    """A folder's notes; failing those, its calendar files. Hidden folders hold settings and rubbish."""
-    files = sorted(_walk(folder))
-    for suffixes in ((".md", ".markdown"), (".ics",)):
-        if chosen := [path for path in files if path.suffix.lower() in suffixes and path.is_file()]:
-            return chosen
-    raise DaydraftError("invalid_input", f"{printable(str(folder))}: the folder holds no .md or .ics files.")
+def stamps(path: Path) -> dict[str, str]:
+    """For each file to read, a mark that changes when it does.
 
-
-def stamp(path: Path) -> str:
-    """A mark that changes whenever a file, or any file read from a folder, does."""
+    The keys are paths inside a folder: its notes or, failing those, its calendar files. A file's key is "".
+    """
     try:
-        mode = path.stat().st_mode
-        if not stat.S_ISDIR(mode) and not stat.S_ISREG(mode):
+        facts = path.stat()
+        if stat.S_ISREG(facts.st_mode):
+            return {"": _stamp(facts)}
+        if not stat.S_ISDIR(facts.st_mode):
             raise DaydraftError("invalid_input", f"{path}: only a file or a folder can be read again.")
-        facts = [(str(file), file.stat()) for file in (files_in(path) if stat.S_ISDIR(mode) else [path])]
+        entries = dict(_walk(str(path), ""))
+        for suffixes in (NOTES, (".ics",)):
+            if names := sorted(name for name in entries if name.lower().endswith(suffixes)):
+                return {name: _stamp(entries[name].stat()) for name in names}
     except OSError as error:
+        # Passing over a folder in silence would close its tasks.
         raise _unreadable(error) from None
-    return digest(repr([(name, fact.st_size, fact.st_mtime_ns, fact.st_ctime_ns) for name, fact in facts]))
+    raise DaydraftError("invalid_input", f"{printable(str(path))}: the folder holds no .md or .ics files.")
+
+
+def vault_root(folder: Path) -> Path:
+    """The nearest folder at or above this one that has Obsidian's settings, or else this one."""
+    return next((one for one in (folder, *folder.parents) if os.path.isdir(one / ".obsidian")), folder)  # noqa: PTH112
+
+
+def settings_stamp(folder: Path) -> str:
+    settings = vault_root(folder.resolve()) / ".obsidian"
+    files = [settings / name for name in VAULT_SETTINGS]
+    return " ".join(_stamp(file.stat()) for file in files if os.path.isfile(file))  # noqa: PTH113
+
+
+def _stamp(facts: os.stat_result) -> str:
+    return f"{hash((facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns)):x}"
 
 
 def _unreadable(error: OSError) -> DaydraftError:
     return DaydraftError("invalid_input", printable(f"{error.filename}: {error.strerror}."))
 
 
-def _walk(folder: Path) -> Iterator[Path]:
-    def refuse(error: OSError) -> None:
-        # Passing over a folder in silence would close its tasks.
-        raise _unreadable(error)
-
-    for parent, folders, names in os.walk(folder, onerror=refuse):
-        folders[:] = [name for name in folders if not name.startswith(".") and name != "node_modules"]
-        yield from (Path(parent, name) for name in names if not name.startswith("."))
+def _walk(folder: str, prefix: str) -> Iterator[tuple[str, os.DirEntry[str]]]:
+    """Hidden folders hold settings and rubbish."""
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.name.startswith(".") or entry.name == "node_modules":
+                continue
+            if entry.is_dir(follow_symlinks=False):
+                yield from _walk(entry.path, f"{prefix}{entry.name}/")
+            elif entry.is_file():
+                yield prefix + entry.name, entry

@@ -3,18 +3,17 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from pathlib import Path, PurePath
+from pathlib import PurePath
 from typing import NamedTuple
 
-from daydraft.sources import places
-from daydraft.sources.formats import FORMATS, ics, markdown, reader, todotxt
+from daydraft.sources.formats import FORMATS, markdown, reader, todotxt
 from daydraft.sources.parsing import columns, tables
 from daydraft.sources.parsing.parsed import COLOURS, ParsedSource
 from daydraft.sources.parsing.tables import Row, Table
 from daydraft.sources.parsing.text import UNREADABLE, decode
+from daydraft.sources.places import NOTES
 from daydraft.sources.report import Format
 
-NOTES = (".md", ".markdown")
 _TABLES = (".csv", ".tsv", ".tab")
 _CERTAIN = 100
 _NO_HEADER = (
@@ -47,22 +46,10 @@ def read(data: bytes, parsed: ParsedSource) -> None:
         table = Table(header.row, tables.text_rows(text, header.separator, parsed))
         reader(header.format).read_table(table, parsed)
     else:
-        raise parsed.error(1, _NO_HEADER)
-
-
-def read_folder(folder: Path, parsed: ParsedSource) -> None:
-    files = places.files_in(folder)
-    for done, path in enumerate(files):
-        parsed.file = places.printable(str(path))
-        data = places.read_bytes(path)
-        parsed.format = "markdown" if path.suffix.lower() in NOTES else "ics"
-        if parsed.format == "ics":
-            ics.read(text_of(data, parsed), parsed)
-        elif b"[" in data:
-            markdown.read(text_of(data, parsed), parsed, in_vault=True)
-        if parsed.progress and len(files) > 100:
-            parsed.progress(parsed.name, done / len(files) / 2)
-    parsed.file = ""
+        rows = max(
+            (tables.head(text, mark) for mark in tables.separators(text)), key=lambda rows: len(_widest(rows))
+        )
+        raise parsed.question(1, _NO_HEADER, "title", headers=_widest(rows))
 
 
 def text_of(data: bytes, parsed: ParsedSource) -> str:
@@ -166,12 +153,18 @@ def _header(rows: Iterable[Row], parsed: ParsedSource) -> _Header | None:
     return max(headers, key=lambda header: (header.score, sum(map(bool, header.row[1]))), default=None)
 
 
+def _widest(rows: list[Row]) -> list[str]:
+    """The likeliest header where none is recognised."""
+    return max(([cell for cell in cells if cell] for _, cells in rows), key=len, default=[])
+
+
 def _read_workbook(data: bytes, parsed: ParsedSource) -> None:
     sheets = tables.workbook(data, parsed)
     headers = {name: _header(rows[: tables.HEAD_ROWS], parsed) for name, rows in sheets.items()}
     best = max((header.score for header in headers.values() if header), default=0)
     if not best:
-        raise parsed.error(None, _NO_HEADER)
+        rows = [row for rows in sheets.values() for row in rows[: tables.HEAD_ROWS]]
+        raise parsed.question(None, _NO_HEADER, "title", headers=_widest(rows))
     for name, header in headers.items():
         parsed.file = f"{parsed.name} [{name}]" if len(sheets) > 1 else ""
         if header and header.score >= min(best, 2):

@@ -1,11 +1,12 @@
 """The options of an import, and its report."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.values import Language
 from daydraft.domain.text.messages import Catalog
 from daydraft.sources.formats import FORMATS
@@ -39,6 +40,10 @@ class ImportOptions(BaseModel):
     columns: dict[str, str] = Field(
         default_factory=dict, description="A field, and the header that holds it."
     )
+    exclude: list[str] = Field(default_factory=list, description="Folders, notes or patterns to pass over.")
+    tag: str | None = Field(None, description="Read only the tasks that have this tag.")
+    replace: bool = Field(False, description="Let an export replace work that is newer than it.")
+    user_agent: str | None = Field(None, pattern=r"^[ -~]+$", description="Sent to a calendar's server.")
     language: Language | None = Field(None, description="Of the report. Default: the setting, else English.")
 
 
@@ -50,6 +55,7 @@ class ImportNote(BaseModel):
     file: str
     line: int | None = None
     title: str = ""
+    column: str = Field("", description="The header of the unread column that it is about.")
 
     def place(self, language: Language) -> str:
         name = PurePath(self.file).name or self.file
@@ -69,6 +75,16 @@ class FileReport(BaseModel):
     format: Format
     tasks: int
     events: int
+    app: str = Field("", description="The program whose sheet it is, if its headers tell.")
+    columns: dict[str, str] = Field(default_factory=dict, description="A sheet's headers and their fields.")
+
+
+class OptionNeededError(DaydraftError):
+    """The file can be read once the user settles this option."""
+
+    def __init__(self, message: str, option: str, sample: str = "", headers: Sequence[str] = ()) -> None:
+        super().__init__("invalid_input", message)
+        self.option, self.sample, self.headers = option, sample, list(headers)
 
 
 class ImportReport(BaseModel):

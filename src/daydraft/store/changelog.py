@@ -115,7 +115,7 @@ def take_back(records: Records, entry: Entry, skip: Collection[str] = ()) -> lis
 
     What has been changed since stays. Return the titles of the new tasks that were kept for that reason.
     """
-    rows, kept = _rows(records, entry), []
+    rows, kept = _rows(records, entry), {}
     for kind in dict.fromkeys(row[0] for row in rows if row[0] not in skip):
         own = {id_: values for row_kind, id_, *values in rows if row_kind == kind}
         stored = records.rows(kind, own)
@@ -123,7 +123,12 @@ def take_back(records: Records, entry: Entry, skip: Collection[str] = ()) -> lis
         for id_, (_, before, after) in own.items():
             now = stored[id_][0] if id_ in stored else None
             if before is None and kind == "task" and now and _checksum(now) != after:
-                kept.append(from_json(now)["title"])
+                kept[id_] = from_json(now)["title"]
+            elif kind == "origin" and before is None and id_.partition(":task:")[2] in kept:
+                # A task that stays must still be recognised when its file is read again.
+                continue
+            elif kind == "folder":
+                texts[id_] = None
             elif before is None or now == after:
                 texts[id_] = before
             elif now and after:
@@ -131,7 +136,7 @@ def take_back(records: Records, entry: Entry, skip: Collection[str] = ()) -> lis
         records.write(kind, texts, {id_: values[0] for id_, values in own.items()})
     marked = changes.update().where(changes.c.user_id == records.user, changes.c.number == entry.number)
     records.connection.execute(marked.values(undone=True))
-    return kept
+    return list(kept.values())
 
 
 def _first(records: Records, query: sa.Executable, **values: object) -> Entry | None:

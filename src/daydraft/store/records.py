@@ -159,6 +159,9 @@ class Records:
         with decoding(f"a stored {kind}"):
             return {row.id: json.loads(row.data) for row in rows}
 
+    def document_ids(self, kind: str) -> list[str]:
+        return list(self._run(sa.select(documents.c.id).where(_OF_A_KIND), kind=kind).scalars())
+
     def document(self, kind: str, id_: str) -> Json | None:
         data = self._run(_DOCUMENT, kind=kind, id=id_).scalar()
         with decoding(f"a stored {kind}"):

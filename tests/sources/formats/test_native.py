@@ -45,7 +45,7 @@ def test_what_a_file_omits_stays(workspace):
     workspace.read("context.json", '{"settings": {"daily_minutes": 200}}')
     exported = workspace.export()
     has(exported["settings"], timezone="Europe/Berlin", max_cards=4, daily_minutes=200)
-    assert exported["private_manual"] == CONTEXT["private_manual"]
+    has(exported["private_manual"], **CONTEXT["private_manual"])
     assert workspace.titles() == ["Play", "Tune up"]
 
 

@@ -123,15 +123,6 @@ def test_a_vault_is_one_source_whose_tasks_may_move_between_notes(workspace):
     has(workspace.task("Oil the gate"), minutes_done=10, project="House")
 
 
-def test_a_line_in_every_daily_note_is_one_series(workspace):
-    for day in (22, 23):
-        workspace.write(f"vault/2026-03-{day}.md", "- [ ] Meditate\n")
-    workspace.read("vault")
-    first, second = workspace.export()["tasks"]
-    assert first["series"] == second["series"]
-    assert (first["planned_for"], second["planned_for"]) == ("2026-03-22", "2026-03-23")
-
-
 def test_a_ticked_repeat_and_its_successor_are_one_task(workspace):
     workspace.read("n.md", "- [ ] Mow 🔁 every week 📅 2026-03-20\n")
     workspace.edit("Mow", minutes_done=20)

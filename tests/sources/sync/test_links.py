@@ -41,26 +41,15 @@ def feed(monkeypatch):
         server.shutdown()
 
 
-def link(workspace, *targets, **options):
-    chosen = importing.ImportOptions(**options)
-    return links.add(
-        workspace.store, workspace.user, list(map(str, targets)), now=workspace.now, options=chosen
-    )
-
-
 def listed(workspace):
     return links.listed(workspace.store, workspace.user)
 
 
-def refresh(workspace):
-    return links.refresh(workspace.store, workspace.user, now=workspace.now)
-
-
 def test_a_linked_file_is_read_again_with_its_options_and_never_written(workspace):
-    link(workspace, workspace.write("list.csv", "Task,Due\nA,03/04/2026\n"), date_order="dmy")
+    workspace.link(workspace.write("list.csv", "Task,Due\nA,03/04/2026\n"), date_order="dmy")
     path = workspace.write("list.csv", "Task,Due\nA,03/04/2026\nB,05/04/2026\n")
     workspace.edit("A", status="completed")
-    assert refresh(workspace) == []
+    assert workspace.refresh() == []
     assert workspace.task("B")["due"] == "2026-04-05"
     assert path.read_text() == "Task,Due\nA,03/04/2026\nB,05/04/2026\n"
     [shown] = links.listed(workspace.store, workspace.user)
@@ -68,12 +57,12 @@ def test_a_linked_file_is_read_again_with_its_options_and_never_written(workspac
 
 
 def test_an_unchanged_source_is_not_read(workspace, monkeypatch):
-    link(workspace, workspace.write("vault/a.md", "- [ ] A\n").parent)
+    workspace.link(workspace.write("vault/a.md", "- [ ] A\n").parent)
     with monkeypatch.context() as patch:
-        patch.setattr(importing, "import_sources", lambda *_, **__: pytest.fail("it was read"))
-        assert refresh(workspace) == []
+        patch.setattr(importing, "parse", lambda *_, **__: pytest.fail("it was read"))
+        assert workspace.refresh() == []
     workspace.write("vault/deep/b.md", "- [ ] B\n")
-    refresh(workspace)
+    workspace.refresh()
     assert workspace.titles() == ["A", "B"]
 
 
@@ -82,37 +71,37 @@ def test_an_unchanged_source_is_not_read(workspace, monkeypatch):
 )
 def test_an_unreadable_source_leaves_its_last_copy_and_the_others_are_read(workspace, mishap):
     path = workspace.write("a.txt", "A")
-    link(workspace, path, workspace.write("b.txt", "X"))
+    workspace.link(path, workspace.write("b.txt", "X"))
     mishap(path)
     workspace.write("b.txt", "X\nY")
     for _ in range(2):
-        [notice] = refresh(workspace)
+        [notice] = workspace.refresh()
         assert (notice.code, "read on 2026-03-23" in notice.message) == ("source_unreadable", True)
     assert workspace.titles() == ["A", "X", "Y"]
     workspace.write("a.txt", "A\nB")
-    assert refresh(workspace) == []
+    assert workspace.refresh() == []
 
 
 def test_a_new_misspelling_in_a_linked_file_is_said_with_the_plan(workspace):
-    link(workspace, workspace.write("n.md", "- [ ] A\n"))
+    workspace.link(workspace.write("n.md", "- [ ] A\n"))
     workspace.write("n.md", "- [ ] A\n- [ ] B 📅 2026-02-31\n")
-    assert [(notice.code, "n.md, line 2" in notice.message) for notice in refresh(workspace)] == [
+    assert [(notice.code, "n.md, line 2" in notice.message) for notice in workspace.refresh()] == [
         ("source_doubtful", True)
     ]
 
 
 def test_nothing_is_linked_unless_all_can_be_read(workspace):
     with pytest.raises(DaydraftError, match="No such file"):
-        link(workspace, workspace.write("a.txt", "A"), workspace.folder / "missing.txt")
+        workspace.link(workspace.write("a.txt", "A"), workspace.folder / "missing.txt")
     assert (links.listed(workspace.store, workspace.user), workspace.titles()) == ([], [])
 
 
 def test_a_subscription_follows_its_calendar(workspace, feed):
-    link(workspace, feed.url)
-    refresh(workspace)
+    workspace.link(feed.url)
+    workspace.refresh()
     assert (feed.answered, len(workspace.agenda("2026-03-23"))) == ([200, 304], 1)
     feed.body = calendar()
-    refresh(workspace)
+    workspace.refresh()
     assert workspace.agenda("2026-03-23") == []
 
 
@@ -121,12 +110,12 @@ def test_a_failing_subscription_keeps_its_meetings_and_its_secret(
     workspace, feed, mishap, caplog, monkeypatch
 ):
     caplog.set_level(logging.DEBUG)
-    report = link(workspace, feed.url)
+    report = workspace.link(feed.url)
     if mishap == "silent":
         monkeypatch.setattr(feeds, "DEADLINE_SECONDS", 0.2)
         feed.awake.clear()
     feed.status, feed.body = 403 if mishap == "refused" else 200, "<html>Sign in</html>"
-    [notice] = refresh(workspace)
+    [notice] = workspace.refresh()
     assert "127.0.0.1" in notice.message
     assert len(workspace.agenda("2026-03-23")) == 1
     assert SECRET not in f"{notice} {report} {listed(workspace)} {workspace.export()} {caplog.text}"
@@ -134,7 +123,7 @@ def test_a_failing_subscription_keeps_its_meetings_and_its_secret(
 
 def test_unlinking_keeps_tasks_and_frees_meetings(workspace, feed):
     path = workspace.write("a.txt", "A")
-    link(workspace, path, feed.url)
+    workspace.link(path, feed.url)
     links.remove(workspace.store, workspace.user, ["2", str(path)])
     assert (
         links.listed(workspace.store, workspace.user),
@@ -147,4 +136,4 @@ def test_an_upload_neither_opens_nor_links_what_it_names(workspace, feed):
     path = workspace.write("private.txt", "Private")
     for name in (str(path), feed.url):
         workspace.upload(name, '{"links": [{"target": "private.txt"}], "tasks": []}')
-    assert (refresh(workspace), workspace.titles(), feed.answered) == ([], [], [])
+    assert (workspace.refresh(), workspace.titles(), feed.answered) == ([], [], [])

@@ -1,5 +1,6 @@
 """Tasks, events, templates, long-term plans, and what became of past cards."""
 
+import datetime as dt
 import re
 from collections import Counter
 from typing import Annotated, Literal, Self
@@ -93,10 +94,13 @@ class Event(BaseModel):
     )
     except_at: tuple[Moment, ...] = Field((), description="Starts, or whole dates, that a repeat leaves out.")
     changes: tuple[SeriesChange, ...] = Field((), max_length=1_000)
+    kind: Literal["busy", "focus", "away"] = Field("busy", description="An all-day absence is `away`.")
 
     @model_validator(mode="after")
     def _ends_after_it_starts(self) -> Self:
-        if (self.start.tzinfo is None) == (self.end.tzinfo is None) and self.end < self.start:
+        # Two times of one zone compare by the clock, which runs backwards once a year.
+        start, end = (one.astimezone(dt.UTC) if one.tzinfo else one for one in (self.start, self.end))
+        if (start.tzinfo is None) == (end.tzinfo is None) and end < start:
             raise ValueError(f"the event {self.title!r} ends before it starts")
         return self
 

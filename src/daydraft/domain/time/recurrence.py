@@ -50,12 +50,14 @@ _PERIOD_DAYS = {"DAILY": 1, "WEEKLY": 7}
 @dataclass(frozen=True)
 class Rule:
     parts: dict[str, str]
+    ignored: tuple[str, ...] = ()
+    """The parts that `parse` does not know, such as TT_SKIP=HOLIDAY."""
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        """The first rule in the text, without vendors' own keys. Raises ValueError if it is no rule."""
+        """The first rule in the text. Raises ValueError if it is no rule."""
         line = re.sub(r"(DTSTART|EXDATE|RDATE)\S*|\s", "", text.upper()).removeprefix("RRULE:")
-        pairs = (part.partition("=") for part in line.partition("RRULE:")[0].split(";"))
+        pairs = [part.partition("=") for part in line.partition("RRULE:")[0].split(";")]
         parts = {key: value for key, _, value in pairs if value and (key in _RANGES or key in _SHAPES)}
         if parts.get("COUNT") in ("0", "-1"):
             del parts["COUNT"]
@@ -66,18 +68,26 @@ class Rule:
                 raise ValueError(f"{key} cannot be {value[:20]}")
         if "UNTIL" in parts:
             parse_stamp(parts["UNTIL"])
-        return cls(parts)
+        unknown = (f"{key}={value}" for key, _, value in pairs if value and key not in _RANGES | _SHAPES)
+        return cls(parts, tuple(part for part in unknown if part not in ("RSCALE=GREGORIAN", "SKIP=OMIT")))
 
     def __str__(self) -> str:
         order = sorted(self.parts.items(), key=lambda part: part[0] != "FREQ")
         return ";".join(f"{key}={value}" for key, value in order if (key, value) != ("INTERVAL", "1"))
 
     def changed(self, **parts: object) -> "Rule":
-        return Rule({key: str(value) for key, value in {**self.parts, **parts}.items() if value})
+        return Rule(
+            {key: str(value) for key, value in {**self.parts, **parts}.items() if value}, self.ignored
+        )
 
     @property
     def count(self) -> int:
         return int(self.parts.get("COUNT", 0))
+
+    @property
+    def names_days(self) -> bool:
+        """Whether its days follow from the rule itself, and not from where it starts."""
+        return bool(self.parts.keys() & {"BYDAY", "BYMONTHDAY", "BYYEARDAY", "BYWEEKNO"})
 
     @property
     def within_a_day(self) -> bool:

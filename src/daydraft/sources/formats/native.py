@@ -8,11 +8,10 @@ from pydantic import BaseModel, ValidationError
 
 from daydraft.domain.models.context import Context
 from daydraft.domain.models.errors import DaydraftError, from_validation
-from daydraft.domain.models.tasks import Event, Task
 from daydraft.sources import events
 from daydraft.sources.formats import taskwarrior
 from daydraft.sources.parsing.jsontext import line_of, objects
-from daydraft.sources.parsing.parsed import ParsedItem, ParsedSource
+from daydraft.sources.parsing.parsed import ExportExtras, ParsedItem, ParsedSource
 
 
 def matches(text: str) -> bool:
@@ -33,12 +32,13 @@ def read(text: str, parsed: ParsedSource) -> None:
     if not is_context(values[0][1]) and not values[0][1].keys() & {"id", "title"}:
         raise parsed.error(values[0][0], "this JSON is neither Daydraft's own nor a Taskwarrior export")
     whole = len(values) == 1 and is_context(values[0][1])
-    data = (
+    data: dict[str, Any] = (
         {k: v for k, v in values[0][1].items() if v is not None}
         if whole
         else {"tasks": [v for _, v in values]}
     )
-    parsed.origins = data.pop("origins", None)
+    extras = {key: data.pop(key) for key in ExportExtras.model_fields if key in data}
+    parsed.extras = parsed.validated(None, ExportExtras, extras)
 
     def line(path: tuple[int | str, ...]) -> int | None:
         if whole:
@@ -56,9 +56,10 @@ def read(text: str, parsed: ParsedSource) -> None:
         except DaydraftError as error:
             raise parsed.error(line(("events", number)), error.message, error.code) from None
     parsed.context = context
-    records: list[Task | Event] = [*context.tasks, *context.events]
-    for record in records:
-        parsed.add(0, ParsedItem(record, uid=record.id or "", ref=record.id or ""))
+    for task, given in zip(context.tasks, data.get("tasks", ()), strict=True):
+        parsed.add(0, ParsedItem(task, uid=task.id, ref=task.id, stated=frozenset(given)))
+    for event in context.events:
+        parsed.add(0, ParsedItem(event, uid=event.id or "", ref=event.id or ""))
     unknown: Counter[str] = Counter()
     _count_unknown(data, context, "", unknown)
     for key, count in unknown.items():

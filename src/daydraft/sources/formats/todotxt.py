@@ -8,7 +8,7 @@ from typing import Any
 from daydraft.domain.time.recurrence import Rule
 from daydraft.sources.parsing.dates import DateReader
 from daydraft.sources.parsing.durations import minutes_of
-from daydraft.sources.parsing.parsed import ParsedSource, day_of
+from daydraft.sources.parsing.parsed import ParsedSource, day_of, lines_of
 from daydraft.sources.parsing.repeats import clamp_to_month_end, every, rule_of, set_repeat
 
 _DATE = r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}"
@@ -29,10 +29,9 @@ def is_marked(line: str) -> bool:
 
 
 def read(text: str, parsed: ParsedSource) -> None:
-    lines = [
-        (number, " ".join(line.split())) for number, line in enumerate(text.split("\n"), 1) if line.strip()
-    ]
-    parsed.check_size(None, len(lines))
+    parsed.check_matches(re.compile(r"\S.*"), text)
+    exact = dict(lines_of(text))
+    lines = [(number, " ".join(line.split())) for number, line in exact.items()]
     spelled = [value for key, value in KEY.findall(text) if key.lower() in ("due", "t")]
     dates = DateReader(parsed, [*spelled, *re.findall(_DATE, text)])
     # The line with p:N comes before the line with id:N.
@@ -54,7 +53,7 @@ def read(text: str, parsed: ParsedSource) -> None:
             undated = "rec" in keys and _repeat(number, keys["rec"], fields, parsed)
             used_today = dates.used_today or undated
             relative = " ".join(keys.get(key, "") for key in ("due", "t", "rec")) if used_today else ""
-            parsed.add_task(number, fields, ref=str(number), relative=relative)
+            parsed.add_task(number, fields, ref=str(number), relative=relative, text=exact[number])
 
 
 def _fields(

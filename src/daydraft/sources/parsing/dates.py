@@ -41,6 +41,10 @@ class DateReader:
             orders = ["dmy"]
         self._orders = orders
 
+    def prefer(self, order: DateOrder) -> None:
+        """Take this order if the file's dates allow it."""
+        self._orders = [order] if order in self._orders else self._orders
+
     def read(self, line: int, text: str, title: str = "") -> dt.date | None:
         """Words that name no date get a warning; a date that cannot be, or could be two, is a fault."""
         if not text or (not text[0].isdecimal() and is_blank(text)):
@@ -91,7 +95,7 @@ class DateReader:
         if len(days) > 1:
             first, second = (f"{day.day} {day:%B}" for day in (self._ordered(shape, o) for o in self._orders))
             cause = f"{shape[0]} could be {first} or {second}; say which with --date-order dmy or mdy"
-            raise self.parsed.error(line, cause)
+            raise self.parsed.question(line, cause, "date_order", shape[0])
         if not days and any(self._possible(shape, order) for order in ("dmy", "mdy")):
             order = "day before month" if self._orders[0] == "dmy" else "month before day"
             raise self.parsed.error(line, f"{shape[0]} does not fit the order of the file's dates ({order})")

@@ -3,11 +3,13 @@
 import datetime as dt
 import re
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from daydraft.domain.models.context import Context
 from daydraft.domain.models.errors import DaydraftError, ErrorCode, from_validation
@@ -16,7 +18,15 @@ from daydraft.domain.models.tasks import Event, Task
 from daydraft.domain.models.values import FIRST_YEAR, LAST_YEAR, MAX_TASKS, MAX_TEXT, Json, Language
 from daydraft.domain.time.clock import date_of
 from daydraft.sources.places import printable
-from daydraft.sources.report import MAX_LISTED, Format, ImportNote, ImportOptions, Progress, say
+from daydraft.sources.report import (
+    MAX_LISTED,
+    Format,
+    ImportNote,
+    ImportOptions,
+    OptionNeededError,
+    Progress,
+    say,
+)
 
 M = TypeVar("M", bound=BaseModel)
 SOMEDAY = dt.date(LAST_YEAR, 1, 1)
@@ -36,11 +46,35 @@ class ParsedItem:
     relative: str = ""
     """The words its dates came from, if they mean another date on another day."""
     cancelled: bool = False
-    """An event that takes no time any more."""
+    """An event that takes no time any more, or a task that is left out once the source is read."""
+    file: str = ""
+    """Its note's path inside the folder, where the source is a folder."""
+    text: str = ""
+    """Its line, where the format has one task a line."""
+    routine: bool = False
+    """A line that daily notes hold anew each day, not one carried over from the day before."""
+    stated: frozenset[str] = frozenset()
+    """The fields that a native file gives, null ones included."""
 
     @property
     def kind(self) -> str:
         return "task" if isinstance(self.record, Task) else "event"
+
+
+class OriginGroup(BaseModel):
+    format: Format
+    places: list[str]
+    items: list[Json]
+
+
+class ExportExtras(BaseModel):
+    """What an export holds besides the context."""
+
+    origins: list[OriginGroup] = Field(default_factory=list)
+    drafts: list[Json] = Field(default_factory=list, max_length=10)
+    fingerprints: dict[str, dict[str, str]] = Field(
+        default_factory=dict, description="By kind and id, checksums of the fields as they were exported."
+    )
 
 
 @dataclass
@@ -55,8 +89,14 @@ class ParsedSource:
     counts: Counter[str] = field(default_factory=Counter)
     context: Context | None = None
     """All that a native file holds."""
-    origins: object = None
-    """A native file's record of where its tasks came from, not yet validated."""
+    extras: ExportExtras = field(default_factory=ExportExtras)
+    newer_here: int = 0
+    """How many of an export's records have changed here since, and stay as they are here."""
+    linked: bool = False
+    incomplete: bool = False
+    """A note was left for later because it seems to be half written."""
+    app: str = ""
+    columns: dict[str, str] = field(default_factory=dict)
     skipped: int = 0
     skips: list[ImportNote] = field(default_factory=list)
     warnings: list[ImportNote] = field(default_factory=list)
@@ -98,18 +138,23 @@ class ParsedSource:
         ref: str = "",
         scope: str | None = None,
         relative: str = "",
-    ) -> None:
+        text: str = "",
+    ) -> ParsedItem | None:
+        """Add a task with these `Task` fields, or report why not. The other arguments are `ParsedItem`'s."""
         title = " ".join(COLOURS.sub("", str(fields.get("title") or "")).replace("\x00", "").split())
         if not title:
             self.skip(line, "no_title")
-            return
+            return None
         values = {key: value for key, value in fields.items() if value not in (None, "")}
         if len(title) > MAX_TEXT:
             values["notes"] = f"{title}\n{values.get('notes', '')}"
             self.warn(line, "long_title", title[:40], limit=MAX_TEXT)
         values["tags"] = tuple(dict.fromkeys(filter(None, values.get("tags", ()))))
         task = self.validated(line, Task, {**values, "id": "-", "title": title[:MAX_TEXT]})
-        self.add(line, ParsedItem(task, uid, ref, (task.project or "") if scope is None else scope, relative))
+        scope = (task.project or "") if scope is None else scope
+        item = ParsedItem(task, uid, ref, scope, relative, text=text)
+        self.add(line, item)
+        return item
 
     def add(self, line: int, item: ParsedItem) -> None:
         self.items.append(item)
@@ -121,6 +166,10 @@ class ParsedSource:
     def check_size(self, line: int | None, count: int) -> None:
         if count > MAX_TASKS:
             raise self.error(line, f"a source can hold {MAX_TASKS:,} tasks or events at most", "too_large")
+
+    def check_matches(self, pattern: re.Pattern[str], text: str) -> None:
+        """Refuse a text with too many items before any is built."""
+        self.check_size(None, sum(1 for _ in islice(pattern.finditer(text), MAX_TASKS + 1)))
 
     def validated(self, line: int | None, model: type[M], values: object) -> M:
         try:
@@ -140,6 +189,11 @@ class ParsedSource:
         place = f"{self.file or self.name}, line {line}" if line else self.file or self.name
         return DaydraftError(code, f"{place}: {cause.rstrip('.')}.")
 
+    def question(
+        self, line: int | None, cause: str, option: str, sample: str = "", headers: Sequence[str] = ()
+    ) -> OptionNeededError:
+        return OptionNeededError(self.error(line, cause).message, option, sample, headers)
+
     def _note(self, notes: list[ImportNote], line: int | None, key: str, title: str, values: Json) -> None:
         if len(notes) < MAX_LISTED:
             message = say(self.language, key, **{k: printable(str(v))[:300] for k, v in values.items()})
@@ -147,6 +201,14 @@ class ParsedSource:
             notes.append(
                 ImportNote(code=code, message=message, file=file, line=line, title=printable(title[:200]))
             )
+
+
+def lines_of(text: str) -> Iterator[tuple[int, str]]:
+    """The lines that are not blank, with their numbers, one at a time: a file may have millions."""
+    number, counted = 1, 0
+    for line in re.finditer(r"(?m)^[^\S\n]*+\S.*", text):
+        number, counted = number + text.count("\n", counted, line.start()), line.start()
+        yield number, line[0]
 
 
 def day_of(moment: dt.date | None) -> dt.date | None:

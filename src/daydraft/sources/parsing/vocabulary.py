@@ -29,3 +29,9 @@ def words(table: str) -> dict[str, str]:
 def is_blank(text: str) -> bool:
     """Empty, or one of the ways in which sheets say so."""
     return not text.strip(" -–—/?.") or lookup("marks", text) == "nothing"
+
+
+def mentions(table: str, text: str) -> str | None:
+    """The key of the first word of `table` that the text holds anywhere."""
+    folded = fold(text[:200])
+    return next((key for word, key in words(table).items() if word in folded), None)

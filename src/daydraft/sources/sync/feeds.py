@@ -5,12 +5,16 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.metadata import version
 from urllib.parse import urlsplit
 
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.sources import places
 
-DEADLINE_SECONDS = 10.0
+DEADLINE_SECONDS = 60.0
+"""Large Microsoft 365 feeds take many seconds to begin."""
+_MAY_WANT_A_BROWSER = (400, 403, 406, 417, 500, 503)
+_BROWSER_HINT = " Some servers answer only browsers: link it again with --user-agent 'Mozilla/5.0'."
 _SCHEMES = {"http": "http", "https": "https", "webcal": "https", "webcals": "https"}
 
 
@@ -35,24 +39,37 @@ def host_of(url: str) -> str:
         return ""
 
 
-def fetch(url: str, etag: str = "") -> tuple[bytes | None, str]:
-    """The body and its ETag; no body if it is still the one with this ETag."""
+def prepare() -> None:
+    """Load the client, so that loading it does not count as the server's time."""
+    import httpcore2  # noqa: F401
+    import httpx2  # noqa: F401
+
+
+def fetch(url: str, etag: str = "", user_agent: str | None = None) -> tuple[bytes | None, str]:
+    """The body and its ETag; no body if it is still the one with this ETag.
+
+    httpx2 trusts the system's certificates, and takes HTTP and SOCKS proxies from the environment.
+    """
     import httpx2
 
     host, give_up = host_of(url), time.monotonic() + DEADLINE_SECONDS
-    headers = {"Accept": "text/calendar, */*"} | ({"If-None-Match": etag} if etag else {})
+    headers = {"Accept": "text/calendar, */*", "User-Agent": user_agent or f"Daydraft/{version('daydraft')}"}
+    headers |= {"If-None-Match": etag} if etag else {}
     body = bytearray()
     try:
         with (
             _without_url_logging(),
             httpx2.stream(
-                "GET", url, headers=headers, timeout=DEADLINE_SECONDS / 2, follow_redirects=True
+                "GET", url, headers=headers, timeout=DEADLINE_SECONDS, follow_redirects=True
             ) as answer,
         ):
             if answer.status_code == httpx2.codes.NOT_MODIFIED and etag:
                 return None, etag
             if not answer.is_success:
-                raise DaydraftError("invalid_input", f"{host} answered with status {answer.status_code}.")
+                hint = _BROWSER_HINT if answer.status_code in _MAY_WANT_A_BROWSER else ""
+                raise DaydraftError(
+                    "invalid_input", f"{host} answered with status {answer.status_code}.{hint}"
+                )
             for chunk in answer.iter_bytes():
                 body += chunk
                 places.check_size(host, len(body))
@@ -62,7 +79,12 @@ def fetch(url: str, etag: str = "") -> tuple[bytes | None, str]:
             return bytes(body), tag if tag.isascii() else ""
     except httpx2.TimeoutException:
         raise DaydraftError("invalid_input", f"{host} did not answer in time.") from None
-    except (httpx2.HTTPError, httpx2.InvalidURL, ValueError, ImportError) as error:
+    except (httpx2.HTTPError, httpx2.InvalidURL, ValueError, ImportError, OSError) as error:
+        if "certificate" in str(error).lower():
+            advice = "If it is your company's, add its root to the system's certificates or SSL_CERT_FILE."
+            raise DaydraftError(
+                "invalid_input", f"The certificate of {host} is not trusted. {advice}"
+            ) from None
         raise DaydraftError(
             "invalid_input", f"{host} could not be reached ({type(error).__name__})."
         ) from None

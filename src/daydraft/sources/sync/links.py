@@ -1,29 +1,29 @@
-"""Files, folders and calendar subscriptions that are read again before each plan.
-
-The store is the last good copy: a source that cannot be read changes nothing.
-"""
+"""The files, folders and calendar subscriptions that a user follows. `refresh` reads them again."""
 
 import datetime as dt
 import os
 import re
-from dataclasses import replace
+import time
 from pathlib import Path
+from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from daydraft.domain.models.cards import Notice
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.settings import Settings
 from daydraft.domain.models.values import Language
-from daydraft.domain.time.clock import local
+from daydraft.domain.time.clock import date_of, local
 from daydraft.sources import places
-from daydraft.sources.importing import Source, import_sources, source_at
+from daydraft.sources.importing import Source, import_sources
 from daydraft.sources.report import MAX_LISTED, Format, ImportOptions, ImportReport, Progress, Touched, say
 from daydraft.sources.sync import feeds, origins
 from daydraft.sources.sync.threeway import is_finished_here
-from daydraft.store import Store
+from daydraft.store import Cause, Records, Store
 
-_KIND = "link"
+KIND = "link"
+QUICK_SECONDS, SLOW_SECONDS = 0.3, 1.0
+_READERS = 2
+"""Raise it when the readers improve, so that every link is read again."""
 
 
 class StoredLink(BaseModel):
@@ -33,6 +33,9 @@ class StoredLink(BaseModel):
     read_on: dt.date = dt.date.min
     stamp: str = Field("", description="Changes when the source, or the user's zone, does.")
     etag: str = ""
+    problem: str = Field("", description="Why it could not be read the last time.")
+    pace: Literal["quick", "moderate", "slow"] = Field("quick", description="How fast it last answered.")
+    asked_at: float = Field(0, description="When one that is not quick was last asked, in Unix time.")
 
     @property
     def is_address(self) -> bool:
@@ -72,43 +75,58 @@ def add(
     progress: Progress | None = None,
 ) -> ImportReport:
     """Read sources and remember them, all or none. It opens any path or address: for the local user only."""
-    settings = _settings(store, user)
+    with store.reading(user) as records:
+        settings = records.profile(Settings)
     links = [StoredLink(target=_target(target), options=options or ImportOptions()) for target in targets]
-    sources = [source for link in links if (source := _changed_source(link, settings, now))]
-    report = import_sources(store, user, sources, now=now, options=options, progress=progress)
-    formats = {file.name: file.format for file in report.files}
-    for link, source in zip(links, sources, strict=True):
-        link.format = formats[source.name]
-    with store.writing(user) as records:
-        records.put_documents(_KIND, {link.key: link for link in links})
-    return report
+    sources = [source for link in links if (source := look(link, settings, now))]
+
+    def remember(records: Records, report: ImportReport) -> None:
+        formats = {file.name: file.format for file in report.files}
+        for link, source in zip(links, sources, strict=True):
+            link.format, link.read_on = formats[source.name], local(now, settings).date()
+        records.put_documents(KIND, {link.key: link for link in links})
+
+    return import_sources(
+        store, user, sources, now=now, options=options, progress=progress, then=remember, action="link"
+    )
 
 
-def refresh(store: Store, user: str, *, now: dt.datetime, language: Language = "en") -> list[Notice]:
-    """Read again what has changed. One source's failure does not affect the others."""
-    notices = []
-    for link in _stored(store, user):
-        before = link.model_copy()
+def look(link: StoredLink, settings: Settings, now: dt.datetime) -> Source | None:
+    """The source, if it has changed. This is the part that may be slow, and it does not touch the store.
+
+    The link's stamp, ETag and pace are brought up to date, to be stored with what is read.
+    """
+    prefix, known, path = f"{_READERS} {settings.zone} ", link.stamp, Path(link.target)
+    if link.is_address:
+        feeds.prepare()
+        started = time.monotonic()
         try:
-            if source := _changed_source(link, _settings(store, user), now):
-                options = link.options.model_copy(update={"language": language})
-                report = import_sources(store, user, [source], now=now, options=options)
-                link.format = report.files[0].format
-                notices += _warnings_for_plan(report, language)
-        except DaydraftError as error:
-            name, cause = link.name(language), error.message.removeprefix(f"{link.target}: ")
-            message = say(language, "link.unreadable", name=name, date=before.read_on, cause=cause)
-            notices.append(Notice(code="source_unreadable", message=message))
-            continue
-        if link != before:
-            with store.writing(user) as records:
-                if records.document(_KIND, link.key):
-                    records.put_documents(_KIND, {link.key: link})
-    return notices
+            etag = link.etag if known.startswith(prefix) else ""
+            body, link.etag = feeds.fetch(link.target, etag, link.options.user_agent)
+        finally:
+            seconds = time.monotonic() - started
+            link.pace = (
+                "quick" if seconds < QUICK_SECONDS else "moderate" if seconds < SLOW_SECONDS else "slow"
+            )
+            link.asked_at = 0 if link.pace == "quick" else time.time()
+        if body is None:
+            return None
+        # Some feeds stamp every event with the time of the request.
+        link.stamp = prefix + places.digest(re.sub(rb"(?m)^DTSTAMP.*", b"", body).decode("latin-1"))
+        source = Source(feeds.host_of(link.target), link.place, body, linked=True, format="ics")
+        return None if link.stamp == known else source
+    stamps = places.stamps(path)
+    # Which copy of a daily note's line counts depends on the day.
+    more = "" if "" in stamps else f"{date_of(now, settings)} {places.settings_stamp(path)}"
+    link.stamp = prefix + places.digest(f"{stamps} {more}")
+    if link.stamp == known:
+        return None
+    content = places.read_bytes(path) if "" in stamps else path
+    return Source(link.target, link.place, content, linked=True, stamps=stamps)
 
 
 def listed(store: Store, user: str, language: Language = "en") -> list[Link]:
-    stored = _stored(store, user)
+    stored = load(store, user)
     with store.reading(user) as records:
         known = [o for o in origins.load(records) if o.kind == "task" and not o.gone] if stored else []
         tasks = records.tasks_by_id(origin.id for origin in known)
@@ -128,23 +146,18 @@ def remove(store: Store, user: str, which: list[str], language: Language = "en")
 
     Tasks stay. Events go: nothing would cancel them any more.
     """
-    stored = _stored(store, user)
+    stored = load(store, user)
     chosen = {link.key: link for link in (_find(stored, name) for name in which)}
-    gone = {link.place for link in chosen.values()}
-    with store.writing(user) as records:
-        events = [o for o in origins.load(records) if o.kind == "event" and gone.intersection(o.places)]
-        for origin in events:
-            origin.places = [place for place in origin.places if place not in gone]
-        records.put_documents(origins.KIND, {origin.key: origin for origin in events if origin.places})
-        records.delete_documents(origins.KIND, [origin.key for origin in events if not origin.places])
-        records.delete_documents("event", [origin.id for origin in events if not origin.places])
-        records.delete_documents(_KIND, chosen)
+    names = ", ".join(link.name(language) for link in chosen.values())
+    with store.writing(user, Cause("unlink", names)) as records:
+        origins.remove_events(records, {link.place for link in chosen.values()})
+        records.delete_documents(KIND, chosen)
     return [link.name(language) for link in chosen.values()]
 
 
-def _stored(store: Store, user: str) -> list[StoredLink]:
+def load(store: Store, user: str) -> list[StoredLink]:
     with store.reading(user) as records:
-        return records.models(_KIND, StoredLink)
+        return records.models(KIND, StoredLink)
 
 
 def _target(given: str) -> str:
@@ -162,36 +175,3 @@ def _find(stored: list[StoredLink], name: str) -> StoredLink:
             return link
     shown = "that address" if feeds.is_address(name) else repr(name)
     raise DaydraftError("not_found", f"No link is {shown}; `daydraft link` lists them with their numbers.")
-
-
-def _settings(store: Store, user: str) -> Settings:
-    with store.reading(user) as records:
-        return records.profile(Settings)
-
-
-def _changed_source(link: StoredLink, settings: Settings, now: dt.datetime) -> Source | None:
-    """The source, if it has changed. `link` is brought up to date, to be stored if the import succeeds."""
-    zone, known, body = f"{settings.zone} ", link.stamp, None
-    if link.is_address:
-        body, link.etag = feeds.fetch(link.target, link.etag if known.startswith(zone) else "")
-        if body is not None:
-            # Some feeds stamp every event with the time of the request.
-            link.stamp = zone + places.digest(re.sub(rb"(?m)^DTSTAMP.*", b"", body).decode("latin-1"))
-    else:
-        link.stamp = zone + places.stamp(Path(link.target))
-    link.read_on = local(now, settings).date()
-    if link.stamp == known:
-        return None
-    if body is None:
-        return replace(source_at(link.target), linked=True)
-    return Source(feeds.host_of(link.target), link.place, body, linked=True, format="ics")
-
-
-def _warnings_for_plan(report: ImportReport, language: Language) -> list[Notice]:
-    """Nobody sees this import's report, so what was misspelt at the source is said with the plan."""
-    changed = {touched.title for touched in report.changes}
-    return [
-        Notice(code="source_doubtful", message=f"{note.place(language)}: {note.title}: {note.message}")
-        for note in report.warnings
-        if note.title and any(title in note.title or note.title in title for title in changed)
-    ][:3]

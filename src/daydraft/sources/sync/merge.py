@@ -1,17 +1,20 @@
 """Bringing one source's tasks and events into the store, against what it said last time."""
 
-from collections import defaultdict
-from dataclasses import replace
+import json
+from pathlib import Path
 
 from daydraft.domain.models.tasks import OPEN, Event, Task
 from daydraft.domain.models.values import Json, compact
 from daydraft.sources import places
 from daydraft.sources.parsing.parsed import ParsedItem, ParsedSource
+from daydraft.sources.parsing.titles import bare_title
 from daydraft.sources.report import MAX_LISTED, ImportReport, Touched
-from daydraft.sources.sync import origins
+from daydraft.sources.sync import folder_index, origins
+from daydraft.sources.sync.exports import ExportMerge
+from daydraft.sources.sync.folder_index import FolderIndex, short_key
 from daydraft.sources.sync.origins import Origin, OriginIndex
 from daydraft.sources.sync.restore import keep_ids
-from daydraft.sources.sync.threeway import DATES, is_finished_here, merged
+from daydraft.sources.sync.threeway import DATES, is_finished_here, merged, started_again
 from daydraft.store import Records
 
 _MAX_PLACES = 20
@@ -19,48 +22,67 @@ _MAX_PLACES = 20
 
 class Merge:
     def __init__(
-        self, records: Records, parsed: ParsedSource, place: str, report: ImportReport, *, linked: bool
+        self,
+        records: Records,
+        parsed: ParsedSource,
+        place: str,
+        report: ImportReport,
+        folder: FolderIndex | None = None,
     ) -> None:
-        self.records, self.parsed, self.report = records, parsed, report
+        self.records, self.parsed, self.report, self.folder = records, parsed, report, folder
         self.native = parsed.format == "native"
-        self.items = parsed.items if self.native else _without_past_occurrences(parsed)
+        self.items = parsed.items
         self.incoming = [origins.origin_of(item, parsed.format) for item in self.items]
         for item, new in zip(self.items, self.incoming, strict=True):
             if item.cancelled:
                 new.scope = origins.CANCELLED
             elif self.native and isinstance(item.record, Event):
                 new.scope = places.digest(item.record.model_dump_json())
+            if item.file or (item.text and not places.is_upload(place)):
+                new.file = str(Path(place, item.file))
+        if folder and folder.read is not None:
+            rows = records.rows(origins.KIND, folder.origins_of({new.name for new in self.incoming}))
+            documents = {
+                key: json.loads(text) for key, (text, _) in sorted(rows.items(), key=lambda row: row[1][1])
+            }
+        else:
+            folder_index.forget(records, [place])
+            documents = records.documents(origins.KIND)
         self.stored_origins = {
-            key: data
-            for key, data in records.documents(origins.KIND).items()
-            if data["format"] == parsed.format
+            key: data for key, data in documents.items() if data["format"] == parsed.format
         }
         stored = [Origin.model_validate(data) for data in self.stored_origins.values()]
-        self.index = OriginIndex(stored, place, self.incoming, linked=linked)
-        self.events = records.documents("event")
+        self.index = OriginIndex(stored, place, self.incoming, linked=parsed.linked)
+        has_events = any(origin.kind == "event" for origin in (*self.incoming, *stored))
+        self.events = records.documents("event") if has_events else {}
+        self.export = ExportMerge(parsed, documents)
         self.tasks: dict[str, Task] = {}
-        self.new_tasks: list[Task] = []
+        self.new_tasks: dict[str, Task] = {}
         self.new_events: dict[str, Json] = {}
         self.deleted_events: list[str] = []
         self.kept: dict[str, Origin] = {origin.key: origin for origin in stored}
 
     def run(self) -> None:
-        known = self._identify()
+        place, known = self.index.place, self._identify()
         present = {id(origin) for origin in known}
-        removed = [o for o in self.index.by_place[self.index.place] if id(o) not in present and not o.gone]
+        removed = [o for o in self.index.by_place[place] if id(o) not in present and not o.gone]
         ids = [origin.id for origin in (*self.incoming, *removed) if origin.kind == "task"]
         self.tasks = self.records.tasks_by_id(ids)
         self._link()
         for done, (item, new, origin) in enumerate(zip(self.items, self.incoming, known, strict=True), 1):
-            new.places = list(dict.fromkeys([*(origin.places if origin else ()), self.index.place]))[
-                -_MAX_PLACES:
-            ]
+            new.places = list(dict.fromkeys([*(origin.places if origin else ()), place]))[-_MAX_PLACES:]
+            is_here = new.id in (self.tasks if new.kind == "task" else self.events)
+            new.restored = self.export.applies and (origin.restored if origin else not is_here)
+            if origin and origin.file and not self.parsed.linked and new.places[0] != place:
+                # A copy of the file does not take over the line.
+                new.file, new.text = origin.file, origin.text
             if isinstance(item.record, Event):
-                self._merge_event(item, item.record, new)
+                self._merge_event(item, item.record, new, origin)
             else:
-                self._merge_task(new, origin)
+                self._merge_task(item, new, origin)
             if self.parsed.progress and not done % 1_000:
                 self.parsed.progress(self.parsed.name, (1 + done / len(known)) / 2)
+        self._join_doubles(removed)
         for origin in removed:
             if self._lists_all(origin.kind):
                 self._remove(origin)
@@ -71,12 +93,15 @@ class Merge:
     def _lists_all(self, kind: str) -> bool:
         """A native file may hold only settings, and programs upload one to change a few tasks."""
         context = self.parsed.context
+        if self.export.applies:
+            # What an export lacks may be newer than it.
+            return False
         return not context or (
             f"{kind}s" in context.model_fields_set and not places.is_upload(self.index.place)
         )
 
     def _identify(self) -> list[Origin | None]:
-        """Give each arrival its id, and return the origin it had."""
+        """Give each incoming item its id, and return the origin it had."""
         if self.native:
             return keep_ids(self.records, self.parsed, self.incoming, self.index)
         known = self.index.match(self.incoming)
@@ -123,23 +148,70 @@ class Merge:
         if not self.native:
             _break_loops({new.id: new.seen for _, new in tasks})
 
-    def _merge_task(self, new: Origin, origin: Origin | None) -> None:
+    def _merge_task(self, item: ParsedItem, new: Origin, origin: Origin | None) -> None:
         task = self.tasks.get(new.id)
-        if origin and new.relative and new.relative == origin.relative:
+        same_words = origin and new.relative == origin.relative
+        if origin and new.relative and same_words and new.seen.get("repeat") == origin.seen.get("repeat"):
             # "in 5 days" counts from the day it was first read.
             new.seen = {k: v for k, v in new.seen.items() if k not in DATES}
             new.seen |= {k: v for k, v in origin.seen.items() if k in DATES}
+        if (
+            origin
+            and self.native
+            and not (self.export.applies or self.parsed.linked or self.parsed.options.replace)
+        ):
+            # What a file leaves out stays as it was last given.
+            new.seen = {k: v for k, v in origin.seen.items() if k not in item.stated} | new.seen
+        in_later_note = origin and new.format == "markdown" and "" < origin.scope < new.scope
+        if origin:
+            ticked_before = in_later_note and origin.seen.get("status") == "completed"
+            new.routine |= origin.routine or bool(ticked_before)
         self.kept[new.key] = new
-        if origin and origin.seen == new.seen:
-            if task:
-                self.report.unchanged += 1
-            else:
-                self.parsed.skip(None, "deleted_here", new.seen["title"])
+        same = origin and origin.seen == new.seen and not self.parsed.options.replace
+        if not task and (same or (in_later_note and not new.routine) or self.export.was_deleted(new)):
+            self.parsed.skip(None, "deleted_here", new.seen["title"])
+            return
+        if task and same:
+            self.report.unchanged += 1
         else:
-            values = merged(origin.seen, new.seen, compact(task)) if origin and task else new.seen
+            values = new.seen
+            if task and self.native:
+                values = self.export.task_values(item, new, origin, compact(task))
+            elif task and origin:
+                values = merged(origin.seen, new.seen, compact(task))
+                values = started_again(values, new) if in_later_note and new.routine else values
             task = self._put(task, self.parsed.validated(None, Task, {**values, "id": new.id}))
         if task and is_finished_here(task, new.seen) and len(self.report.finished_here) < MAX_LISTED:
             self.report.finished_here.append(Touched(id=task.id, title=task.title, change="finished_here"))
+
+    def _join_doubles(self, removed: list[Origin]) -> None:
+        """Where several tasks turn out to be one line, the one that stays gets the others' progress."""
+        doubles = [o for o in removed if o.format == "markdown" and o.kind == "task" and o.id in self.tasks]
+        staying = (
+            {bare_title(new.name): new for new in self.incoming if new.kind == "task"} if doubles else {}
+        )
+        for origin in doubles:
+            new, double = staying.get(bare_title(origin.name)), self.tasks[origin.id]
+            task = new and (self.new_tasks.get(new.id) or self.tasks.get(new.id))
+            if (
+                not new
+                or not task
+                or not task.is_open
+                or new.routine
+                or origin.seen.get("status", "todo") not in OPEN
+            ):
+                continue
+            # Only an earlier day's copy or, from before conflict copies were told apart, a file's.
+            if not ("" < origin.scope < new.scope or not origin.text):
+                continue
+            update: Json = {"minutes_done": task.minutes_done + double.minutes_done}
+            if double.status in ("in_progress", "completed"):
+                update |= {name: getattr(double, name) for name in ("status", "completed_on", "worked_on")}
+            self.new_tasks[task.id] = task.model_copy(update=update)
+            if double.minutes_done:
+                self.tasks[double.id] = self.new_tasks[double.id] = double.model_copy(
+                    update={"minutes_done": 0}
+                )
 
     def _put(self, before: Task | None, after: Task) -> Task:
         if before is None:
@@ -153,10 +225,10 @@ class Merge:
         else:
             self.report.unchanged += 1
             return before
-        self.new_tasks.append(after)
+        self.new_tasks[after.id] = after
         return after
 
-    def _merge_event(self, item: ParsedItem, event: Event, new: Origin) -> None:
+    def _merge_event(self, item: ParsedItem, event: Event, new: Origin, origin: Origin | None) -> None:
         if item.cancelled:
             self._delete_event(new)
             return
@@ -165,7 +237,7 @@ class Merge:
             self.events.get(new.id),
             compact(event) | ({} if self.native else {"id": new.id}),
         )
-        if before == after:
+        if before == after or (self.native and self.export.keeps_event(new, after, before, origin)):
             self.report.unchanged += 1
             return
         self.new_events[new.id] = after
@@ -194,43 +266,22 @@ class Merge:
                 self._put(task, task.model_copy(update={"status": "archived"}))
 
     def _write(self) -> None:
-        self.records.put_tasks(self.new_tasks)
+        self.records.put_tasks(self.new_tasks.values())
         self.records.put_documents("event", self.new_events)
         self.records.delete_documents("event", self.deleted_events)
         kept = ((key, compact(origin)) for key, origin in self.kept.items())
         self.records.put_documents(origins.KIND, {k: v for k, v in kept if v != self.stored_origins.get(k)})
         self.records.delete_documents(origins.KIND, self.stored_origins.keys() - self.kept.keys())
-
-
-def _without_past_occurrences(parsed: ParsedSource) -> list[ParsedItem]:
-    """Finishing a repeating line leaves it ticked and adds the next: together they are one task."""
-    routines = [
-        (item, item.record) for item in parsed.items if isinstance(item.record, Task) and item.record.repeat
-    ]
-    going = {(task.title, task.project) for _, task in routines if task.is_open}
-    past: dict[tuple[str, str | None], list[Task]] = defaultdict(list)
-    dropped = set()
-    for item, task in routines:
-        if (
-            not task.is_open
-            and (task.title, task.project) in going
-            and parsed.format not in ("taskwarrior", "ics")
-        ):
-            past[task.title, task.project].append(task)
-            dropped.add(id(item))
-            parsed.skip(None, "past_occurrence", task.title)
-    latest = {
-        key: max(filter(None, (t.completed_on for t in tasks)), default=None) for key, tasks in past.items()
-    }
-    items = []
-    for item in parsed.items:
-        record = item.record
-        if id(item) in dropped:
-            continue
-        if isinstance(record, Task) and record.repeat and (day := latest.get((record.title, record.project))):
-            item = replace(item, record=record.model_copy(update={"completed_on": day}))
-        items.append(item)
-    return items
+        if folder := self.folder:
+            place = self.index.place
+            for key in self.stored_origins:
+                folder.origins.pop(key, None)
+            for key, origin in self.kept.items():
+                if place in origin.places:
+                    folder.origins[key] = short_key(origin.name)
+            for item, new in zip(self.items, self.incoming, strict=True):
+                folder.origins[new.key] = item.file
+            self.records.put_documents(folder_index.KIND, {place: folder})
 
 
 def _break_loops(tasks: dict[str, Json]) -> None:

@@ -14,6 +14,7 @@ from daydraft.domain.models.values import Date, Id, Json
 from daydraft.domain.text.topics import identity
 from daydraft.sources import places
 from daydraft.sources.parsing.parsed import ParsedItem
+from daydraft.sources.parsing.titles import bare_title
 from daydraft.sources.report import Format
 from daydraft.store import Records
 
@@ -35,6 +36,10 @@ class Origin(BaseModel):
     places: list[str] = Field(default_factory=list, description="The files that hold it.")
     seen: Json = Field(default_factory=dict, description="A task's values at the source when last read.")
     gone: Date | None = Field(None, description="When it was removed from the source.")
+    file: str = Field("", description="The path of the file that holds its line.")
+    text: str = Field("", description="That line as last read, in formats with one task a line.")
+    routine: bool = Field(False, description="A line that daily notes hold anew each day.")
+    restored: bool = Field(False, description="It came from an export.")
 
     @property
     def key(self) -> str:
@@ -65,11 +70,27 @@ def origin_of(item: ParsedItem, format_: Format) -> Origin:
         scope=item.scope,
         relative=item.relative,
         seen=values_of(item.record),
+        text=item.text,
+        routine=item.routine,
     )
 
 
 def load(records: Records) -> list[Origin]:
     return records.models(KIND, Origin)
+
+
+def remove_events(records: Records, gone: set[str]) -> int:
+    """Delete the events that only these places hold, and return their number."""
+    events = [
+        origin for origin in load(records) if origin.kind == "event" and gone.intersection(origin.places)
+    ]
+    for origin in events:
+        origin.places = [place for place in origin.places if place not in gone]
+    unheld = [origin for origin in events if not origin.places]
+    records.put_documents(KIND, {origin.key: origin for origin in events if origin.places})
+    records.delete_documents(KIND, [origin.key for origin in unheld])
+    records.delete_documents("event", [origin.id for origin in unheld])
+    return len(unheld)
 
 
 def implied_by(context: Context) -> dict[tuple[str, str], Json]:
@@ -119,7 +140,11 @@ class OriginIndex:
         pair(self.origins, lambda o: is_unique(o) and (o.uid, o.name))
         pair(self.origins, lambda o: is_unique(o) and o.uid)
         for holder in (self.place, *self.copies):
-            pool = sorted(self.by_place[holder], key=lambda origin: bool(origin.gone))
+            pool = self.by_place[holder]
+            if pool and pool[0].format == "markdown":
+                # Of a line's copies in daily notes, the latest goes on.
+                pool = sorted(pool, key=lambda origin: origin.scope, reverse=True)
+            pool = sorted(pool, key=lambda origin: bool(origin.gone))
             for key_of in _MATCH_KEYS:
                 pair(pool, key_of)
         pair(self.by_place[self.place], lambda o: o.uid)
@@ -193,6 +218,9 @@ def is_unique(origin: Origin) -> bool:
 
 
 def _fingerprint(origin: Origin) -> Hashable:
+    if origin.format == "markdown" and origin.kind == "task":
+        # A line's scope is the daily note that it has reached.
+        return bare_title(origin.name)
     return origin.uid if is_unique(origin) else (origin.name, origin.scope)
 
 
@@ -227,6 +255,8 @@ _MATCH_KEYS = (
     _by_title(lambda o: o.scope, lambda o: _values(o, "status", "completed_on", "priority")),
     _by_title(lambda o: o.scope, lambda o: o.seen.get("project"), lambda o: o.seen.get("status")),
     _by_title(lambda o: o.scope),
+    lambda o: o.format == "markdown" and o.kind == "task" and (bare_title(o.name), o.scope),
     lambda o: o.kind == "task" and not is_unique(o) and o.name,
+    lambda o: o.format == "markdown" and o.kind == "task" and bare_title(o.name),
 )
 """Keys to match items by, from the strictest to the loosest."""

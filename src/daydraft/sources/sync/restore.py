@@ -4,14 +4,15 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from pydantic import BaseModel, RootModel
+from pydantic import BaseModel
 
 from daydraft.domain.models.context import Context
 from daydraft.domain.models.tasks import LongTermPlan, Template
 from daydraft.domain.models.values import Json, compact
 from daydraft.sources.parsing.parsed import ParsedSource
-from daydraft.sources.report import Format, ImportReport, Touched
-from daydraft.sources.sync import origins
+from daydraft.sources.report import ImportReport, Touched
+from daydraft.sources.sync import folder_index, origins
+from daydraft.sources.sync.exports import with_edits
 from daydraft.sources.sync.origins import Origin, OriginIndex
 from daydraft.sources.sync.threeway import merged
 from daydraft.store import Records
@@ -65,43 +66,65 @@ def overlay(stored: P, given: P) -> P:
 
 
 def restore(records: Records, parsed: ParsedSource, context: Context, report: ImportReport) -> None:
-    _restore_profile(records, "settings", context.settings, report)
-    _restore_profile(records, "user_preferences", context.user_preferences, report)
-    _restore_profile(records, "private_manual", context.private_manual, report)
+    """Runs after the file's tasks and events are stored, since some may have been given other ids."""
+    # An export whose tasks were all new here is another store's, and brings its settings along.
+    is_new_store = bool(context.tasks) and all(("task", task.id) in records.changed for task in context.tasks)
+    is_new_store = is_new_store and not any(
+        row.before for (kind, _), row in records.changed.items() if kind == "task"
+    )
+    _restore_profile(records, parsed, "settings", context.settings, report, is_new_store)
+    _restore_profile(records, parsed, "user_preferences", context.user_preferences, report, is_new_store)
+    _restore_profile(records, parsed, "private_manual", context.private_manual, report, is_new_store)
     _restore_documents(records, parsed, "template", context.templates, report)
     _restore_documents(records, parsed, "plan", context.long_term_plans, report)
     if context.history:
         decided = {(outcome.date, outcome.key) for outcome in records.outcomes()}
         records.put_outcomes(o for o in context.history if (o.date, o.key) not in decided)
-    if parsed.origins:
+    if parsed.extras.origins:
         _restore_origins(records, parsed, context)
-
-
-class _OriginGroup(BaseModel):
-    format: Format
-    places: list[str]
-    items: list[Json]
+    if parsed.newer_here:
+        parsed.warn(None, "newer_here", count=parsed.newer_here)
 
 
 def _restore_origins(records: Records, parsed: ParsedSource, context: Context) -> None:
-    """Runs after the file's tasks and events are stored, since some may have been given other ids."""
     stored, implied = origins.load(records), origins.implied_by(context)
     ids = {(str(origin.kind), origin.uid): origin.id for origin in stored if origin.format == "native"}
-    restored = {}
-    for group in parsed.validated(None, RootModel[list[_OriginGroup]], parsed.origins).root:
+    known = {origin.key for origin in stored} | {(o.format, o.uid, o.name, o.scope) for o in stored}
+    restored, deleted = {}, []
+    for group in parsed.extras.origins:
         for entry in group.items:
-            if (key := (str(entry.get("kind", "task")), str(entry.get("id")))) in implied:
-                values = implied[key] | entry | {"id": ids.get(key, key[1])}
+            key = str(entry.get("kind", "task")), str(entry.get("id", "-"))
+            if key in implied or "id" not in entry:
+                values = implied.get(key, {}) | entry | {"id": ids.get(key, key[1])}
                 origin = parsed.validated(None, Origin, values | group.model_dump(exclude={"items"}))
-                restored[origin.key] = origin
-    for origin in stored:
-        restored.pop(origin.key, None)
+                if "id" in entry and origin.key not in known:
+                    restored[origin.key] = origin
+                elif (
+                    "id" not in entry and (origin.format, origin.uid, origin.name, origin.scope) not in known
+                ):
+                    deleted.append(origin)
+    # A deleted task's origin needs an id that no task will ever be given.
+    for origin, id_ in zip(deleted, records.new_task_ids(len(deleted)) if deleted else (), strict=True):
+        origin.id = id_
+        restored[origin.key] = origin
+    folder_index.forget(records, {place for origin in restored.values() for place in origin.places})
     records.put_documents(origins.KIND, restored)
 
 
-def _restore_profile(records: Records, name: str, given: P, report: ImportReport) -> None:
+def _restore_profile(
+    records: Records, parsed: ParsedSource, name: str, given: P, report: ImportReport, is_new_store: bool
+) -> None:
     stored = records.profile(type(given))
     value = overlay(stored, given)
+    exported = parsed.extras.fingerprints.get("profile", {}).get(name)
+    if exported is not None:
+        last = (records.document(_SEEN, f"profile:{name}") or {}).get("values", {})
+        if last or is_new_store:
+            records.put_documents(_SEEN, {f"profile:{name}": {"values": compact(value)}})
+        if not (parsed.options.replace or is_new_store):
+            edited = stored.model_validate(with_edits(compact(value), compact(stored), exported, last))
+            parsed.newer_here += edited != value
+            value = edited
     if fields := [key for key, item in value if item != getattr(stored, key, None)]:
         records.put_profile(value)
         report.count(Touched(id=name, title=name, kind="profile", change="updated", fields=fields))
@@ -123,15 +146,44 @@ def _restore_documents(
             id_ = next(name for name in names if stored.get(name, {"title": one.title})["title"] == one.title)
             parsed.warn(None, "id_taken", one.title, old=one.id, new=id_)
         now, here, last = compact(one) | {"id": id_}, stored.get(id_), seen.get(f"{kind}:{id_}")
-        value: BaseModel = one.model_validate(
-            _merged_plan(last["values"], now, here) if last and here else now
-        )
-        records.put_documents(_SEEN, {f"{kind}:{id_}": {"file": parsed.name, "values": now}})
+        values, prints = now, parsed.extras.fingerprints
+        if here and one.id in prints.get(kind, {}) and not parsed.options.replace:
+            values = _edited_plan(
+                kind, now, here, prints, last["values"] if last and last.get("restored") else None
+            )
+            parsed.newer_here += values != now
+        elif here and last and not parsed.options.replace:
+            values = _merged_plan(last["values"], now, here)
+        value: BaseModel = parsed.validated(None, type(one), values)
+        seen_now = {
+            "file": parsed.name,
+            "values": now,
+            "restored": bool(prints) and (not here or bool(last and last.get("restored"))),
+        }
+        records.put_documents(_SEEN, {f"{kind}:{id_}": seen_now})
         if here and one.model_validate(here) == value:
             report.unchanged += 1
         else:
             records.put_documents(kind, {id_: value})
             report.count(Touched(id=id_, title=one.title, kind=kind, change="updated" if here else "added"))
+
+
+def _edited_plan(
+    kind: str, file: Json, here: Json, prints: dict[str, dict[str, str]], restored: Json | None
+) -> Json:
+    """An exported template or plan over the one here. A plan's steps are compared one by one."""
+    mine, last = ({step["id"]: step for step in plan.get("steps", ())} for plan in (here, restored or {}))
+    values = (
+        with_edits(file | {"steps": []}, here | {"steps": []}, prints[kind][file["id"]], restored)
+        if file["id"] in prints[kind]
+        else file
+    )
+    steps = []
+    for step in file.get("steps", ()):
+        exported, own = prints.get("step", {}).get(f"{file['id']}/{step['id']}"), mine.pop(step["id"], None)
+        steps.append(with_edits(step, own, exported, last.get(step["id"])) if own and exported else step)
+    steps += mine.values()
+    return {key: value for key, value in (values | {"steps": steps}).items() if key != "steps" or value}
 
 
 def _merged_plan(seen: Json, now: Json, here: Json) -> Json:

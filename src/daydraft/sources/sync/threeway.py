@@ -2,6 +2,7 @@
 
 from daydraft.domain.models.tasks import OPEN, Task
 from daydraft.domain.models.values import Json, compact
+from daydraft.sources.sync.origins import Origin
 
 DATES = ("due", "planned_for", "not_before", "start", "end")
 
@@ -15,7 +16,10 @@ def merged(seen: Json, now: Json, here: Json) -> Json:
             same_routine and key in (*DATES, "completed_on") and _caught_up(key, seen, now, here)
         ):
             continue
-        if key in now:
+        if key == "minutes_done" and (is_ or 0) > (was or 0):
+            # Work may have been logged on both sides.
+            values[key] = max(now[key], here.get(key, 0))
+        elif key in now:
             values[key] = is_
         else:
             values.pop(key, None)
@@ -32,6 +36,16 @@ def merged(seen: Json, now: Json, here: Json) -> Json:
             values.pop(key, None)
         values |= {key: now[key] for key in ("minutes_done", "postponed", "status") if key in now}
     return values
+
+
+def started_again(values: Json, new: Origin) -> Json:
+    """A routine's line in a new daily note is a new day's work, unless that day's is already done here."""
+    if new.seen.get("status", "todo") not in OPEN or str(values.get("completed_on", "")) >= new.scope:
+        return values
+    progress = ("status", "minutes_done", "postponed", "completed_on")
+    return {k: v for k, v in values.items() if k not in progress} | {
+        k: new.seen[k] for k in progress if k in new.seen
+    }
 
 
 def is_finished_here(task: Task, seen: Json) -> bool:

@@ -4,6 +4,7 @@ import datetime as dt
 from collections import defaultdict
 from typing import Any
 
+from daydraft.domain.models.errors import DaydraftError
 from daydraft.sources.formats.ics.components import Component, TimeReader, parse
 from daydraft.sources.formats.ics.events import read_series, rule_in
 from daydraft.sources.parsing.durations import minutes_of, number
@@ -14,6 +15,11 @@ _STATUS = {"COMPLETED": "completed", "IN-PROCESS": "in_progress", "CANCELLED": "
 
 
 def read_calendars(text: str, parsed: ParsedSource) -> None:
+    """An event that cannot be followed is left out with a warning, unless the file holds nothing else.
+
+    So is a broken one in a link, since a subscriber cannot mend the feed.
+    """
+    refusal = None
     for calendar in parse(text, parsed):
         times = TimeReader(calendar, parsed)
         groups: dict[tuple[str, str], list[Component]] = defaultdict(list)
@@ -24,10 +30,19 @@ def read_calendars(text: str, parsed: ParsedSource) -> None:
                 parsed.skip(part.line, "not_a_task", part.text("SUMMARY"))
         withdrawn = calendar.text("METHOD").upper() == "CANCEL"
         for (kind, _), parts in groups.items():
-            if kind == "VEVENT":
-                read_series(_latest(parts), times, withdrawn=withdrawn)
-            else:
+            if kind == "VTODO":
                 _read_todos(_latest(parts), times, parsed)
+                continue
+            try:
+                read_series(_latest(parts), times, withdrawn=withdrawn)
+            except DaydraftError as error:
+                parsed.check_size(parts[0].line, parsed.counts["event"])
+                if error.code != "too_large" and not parsed.linked:
+                    raise
+                refusal, title = error, parts[0].text("SUMMARY")
+                parsed.warn(parts[0].line, "event", title, name=title, cause=error.message.split(": ", 1)[-1])
+    if refusal and not (parsed.items or parsed.linked or parsed.file):
+        raise refusal
 
 
 def _latest(parts: list[Component]) -> list[Component]:
@@ -53,8 +68,19 @@ def _read_todos(parts: list[Component], times: TimeReader, parsed: ParsedSource)
     for part in masters:
         fields = _fields(part, times, parsed)
         rule = rule_in(part, parsed)
+        own = day_of(fields["due"] or fields["planned_for"])
+        if rule and own and own.day > 28 and rule.parts["FREQ"] == "MONTHLY" and not rule.names_days:
+            # By RFC 5545 it skips the months that lack this day, where a task's plain rule would not.
+            rule = rule.changed(BYMONTHDAY=own.day)
         undated = bool(rule) and set_repeat(parsed, part.line, fields, rule, part.text("RRULE"))
         if "repeat" in fields:
+            if skipped := [f"{parsed.local(day):%Y%m%d}" for day, _ in times.listed(part, "EXDATE")]:
+                rule_line = fields["repeat"] if ":" in fields["repeat"] else f"RRULE:{fields['repeat']}"
+                fields["repeat"] = f"{rule_line}\nEXDATE:{','.join(sorted(skipped)[-150:])}"
+            if unread := [name for name in ("RDATE", "EXRULE") if name in part.lines]:
+                parsed.warn(
+                    part.line, "rule_part", fields["title"], name=fields["title"], parts=", ".join(unread)
+                )
             _move_past(instances, fields, part, parsed)
         uid = part.text("UID")
         parsed.add_task(part.line, fields, uid=uid, ref=uid, relative=part.text("RRULE") if undated else "")

@@ -16,7 +16,7 @@ from icalendar.timezone.windows_to_olson import WINDOWS_TO_OLSON
 from daydraft.domain.models.values import FIRST_YEAR, LAST_YEAR
 from daydraft.domain.time.recurrence import HORIZON, parse_stamp
 from daydraft.sources.events import zone_of
-from daydraft.sources.parsing.parsed import ParsedSource
+from daydraft.sources.parsing.parsed import ParsedSource, lines_of
 
 _NAME = re.compile(r"([A-Za-z0-9-]+) *[;:]")
 _OF_A_ZONE = ("DTSTART", "TZOFFSETFROM", "TZOFFSETTO", "RRULE", "RDATE")
@@ -61,6 +61,7 @@ def parse(text: str, parsed: ParsedSource) -> list[Component]:
                 raise parsed.error(line, f"END:{kind[:40]} does not close what was begun")
         elif name:
             stack[-1].lines.setdefault(name, []).append((line, content))
+            parsed.check_size(line, len(stack[-1].lines[name]))
         elif stack[-1].name in ("VEVENT", "VTODO"):
             parsed.warn(line, "stray_line", value=content[:60])
     if stack[-1] is not top:
@@ -69,11 +70,10 @@ def parse(text: str, parsed: ParsedSource) -> list[Component]:
 
 
 def _unfolded(text: str) -> Iterator[tuple[int, str]]:
-    lines = text.strip(" \t").split("\n")
-    if not re.search(r"^END:", text, re.MULTILINE | re.IGNORECASE):  # indented as a whole
-        lines = [line.lstrip() for line in lines]
+    indented = not re.search(r"^END:", text, re.MULTILINE | re.IGNORECASE)
     start, pieces = 1, [""]
-    for number, line in enumerate(lines, 1):
+    for number, raw in lines_of(text.strip(" \t")):
+        line = raw.lstrip() if indented else raw
         if line[:1] in (" ", "\t"):
             pieces.append(line[1:])
         elif line:

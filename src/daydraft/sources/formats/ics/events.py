@@ -9,6 +9,7 @@ from daydraft.domain.time.recurrence import HORIZON, MAX_A_DAY, Rule
 from daydraft.sources.events import on_clock, wall_time, zone_of
 from daydraft.sources.formats.ics.components import Component, TimeReader
 from daydraft.sources.parsing.parsed import ParsedItem, ParsedSource
+from daydraft.sources.parsing.vocabulary import mentions
 
 _MAX_LISTED = 1_000
 _Span = tuple[dt.datetime, dt.datetime]
@@ -44,7 +45,8 @@ def _add_series(
     part: Component, span: _Span, times: TimeReader, changed: list[tuple[dt.date, Component]]
 ) -> None:
     """Store the rule for `events.expand`. Extra dates become plain events, which the rule leaves out."""
-    parsed, uid, zone = times.parsed, part.text("UID"), times.zone(part, "DTSTART")
+    parsed, uid = times.parsed, part.text("UID")
+    zone = None if _is_all_day(part) else times.zone(part, "DTSTART")
     clock = (zone_of(zone) if zone else None) or parsed.zone
     start, length = on_clock(span[0], clock), span[1] - span[0]
     rule = rule_in(part, parsed)
@@ -57,6 +59,13 @@ def _add_series(
     }
     if "EXRULE" in part.lines or len(part.lines.get("RRULE", ())) > 1:
         parsed.warn(part.line, "second_rule", part.text("SUMMARY"))
+    if rule and rule.ignored:
+        other_calendar = any(key.startswith("RSCALE") for key in rule.ignored)
+        title, parts = part.text("SUMMARY"), ";".join(rule.ignored)
+        parsed.warn(
+            part.line, "other_calendar" if other_calendar else "rule_part", title, name=title, parts=parts
+        )
+        rule = None if other_calendar else rule
     starts = _check_rule(part, rule, start, clock, parsed) if rule else []
     if not rule or rule.within_a_day:
         singles = dict.fromkeys([start, *starts], length) | singles
@@ -110,12 +119,21 @@ def _busy_span(part: Component, times: TimeReader, uid: str, withdrawn: bool) ->
         reason = "cancelled"
     elif start is None:
         reason = "no_start"
-    elif not isinstance(start, dt.datetime) or part.text("X-MICROSOFT-CDO-ALLDAYEVENT").upper() == "TRUE":
+    elif _is_all_day(part) and not _is_absence(part, shown):
         reason = "all_day"
-    elif part.text("TRANSP").upper() == "TRANSPARENT" or shown == "FREE":
+    elif shown in ("FREE", "WORKINGELSEWHERE") or (
+        part.text("TRANSP").upper() == "TRANSPARENT" and shown != "OOF"
+    ):
         reason = "free"
     elif "@" in times.owner and _is_declined(part, times.owner):
         reason = "declined"
+    elif _is_all_day(part) or not isinstance(start, dt.datetime):
+        # Its dates hold on the user's clock, wherever they were written.
+        first = dt.datetime.fromordinal(start.toordinal())
+        last = times.first(part, "DTEND") or first + (times.duration(part) or dt.timedelta())
+        return first, first + dt.timedelta(
+            days=min(max(1, last.toordinal() - first.toordinal()), HORIZON.days)
+        )
     else:
         end = times.first(part, "DTEND")
         if not isinstance(end, dt.datetime):
@@ -149,12 +167,28 @@ def _add(
             moment.replace(tzinfo=dt.timezone(moment.utcoffset() or dt.timedelta()))
             for moment in (start, end)
         )
-    event = parsed.validated(part.line, Event, {"title": title, "start": start, "end": end, **(more or {})})
+    kind = "away" if _is_all_day(part) else "busy"
+    event = parsed.validated(
+        part.line, Event, {"title": title, "start": start, "end": end, "kind": kind, **(more or {})}
+    )
     parsed.add(part.line, ParsedItem(event, uid=uid, scope=_key(start)))
 
 
 def _key(moment: dt.date) -> str:
     return str(moment.astimezone(dt.UTC) if isinstance(moment, dt.datetime) and moment.tzinfo else moment)
+
+
+def _is_all_day(part: Component) -> bool:
+    is_date = bool(start := part.text("DTSTART").upper()) and "T" not in start
+    return is_date or part.text("X-MICROSOFT-CDO-ALLDAYEVENT").upper() == "TRUE"
+
+
+def _is_absence(part: Component, shown: str) -> bool:
+    """Only if it says so: busy is the default of the format, but not what an all-day entry usually means."""
+    is_busy = shown == "BUSY" if shown else part.text("TRANSP").upper() == "OPAQUE"
+    is_yearly = "FREQ=YEARLY" in part.text("RRULE").upper()
+    is_occasion = mentions("occasions", f"{part.text('SUMMARY')} {part.text('CATEGORIES')}")
+    return shown == "OOF" or (is_busy and not is_yearly and not is_occasion)
 
 
 def _is_cancelled(part: Component) -> bool:
