@@ -80,5 +80,8 @@ class Preferences(BaseModel):
 class Manual(BaseModel):
     model_text: str = Field("", max_length=MAX_MANUAL)
     declined: tuple[Text, ...] = Field(
-        (), max_length=1_000, description="Hashes of lines that the user said no to."
+        (),
+        max_length=1_000,
+        exclude_if=lambda lines: not lines,
+        description="Hashes of lines that the user said no to.",
     )

@@ -48,7 +48,9 @@ class DocumentWrite(BaseModel):
         if self.after is None or (stored is None and self.before is not None):
             return None
         current = stored.model_dump(mode="json") if stored else {"id": self.id}
-        if any(current[name] not in (old, self.after[name]) for name, old in (self.before or {}).items()):
+        if any(
+            current.get(name, old) not in (old, self.after[name]) for name, old in (self.before or {}).items()
+        ):
             raise DaydraftError("conflict", f"The {self.kind} changed elsewhere in the meantime. Try again.")
         return model.model_validate(current | self.after)
 

@@ -39,7 +39,7 @@ class Provider:
             api_key=SecretStr(key or "none"),
             http_client=_GuardedClient(self, direct=is_loopback(url)),
             # Never used. Left out, the library would build one from the proxy variables, and print a warning.
-            http_async_client=httpx2.AsyncClient(trust_env=False, verify=False),
+            http_async_client=httpx2.AsyncClient(trust_env=False),
             openai_proxy=None,
             http_socket_options=(),
             max_retries=0,

@@ -96,7 +96,7 @@ def describe(kind: type[BaseModel], tag: str) -> str:
         if name not in (tag, "quote"):
             about = ", ".join(filter(None, [_shape(schema[name]), field.description]))
             fields.append(name + "?" * (not field.is_required()) + (f" [{about}]" if about else ""))
-    about = " ".join(inspect.cleandoc(kind.__doc__ or "").split())
+    about = "\n  ".join(filter(None, inspect.cleandoc(kind.__doc__ or "").splitlines()))
     return f"* {' | '.join(schema[tag]['enum'])} ({', '.join(fields)}): {about}"
 
 
