@@ -4,9 +4,11 @@ from daydraft.domain.actions import decisions, edits, progress, questions, turns
 from daydraft.domain.actions.catch_up import catch_up
 from daydraft.domain.actions.editor import DraftEditor
 from daydraft.domain.actions.find import find_candidate, find_card, find_cards
+from daydraft.domain.explain.reasons import sentence
 from daydraft.domain.models.draft import Draft
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.operations import Edit
+from daydraft.domain.models.reading import Reading
 from daydraft.domain.models.values import Json, compact
 from daydraft.domain.ranking.rank import Ranking
 from daydraft.language.rules import read_blocker
@@ -33,6 +35,8 @@ def decide(state: TurnState) -> Json:
         )
     if turn.action == "answer":
         _answer(editor, turn)
+    if turn.action == "apply":
+        _apply(editor, turn)
     if turn.action == "add":
         _add(editor, turn)
     for card in find_cards(
@@ -58,11 +62,22 @@ def decide(state: TurnState) -> Json:
 
 
 def _answer(editor: DraftEditor, turn: Turn) -> None:
-    reading = questions.take_answer(editor, turn.question_id, turn.option or 1)
+    _carry_out(editor, questions.take_answer(editor, turn.question_id, turn.option or 1))
+
+
+def _carry_out(editor: DraftEditor, reading: Reading) -> None:
     editor.remedy_for = lambda blocker: read_blocker(blocker, editor.draft.language)
     turns.revise(editor, reading)
     if editor.observed:
         turns.adjust_after_progress(editor)
+
+
+def _apply(editor: DraftEditor, turn: Turn) -> None:
+    """The user's own orders, as from a button: they need no confirming, and hold all or not at all."""
+    editor.confirmed = True
+    _carry_out(editor, Reading(engine=editor.draft.engine, edits=turn.operations))
+    if editor.refusals:
+        raise DaydraftError("invalid_input", sentence(editor.refusals[:1], editor))
 
 
 def _add(editor: DraftEditor, turn: Turn) -> None:

@@ -75,6 +75,7 @@ def _commit(
     version = (state["snapshot"] or {}).get("version")
     draft.store_version = None if version is None or proposal.undoes else version + 1
     is_step = bool(before and changed and not proposal.undoes) and (wrote or not proposal.only_caught_up)
+    result = _result(state, request, draft, can_undo=False, remember=True)
     commit = Commit(
         serial=memory.get("serial", 0) + 1,
         request_id=request.request_id,
@@ -91,7 +92,7 @@ def _commit(
         proposal.writes.apply(context)
         update["inline_context"] = compact(context)
     folded = fold(memory, commit)  # type: ignore[arg-type]
-    result = _result(state, request, draft, can_undo=bool(folded["undo"]))
+    result.can_undo = bool(folded["undo"])
     result.changes, result.task_writes = proposal.changes, proposal.writes.tasks
     result.document_writes = proposal.writes.documents
     result.questions = [question.shown(new=question.id in proposal.asked) for question in draft.questions]
@@ -182,8 +183,10 @@ def _summary(proposal: Proposal) -> str:
     return text if len(text) <= _SUMMARY_CHARACTERS else f"{text[: _SUMMARY_CHARACTERS - 1]}…"
 
 
-def _result(state: TurnState, request: Request, draft: Draft | None, can_undo: bool) -> Result:
-    result = view(draft, request.now) if draft else Result(language=request.language)
+def _result(
+    state: TurnState, request: Request, draft: Draft | None, can_undo: bool, remember: bool = False
+) -> Result:
+    result = view(draft, request.now, remember=remember) if draft else Result(language=request.language)
     result.planner_session_id, result.request_id = request.session_id, request.request_id
     result.can_undo, result.repeated = can_undo, request.repeated
     result.usage = sum((Usage(**answer.get("usage", {})) for answer in state.get("answers") or []), Usage())

@@ -5,7 +5,7 @@ from typing import Literal
 
 Action = Literal[
     "plan", "revise", "accept", "dismiss", "reopen", "undo", "show", "edit", "add", "snooze", "why",
-    "today", "start", "done", "block", "replan", "close", "answer", "ask", "look_up",
+    "apply", "today", "start", "done", "block", "replan", "close", "answer", "ask", "look_up",
 ]  # fmt: skip
 
 
@@ -33,6 +33,7 @@ ACTIONS: dict[Action, ActionSpec] = {
     "edit": ActionSpec("decide", ("card_ids", "card")),
     "add": ActionSpec("decide"),
     "answer": ActionSpec("decide", ("option",)),
+    "apply": ActionSpec("decide", ("operations",)),
     "undo": ActionSpec("decide"),
     "start": ActionSpec("observe"),
     "done": ActionSpec("observe"),

@@ -17,6 +17,9 @@ UNDO_DEPTH = 10
 REQUESTS_KEPT = 100
 UNDOABLE = (
     "questions",
+    "meeting_changes",
+    "pins",
+    "blocks",
     "brief",
     "wishes",
     "excluded",

@@ -19,6 +19,7 @@ from daydraft.domain.models.cards import (
 )
 from daydraft.domain.models.errors import DaydraftError, ErrorCode, from_validation
 from daydraft.domain.models.questions import Question
+from daydraft.domain.models.timetable import Block
 from daydraft.domain.models.values import Json, Language
 from daydraft.domain.models.writes import DocumentWrite, TaskWrite
 
@@ -45,6 +46,10 @@ class Result(BaseModel):
     brief: str = ""
     cards: list[Card] = Field(default_factory=list, description="Most pressing first, of every status.")
     locked: list[Locked] = Field(default_factory=list)
+    timeline: list[Block] = Field(default_factory=list, description="Locked items and blocks, in time order.")
+    background: list[Block] = Field(
+        default_factory=list, description="Focus time, skipped meetings, hours away and time kept free."
+    )
     left_out: list[LeftOut] = Field(default_factory=list, description="The 50 most relevant.")
     capacity: Capacity = Field(default_factory=Capacity)
     outlook: list[DayLoad] = Field(default_factory=list, description="The load of the coming workdays.")

@@ -113,8 +113,10 @@ class Turn(BaseModel):
     @model_validator(mode="after")
     def _has_what_the_action_needs(self) -> Self:
         is_read = bool(self.operations or self.picks or self.skips)
-        if is_read and self.action not in ("plan", "revise", "replan"):
-            raise ValueError("operations, picks and skips go with plan, revise or replan only")
+        if is_read and self.action not in ("plan", "revise", "replan", "apply"):
+            raise ValueError("operations, picks and skips go with plan, revise, replan or apply only")
+        if self.action == "apply" and (self.picks or self.skips):
+            raise ValueError("apply takes operations, not picks or skips")
         if self.lookup and self.action != "look_up":
             raise ValueError("lookup goes with look_up only")
         for name in () if is_read else ACTIONS[self.action].needs:

@@ -35,6 +35,7 @@ def catch_up(editor: DraftEditor, *, after_undo: bool = False) -> None:
         elif not is_taken_over(editor, card, task):
             _follow_task(editor, card, task)
     fit.set_locked_items(editor)
+    fit.clear_day_off(editor)
 
 
 def release_cards(editor: DraftEditor) -> None:

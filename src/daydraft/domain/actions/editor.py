@@ -20,6 +20,7 @@ from daydraft.domain.ranking.learning import traits_of
 from daydraft.domain.text.lines import one_line
 from daydraft.domain.text.messages import day_name, duration, repeat_name, say
 from daydraft.domain.text.topics import identity
+from daydraft.domain.time.busy_time import set_workdays
 from daydraft.domain.time.clock import date_of, local
 
 
@@ -57,6 +58,8 @@ class DraftEditor:
         """Ids of the cards that something happened to in this turn."""
         self.reports: list[str] = []
         """Changes to the user's data that no card shows."""
+        self.refusals: list[str] = []
+        """The cause of each operation that was refused."""
         self.mistakes: list[str] = []
         """Refusals that a model could put right in a second answer."""
         self.took_back = False
@@ -162,6 +165,7 @@ class DraftEditor:
         if write.kind == "settings":
             self.settings = Settings.model_validate(dict(self.settings) | after)
             self.draft.settings = snapshot.settings = self.settings
+            set_workdays(snapshot, {day.date: day.busy for day in snapshot.workdays})
         elif write.kind == "manual":
             snapshot.manual = after.get("model_text", snapshot.manual)
             snapshot.declined = tuple(after.get("declined", snapshot.declined))
@@ -247,8 +251,9 @@ class DraftEditor:
 
     def refuse(self, quote: str, refusal: Refused) -> None:
         cause = self.say(f"refused.{refusal.cause}", **refusal.values)
+        self.refusals.append(cause)
         self.warn("not_understood", "refused.clause", quote=one_line(quote, 200), cause=cause)
-        if refusal.cause in ("unknown_ref", "incomplete", "invalid", "not_in_manual"):
+        if refusal.cause in ("unknown_ref", "incomplete", "invalid", "not_in_manual", "no_meeting"):
             self.mistakes.append(self.notices[-1].message)
 
     def report(self, key: str, /, **values: object) -> None:

@@ -132,6 +132,10 @@ def change(editor: DraftEditor, card: DraftCard, edit: Edit) -> None:
     if edit.op in ("first", "last"):
         card.sort_key = min(sort_keys) - 1 if edit.op == "first" else max(sort_keys) + 1
         card.mark_edited("sort_key")
+        draft.blocks = {}
+    if edit.slot or edit.start is not None or edit.date:
+        card.slot_follows_block = card.slot_follows_block and not (edit.slot or edit.start is not None)
+        draft.pins = {id_: pins for id_, pins in draft.pins.items() if id_ != card.id}
     for name in ("title", "priority", "date", "repeat", "slot", "start"):
         if (value := getattr(edit, name)) is not None:
             setattr(card, name, value)

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from daydraft.domain.actions import closing, decisions, edits, lasting, progress, task_changes
+from daydraft.domain.actions import closing, decisions, edits, lasting, progress, task_changes, timetable
 from daydraft.domain.actions.catch_up import catch_up
 from daydraft.domain.actions.editor import DraftEditor, Refused
 from daydraft.domain.actions.refs import key_of, resolve
@@ -160,6 +160,10 @@ HANDLERS: dict[type, Callable[[DraftEditor, Any], None]] = {
     ops.Remember: lasting.remember,
     ops.DeclineLine: lasting.decline,
     ops.ChangeSettings: lasting.change_settings,
+    ops.Pin: timetable.pin,
+    ops.ChangeMeeting: timetable.change_meeting,
+    ops.Away: timetable.away,
+    ops.WorkLonger: timetable.work_longer,
     ops.DayCommand: _command,
     ops.Inquire: answers.inquire,
 }

@@ -179,11 +179,12 @@ def overrun(editor: DraftEditor, card: DraftCard | None, minutes: int, title: st
         card.extra += minutes
         card.note = editor.say("note.overrun", time=editor.format_duration(card.extra))
         return
-    timed = [(item.start, item) for item in draft.locked if item.start]
-    named = [pair for pair in timed if title and words(title) & words(pair[1].title)]
+    timed = [(item.start, item) for item in draft.locked if item.start and item.kind != "away"]
+    shared = [len(words(title or "") & words(item.title)) for _, item in timed]
+    named = [pair for pair, count in zip(timed, shared, strict=True) if count == max(shared) > 0]
     begun = [pair for pair in named or timed if pair[0] <= editor.now]
     if meeting := (begun[-1:] or named[:1]):
-        key = meeting[0][0].isoformat()
+        key = meeting[0][1].id
         draft.overruns[key] = draft.overruns.get(key, 0) + minutes
     else:
         until = editor.now + dt.timedelta(minutes=minutes)

@@ -50,7 +50,8 @@ def revise(editor: DraftEditor, reading: Reading) -> None:
     reading = _apply_operations(editor, _apply_wishes(editor, reading))
     _apply_topics(editor, reading)
     wishes = draft.wishes
-    if reading.picks or (wishes.focus, wishes.only) != (earlier.focus, earlier.only):
+    is_longer = any(edit.op == "work" for edit in reading.edits) and draft.available(editor.now) > room
+    if reading.picks or is_longer or (wishes.focus, wishes.only) != (earlier.focus, earlier.only):
         _choose_afresh(editor, reading)
         return
     fit.set_locked_items(editor)
@@ -104,6 +105,7 @@ def finalize(editor: DraftEditor) -> None:
     """Bring slots, order, reasons, warnings and the left-out list in line with the cards."""
     draft = editor.draft
     fit.set_locked_items(editor)
+    fit.clear_day_off(editor)
     available = draft.available(editor.now)
     own = sum(card.to_do for card in draft.cards if card.is_suggestion and draft.uses_capacity(card))
     if own > available:
@@ -120,6 +122,7 @@ def finalize(editor: DraftEditor) -> None:
 
 
 def review(editor: DraftEditor, ranking: Ranking) -> None:
+    slots.note_deadlines(editor)
     projection = risks.project_draft(editor)
     editor.draft.left_out = left_out(ranking, projection)
     editor.draft.warnings = warnings(ranking, projection)

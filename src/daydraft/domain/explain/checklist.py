@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 from daydraft.domain.models.draft import Draft, DraftCard
 from daydraft.domain.models.living_plan import LivingPlan, Progress, Step
 from daydraft.domain.models.values import Instant
+from daydraft.domain.schedule.blocks import Timetable, lay_out, moment_of, under_way_id
 from daydraft.domain.time.clock import minutes_between
 from daydraft.domain.time.hours import Span, free_minutes, slot_span
 
@@ -21,7 +22,7 @@ class Checklist(BaseModel):
     review: list[str] = Field(default_factory=list, description="How the day went, once it is closed.")
 
 
-def steps_of(draft: Draft, now: dt.datetime) -> list[Step]:
+def steps_of(draft: Draft, now: dt.datetime, table: Timetable | None = None) -> list[Step]:
     """Locked items and the day's accepted cards, in the order that the day will go."""
     timed: list[tuple[float, Step]] = []
     for number, item in enumerate(draft.locked):
@@ -37,12 +38,8 @@ def steps_of(draft: Draft, now: dt.datetime) -> list[Step]:
             id=item.task_id or f"@{number}", title=item.title, status=status, minutes=item.minutes, when=when
         )
         timed.append((place, step))
+    layout = (table or lay_out(draft, now)).layout
     for card in _accepted(draft):
-        begins = (
-            slot_span(draft.date, card.slot, draft.settings)[0]
-            if card.start is None
-            else draft.at(card.start)
-        )
         step = Step(
             id=card.id,
             title=card.title,
@@ -52,11 +49,14 @@ def steps_of(draft: Draft, now: dt.datetime) -> list[Step]:
             minutes=card.minutes,
             when=card.slot if card.start is None else f"{card.start:%H:%M}",
         )
-        timed.append((begins.timestamp(), step))
+        slot = slot_span(draft.date, card.slot, draft.settings)
+        # Without a block it is done, or blocked, or there is no time left for it.
+        begins = slot[card.progress != "done"] if card.start is None else draft.at(card.start)
+        timed.append((layout[card.id][0][0] * 60 if layout.get(card.id) else begins.timestamp(), step))
     return [step for _, step in sorted(timed, key=lambda pair: pair[0])]
 
 
-def checklist_of(draft: Draft, now: dt.datetime) -> Checklist:
+def checklist_of(draft: Draft, now: dt.datetime, table: Timetable) -> Checklist:
     cards = [card for card in _accepted(draft) if draft.uses_capacity(card)]
     under_way = sum(
         min(card.to_do, max(0, minutes_between(card.started, now))) for card in cards if card.started
@@ -64,12 +64,13 @@ def checklist_of(draft: Draft, now: dt.datetime) -> Checklist:
     locked = sum(item.minutes for item in draft.locked if item.start is None)
     to_do = sum(card.to_do for card in cards) - under_way + locked
     free = draft.free_spans(now)
-    ends = [
-        draft.at(c.start) + dt.timedelta(minutes=c.to_do) for c in cards if c.start is not None and c.to_do
+    ids = [card.id for card in cards] + [
+        under_way_id(item.task_id) for item in draft.locked if not item.start
     ]
+    ends = [moment_of(table.layout[id_][-1][1], draft) for id_ in ids if table.layout.get(id_)]
     return Checklist(
         # Meetings pass with the clock; that alone is not a new version.
-        plan=LivingPlan(version=draft.plan.version, steps=tuple(steps_of(draft, now))),
+        plan=LivingPlan(version=draft.plan.version, steps=tuple(steps_of(draft, now, table))),
         minutes_to_do=to_do,
         minutes_free=min(free_minutes(free), draft.available(now) + locked),
         minutes_spent=draft.spent,

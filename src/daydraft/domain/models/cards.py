@@ -45,6 +45,8 @@ class Locked(BaseModel):
     start: Instant | None = None
     end: Instant | None = None
     minutes: int = 0
+    id: str = Field("", description="What a `meeting` operation calls one that has a time.")
+    kind: Literal["meeting", "task", "away", "focus", "skipped"] = "meeting"
 
 
 class LeftOut(BaseModel):
@@ -76,13 +78,17 @@ class Notice(BaseModel):
     """A warning."""
 
     code: str = Field(
-        description="over_capacity, deadline_at_risk, overdue, stale_overdue, model_unavailable, ambiguous, "
+        description="over_capacity, clash, does_not_fit, deadline_at_risk, overdue, "
+        "stale_overdue, model_unavailable, ambiguous, "
         "not_understood, accepted_card_unchanged, after_hours, empty_store, source_unreadable and others."
     )
     message: str
     task_id: str | None = None
     task_ids: tuple[str, ...] = ()
     card_ids: tuple[str, ...] = ()
+    repeated: bool = Field(
+        False, description="An earlier turn gave it already, so it need not be shown in full."
+    )
 
 
 class Change(BaseModel):

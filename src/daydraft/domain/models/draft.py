@@ -11,6 +11,7 @@ from daydraft.domain.models.questions import OpenQuestion
 from daydraft.domain.models.reading import Wishes
 from daydraft.domain.models.settings import Settings
 from daydraft.domain.models.tasks import CardOutcome
+from daydraft.domain.models.timetable import MeetingChange, PinnedBlock
 from daydraft.domain.models.values import Json, Language
 from daydraft.domain.ranking.wishes import merged
 from daydraft.domain.time import hours
@@ -65,6 +66,8 @@ class DraftCard(Card):
     reopened: bool = Field(False, description="A suggestion that was accepted and then reopened.")
     typed_for: dt.date | None = Field(None, description="The day it was first meant for, if offered again.")
     again: bool = Field(False, description="Asked for after the same thing was done that day.")
+    finish_by: dt.datetime | None = Field(None, description="The clock deadline that its blocks work to.")
+    slot_follows_block: bool = Field(False, description="Nobody wished for its slot, so it binds nothing.")
 
     @property
     def to_do(self) -> int:
@@ -105,8 +108,15 @@ class Draft(BaseModel):
     spent_before_limit: int = Field(0, description='"Only two hours" counts from when it was said.')
     excluded: dict[str, str] = Field(default_factory=dict, description="Key to why it was set aside.")
     passed_over: dict[str, str] = Field(default_factory=dict, description="Key to a model's reason.")
-    overruns: dict[str, int] = Field(default_factory=dict, description="A locked item's start to minutes.")
+    overruns: dict[str, int] = Field(default_factory=dict, description="A locked item's id to minutes.")
+    meeting_changes: dict[str, MeetingChange] = Field(default_factory=dict)
     locked: list[Locked] = Field(default_factory=list)
+    set_aside: list[Locked] = Field(default_factory=list, description="Focus time and skipped meetings.")
+    pins: dict[str, list[PinnedBlock]] = Field(default_factory=dict, description="By card id.")
+    blocks: dict[str, list[tuple[int, int]]] = Field(
+        default_factory=dict, description="Where the unpinned blocks last were, in minutes from the epoch."
+    )
+    warned: list[str] = Field(default_factory=list, description="Marks of the last turn's standing warnings.")
     questions: list[OpenQuestion] = Field(default_factory=list, description="Unanswered, the latest first.")
     questions_asked: int = Field(0, description="Numbers the next question, so that no id is used twice.")
     left_out: list[LeftOut] = Field(default_factory=list)
@@ -137,7 +147,19 @@ class Draft(BaseModel):
             last = min(last, self.at(wishes.stop_at))
         busy = [(item.start, item.end) for item in self.locked if item.start and item.end]
         busy += [(self.at(span.start), self.at(span.end)) for span in wishes.busy]
+        busy += hours.away_spans(self.date, self.settings)
         return hours.without((max(first, now), last), busy)
+
+    @property
+    def is_day_off(self) -> bool:
+        """The user is away all day or has cleared it, so nothing is suggested, not even for the evening."""
+        first, last = hours.working_hours(self.date, self.settings)
+        away = [(i.start, i.end) for i in self.locked if i.kind == "away" and i.start and i.end]
+        return (
+            self.wishes.max_minutes == 0
+            or hours.away_part(self.date, self.settings) == "all"
+            or any(start <= first and last <= end for start, end in away)
+        )
 
     def available(self, now: dt.datetime) -> int:
         under_way = sum(item.minutes for item in self.locked if item.start is None)
@@ -160,9 +182,14 @@ class Draft(BaseModel):
         return Capacity(available_minutes=self.available(now), planned_minutes=self.planned())
 
     def uses_capacity(self, card: Card) -> bool:
-        return card.date == self.date and not hours.is_outside(
-            self.date, card.slot, card.start, self.settings
-        )
+        if card.date != self.date:
+            return False
+        if whole := [pin for pin in self.pins.get(card.id, ()) if pin.minutes is None]:
+            return not hours.is_outside(self.date, None, whole[0].start, self.settings)
+        return self.is_in_working_hours(card)
+
+    def is_in_working_hours(self, card: Card) -> bool:
+        return not hours.is_outside(self.date, card.slot, card.start, self.settings)
 
     def at(self, clock: dt.time) -> dt.datetime:
         return at(self.date, clock, self.settings)

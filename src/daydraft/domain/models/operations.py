@@ -182,6 +182,46 @@ class Reserve(Operation):
     end: Clock
 
 
+class Pin(Operation):
+    """Move a card's block to `start` and hold it there, even if accepted; or let it move again."""
+
+    op: Literal["pin", "unpin"]
+    ref: Id
+    start: Clock | None = Field(None, description="default: where it is")
+    part: int | None = Field(None, ge=1, le=100, description="one block of a split card, from 1")
+
+
+class ChangeMeeting(Operation):
+    """Move, shorten or skip a locked item for this day only. `focus` lets work go inside it."""
+
+    op: Literal["meeting"]
+    meeting: Title = Field(description="its title, or its start as HH:MM")
+    start: Clock | None = None
+    end: Clock | None = None
+    minutes: DayMinutes | None = None
+    skip: bool = False
+    focus: bool | None = None
+    restore: bool = Field(False, description="put it back as the calendar has it")
+
+
+class Away(Operation):
+    """away: no work from `date` to `until`, as on leave. back: take that back."""
+
+    op: Literal["away", "back"]
+    date: Date | None = None
+    until: Date | None = None
+    part: Literal["all", "morning", "afternoon"] = "all"
+
+
+class WorkLonger(Operation):
+    """Give one day, even a weekend, its own limit of working minutes."""
+
+    for_model = False
+    op: Literal["work"]
+    date: Date | None = None
+    minutes: DayMinutes
+
+
 class Prefer(Operation):
     """For this day: favour a topic, do only it, avoid it, or put it in a `slot`."""
 
@@ -239,6 +279,10 @@ AnyOperation = Annotated[
     | ChangeSettings
     | Limit
     | Reserve
+    | Pin
+    | ChangeMeeting
+    | Away
+    | WorkLonger
     | Prefer
     | Lift
     | DayCommand

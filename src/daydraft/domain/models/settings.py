@@ -14,10 +14,31 @@ from daydraft.domain.models.values import (
     MAX_TASKS,
     WEEKDAYS,
     Clock,
+    Date,
+    DayMinutes,
     Slot,
     Text,
     Weekday,
 )
+from daydraft.domain.time.holidays import check_region
+
+DayPart = Literal["all", "morning", "afternoon"]
+
+
+class TimeAway(BaseModel):
+    """Days with no working time, or with none in one half. The halves divide at noon."""
+
+    model_config = ConfigDict(frozen=True)
+
+    first: Date
+    last: Date
+    part: DayPart = "all"
+
+    @model_validator(mode="after")
+    def _ends_after_it_starts(self) -> Self:
+        if self.last < self.first:
+            raise ValueError(f"the days away end on {self.last}, before they begin on {self.first}")
+        return self
 
 
 class Settings(BaseModel):
@@ -34,6 +55,22 @@ class Settings(BaseModel):
     share_notes: bool = Field(
         False, description="Whether a model may read a task's notes when it looks it up."
     )
+    break_minutes: int = Field(
+        10, ge=0, le=120, description="After a block of over 30 minutes, if there is time."
+    )
+    focus_events: tuple[Text, ...] = Field(
+        ("Focus time", "专注时间"), max_length=50, description="Work may go inside events with these titles."
+    )
+    holidays: str | None = Field(None, max_length=20, description="A country or region, such as CN or DE-BY.")
+    away: tuple[TimeAway, ...] = Field((), max_length=1_000)
+    day_limits: dict[Date, DayMinutes] = Field(
+        default_factory=dict, max_length=1_000, description="Days that are worked, each with its own limit."
+    )
+
+    @field_validator("holidays")
+    @classmethod
+    def _known_region(cls, region: str | None) -> str | None:
+        return check_region(region) if region else None
 
     @field_validator("timezone")
     @classmethod

@@ -64,6 +64,12 @@ class Snapshot(BaseModel):
     events: list[Event] = Field(default_factory=list, description="Those of the day.")
     later_events: list[Event] = Field(default_factory=list, description="The first few of the days after.")
     workdays: list[Workday] = Field(default_factory=list, description="Those after the day.")
+    meeting_minutes: dict[dt.date, tuple[int, int]] = Field(
+        default_factory=dict, description="Working time that later days lose, before and after noon."
+    )
+    events_away: list[dt.date] = Field(
+        default_factory=list, description="Later days that an all-day event takes."
+    )
     outcomes: list[CardOutcome] = Field(default_factory=list, description="Those of the day.")
     learned: Learned = Field(default_factory=Learned)
     unaccepted: list[Task] = Field(default_factory=list, description="Typed in other drafts, and undecided.")

@@ -9,6 +9,7 @@ from daydraft.domain.models.settings import Settings
 from daydraft.domain.models.tasks import Task
 from daydraft.domain.time import recurrence
 from daydraft.domain.time.clock import date_of
+from daydraft.domain.time.hours import before_leave
 
 ABANDONED_AFTER = 3
 """Times a task with no deadline is put off before it stops coming back."""
@@ -102,7 +103,7 @@ def _repeating(task: Task, day: dt.date, settings: Settings) -> TaskEligibility:
         lead = lead_days(task.minutes or 0)
         return (
             TaskEligibility("deadline", current)
-            if (when - day).days <= lead
+            if (before_leave(when, settings) - day).days <= lead
             else TaskEligibility("not_yet", current, when)
         )
     if (

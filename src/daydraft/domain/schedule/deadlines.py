@@ -42,7 +42,8 @@ class FreeTime:
             return min(self.room, hours.free_minutes(editor.draft.free_spans(editor.now), (editor.now, due)))
         if isinstance(due, dt.datetime) and count and self.days[count - 1].date == date:
             span = hours.working_hours(date, settings)
-            before = hours.free_minutes(hours.without(span, self.days[count - 1].busy), (span[0], due))
+            busy = [*self.days[count - 1].busy, *hours.away_spans(date, settings)]
+            before = hours.free_minutes(hours.without(span, busy), (span[0], due))
             return min(self._ends[count], self._ends[count - 1] + before)
         beyond = max(0, (date - editor.draft.date).days - HORIZON_DAYS)
         return self._ends[count] + beyond * len(settings.workdays) * settings.daily_minutes // 7
@@ -185,7 +186,9 @@ def _comes_up(candidate: Candidate, editor: DraftEditor) -> dt.date:
     if candidate.hold != "not_yet" or not candidate.date:
         return editor.draft.date
     if candidate.owed and candidate.due and candidate.date == date_of(candidate.due, editor.settings):
-        return candidate.date - dt.timedelta(days=lead_days(candidate.minutes))
+        return hours.before_leave(candidate.date, editor.settings) - dt.timedelta(
+            days=lead_days(candidate.minutes)
+        )
     return candidate.date
 
 

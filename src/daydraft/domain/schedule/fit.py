@@ -1,15 +1,13 @@
 """Making the draft fit: what is locked, and trimming the planner's picks."""
 
-import datetime as dt
-
 from daydraft.domain.actions.editor import DraftEditor
 from daydraft.domain.models.cards import Locked
 from daydraft.domain.models.draft import DraftCard
 from daydraft.domain.schedule import durations
 from daydraft.domain.schedule.day_builder import cards_allowed, cards_counted
 from daydraft.domain.schedule.deadlines import FreeTime, is_due_today
+from daydraft.domain.schedule.meetings import timed_items
 from daydraft.domain.time import hours
-from daydraft.domain.time.clock import local, minutes_between
 from daydraft.domain.time.recurrence import is_frequent
 
 TIRED_SHARE = 0.6
@@ -20,18 +18,12 @@ def set_locked_items(editor: DraftEditor) -> None:
     draft = editor.draft
     carded = {card.key for card in draft.cards if not card.is_suggestion}
     loose = [c for c in editor.candidates.values() if c.key not in carded]
-    timed = [(None, e.title, (e.start, e.end)) for e in editor.snapshot.events]
-    items = []
-    for task_id, title, span in [*timed, *((c.task_id, c.title, c.span) for c in loose if c.span)]:
-        start, end = (local(moment, editor.settings) for moment in span)
-        end += dt.timedelta(minutes=draft.overruns.get(start.isoformat(), 0))
-        items.append(
-            Locked(task_id=task_id, title=title, start=start, end=end, minutes=minutes_between(start, end))
-        )
-    draft.locked = sorted(items, key=lambda item: item.start or editor.now)
+    items = timed_items(editor, loose)
+    draft.locked = [item for item in items if item.kind not in ("focus", "skipped")]
+    draft.set_aside = [item for item in items if item.kind in ("focus", "skipped")]
     claimed = sum(c.minutes for c in loose if c.hold is None and is_due_today(c.deadline, editor))
     claimed += sum(card.to_do for card in draft.cards if not card.is_suggestion and draft.uses_capacity(card))
-    free = hours.free_minutes(draft.free_spans(editor.now))
+    free = 0 if draft.is_day_off else hours.free_minutes(draft.free_spans(editor.now))
     under_way = [c for c in loose if c.hold == "in_progress" and not editor.card_for(c.key)]
     for candidate in sorted(under_way, key=lambda c: not is_due_today(c.deadline, editor)):
         days = 1 + FreeTime(editor, 0).workdays_until(candidate.deadline) if candidate.deadline else None
@@ -39,8 +31,16 @@ def set_locked_items(editor: DraftEditor) -> None:
         minutes = max(
             0, min(candidate.minutes, share, free - claimed, hours.daily_limit(draft.date, editor.settings))
         )
-        draft.locked.append(Locked(task_id=candidate.task_id, title=candidate.title, minutes=minutes))
+        draft.locked.append(
+            Locked(task_id=candidate.task_id, title=candidate.title, minutes=minutes, kind="task")
+        )
         free -= minutes
+
+
+def clear_day_off(editor: DraftEditor) -> None:
+    draft = editor.draft
+    for card in [card for card in draft.cards if card.is_suggestion] if draft.is_day_off else ():
+        editor.remove(card)
 
 
 def trim(editor: DraftEditor, budget: int, *, spare_needed: bool = False) -> None:

@@ -10,8 +10,18 @@ from daydraft.domain.models.values import DAY_MINUTES
 from daydraft.domain.pool.eligibility import TaskEligibility
 from daydraft.domain.schedule.durations import DEFAULT_MINUTES
 from daydraft.domain.time.clock import date_of, local
-from daydraft.domain.time.hours import Span, daily_limit, free_minutes, is_workday, without, working_hours
+from daydraft.domain.time.hours import (
+    Span,
+    away_part,
+    daily_limit,
+    free_minutes,
+    halves,
+    is_workday,
+    without,
+    working_hours,
+)
 
+_ALL_DAY = dt.timedelta(hours=23)
 _EVENTS = 100
 _EVENT_DAYS = 31
 
@@ -29,7 +39,7 @@ def add_calendar(snapshot: Snapshot, events: list[Event], eligibilities: list[Ta
     day, settings = snapshot.date, snapshot.settings
     spans = [(local(event.start, settings), local(event.end, settings)) for event in events]
     snapshot.events = [
-        Event(title=event.title, start=start, end=end)
+        Event(title=event.title, start=start, end=end, kind=event.kind)
         for event, (start, end) in zip(events, spans, strict=True)
         if date_of(start, settings) == day or (start < working_hours(day, settings)[0] < end)
     ][:_EVENTS]
@@ -41,6 +51,7 @@ def add_calendar(snapshot: Snapshot, events: list[Event], eligibilities: list[Ta
         for (start, end), title in later[:_EVENTS]
         if (start.date() - day).days <= _EVENT_DAYS
     ]
+    spans = [span for event, span in zip(events, spans, strict=True) if not is_focus_time(event, settings)]
     spans += [
         span for entry in eligibilities if entry.task.start and (span := fixed_span(entry.task, settings))
     ]
@@ -51,11 +62,38 @@ def add_calendar(snapshot: Snapshot, events: list[Event], eligibilities: list[Ta
             busy[day + dt.timedelta(days=ahead)].append((start, end))
     dues = [task.due for _, task, _ in snapshot.stored() if task.due]
     timed = {date_of(due, settings) for due in dues if isinstance(due, dt.datetime)}
+    for date, taken in sorted(busy.items()):
+        opens, closes = working_hours(date, settings)
+        if any(is_all_day(span) and span[0] <= opens and closes <= span[1] for span in taken):
+            snapshot.events_away.append(date)
+        lost = [free_minutes([half]) - free_minutes(without(half, taken)) for half in halves(date, settings)]
+        if any(lost):
+            snapshot.meeting_minutes[date] = lost[0], lost[1]
+    set_workdays(snapshot, {date: busy[date][:_EVENTS] for date in timed})
+
+
+def set_workdays(snapshot: Snapshot, busy: dict[dt.date, list[Span]]) -> None:
+    """Work out the coming days' free time. A turn does so again when it changes the settings."""
+    settings = snapshot.settings
+    lengths = [free_minutes([half]) for half in halves(snapshot.date, settings)]
+    snapshot.workdays = []
     for ahead in range(1, HORIZON_DAYS + 1):
-        date = day + dt.timedelta(days=ahead)
-        if is_workday(date, settings):
-            free = free_minutes(without(working_hours(date, settings), busy[date]))
-            kept = busy[date][:_EVENTS] if date in timed else []
-            snapshot.workdays.append(
-                Workday(date=date, free_minutes=min(free, daily_limit(date, settings)), busy=kept)
-            )
+        date = snapshot.date + dt.timedelta(days=ahead)
+        if is_workday(date, settings) and date not in snapshot.events_away:
+            lost, away = snapshot.meeting_minutes.get(date, (0, 0)), away_part(date, settings)
+            parts = zip(("morning", "afternoon"), lengths, lost, strict=True)
+            free = sum(max(0, length - taken) for name, length, taken in parts if name != away)
+            free = min(free, daily_limit(date, settings))
+            snapshot.workdays.append(Workday(date=date, free_minutes=free, busy=busy.get(date, [])))
+
+
+def is_all_day(span: Span) -> bool:
+    """Such an event takes the evening too, so the user is away."""
+    return span[1] - span[0] >= _ALL_DAY
+
+
+def is_focus_time(event: Event, settings: Settings) -> bool:
+    title = event.title.casefold()
+    return event.kind == "focus" or any(
+        name.strip() and name.casefold() in title for name in settings.focus_events
+    )
