@@ -168,29 +168,34 @@ class Planner:
         is_retry = earlier is not None and earlier.thread_id is None and earlier.action is None
         if is_named and (row is None or row.user_id != user):
             raise DaydraftError("session_not_found", "There is no such draft. Plan the day first.")
-        if not is_retry:
-            is_turn = entry is not None and entry.action == changelog.TURN
-            if row and row.serial and (is_turn or row.inline or earlier):
-                return self._run(turn, user, row.session_id, on_node)
-            if entry is None and session:
-                return self._run(turn, user, session, on_node)
-        show = turn.model_copy(update={"action": "show"})
-        must_check = turn.expected_revision is not None and not is_retry
-        if session and must_check and (refused := self._run(show, user, session)).error:
-            return refused
+        if earlier and is_retry:
+            result = self._show(turn, user, session)
+            result.reply, result.repeated = earlier.subject, True
+            return result
+        is_turn = entry is not None and entry.action == changelog.TURN
+        if row and row.serial and (is_turn or row.inline or earlier):
+            return self._run(turn, user, row.session_id, on_node)
+        if entry is None and session:
+            # A draft of format 1 may have steps that the log does not know.
+            return self._run(turn, user, session, on_node)
         history = Library(self.store, user, turn.now).history
-        said = earlier.subject if earlier and is_retry else None
-        if entry and not is_retry:
-            said = history.undo(entry, thread, request_id, turn.language)
-        show.expected_revision = None
-        result = self._run(show, user, session, on_node) if session else Result(request_id=request_id)
-        if said is None or (entry and entry.action == changelog.OPEN and not is_retry):
-            result.warnings.insert(
-                0, Notice(code="nothing_to_undo", message=said or history.nothing_to_undo())
-            )
+        if entry is None:
+            raise DaydraftError("session_not_found", history.nothing_to_undo())
+        if session and turn.expected_revision is not None:
+            checked = self._run(turn.model_copy(update={"action": "show"}), user, session)
+            if checked.error:
+                return checked
+        said = history.undo(entry, thread, request_id, turn.language)
+        result = self._show(turn, user, session)
+        if entry.action == changelog.OPEN:
+            result.warnings.insert(0, Notice(code="nothing_to_undo", message=said))
         else:
-            result.reply, result.repeated = said, is_retry
+            result.reply = said
         return result
+
+    def _show(self, turn: Turn, user: str, session: str | None) -> Result:
+        show = turn.model_copy(update={"action": "show", "expected_revision": None})
+        return self._run(show, user, session) if session else Result(request_id=turn.request_id)
 
     def _run(
         self, turn: Turn, user: str, session: str, on_node: Callable[[str], None] | None = None

@@ -64,7 +64,7 @@ def test_undo_needs_no_draft():
     ran = daydraft("undo")
     assert (ran.code, "Took back: adding “Buy ink”" in ran.out) == (0, True)
     assert daydraft("list", "--json").json == []
-    assert "nothing to undo" in daydraft("undo").out
+    assert "nothing to undo" in daydraft("undo").err
 
 
 def test_one_undo_too_many_after_planning_only_says_what_the_next_would_do():

@@ -102,7 +102,7 @@ def test_the_stream_tags_each_node_and_ends_with_the_result(client):
 
 
 def test_the_stream_delivers_a_failed_turn_as_its_result(client):
-    name, result = events(client.post("/api/turn/stream", json={"action": "undo", "request_id": "r1"}))[-1]
+    name, result = events(client.post("/api/turn/stream", json={"action": "show", "request_id": "r1"}))[-1]
     assert (name, result["request_id"], result["error"]["code"]) == ("result", "r1", "session_not_found")
 
 

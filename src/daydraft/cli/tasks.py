@@ -136,7 +136,7 @@ def remove(
     tasks: Annotated[list[str] | None, typer.Argument(metavar="TASK...", help="Ids or titles.")] = None,
     sample: Annotated[bool, typer.Option("--sample", help="Remove the sample week instead.")] = False,
 ) -> None:
-    """Delete tasks for good. To keep a record, use `edit TASK --status archived`."""
+    """Delete tasks; `undo` brings them back. To keep a record, use `edit TASK --status archived`."""
     with open_library() as library:
         fmt = flags.formatter_for(library)
         if bool(tasks) == sample:

@@ -40,6 +40,7 @@ class DraftSession:
         self.at_prompt = False
         self._remembers = session is None
         self._is_named = bool(session or date)
+        self._undoes_anywhere = False
         self._last_shown = self._load_last_shown()
         self.date = (
             flags.date(date, self.fmt) if date else self._last_shown if follow and not session else None
@@ -64,7 +65,8 @@ class DraftSession:
     def send(self, action: Action, **fields: object) -> Result:
         turn: Json = {"action": action, "planner_session_id": self.session, **fields}
         date = self.date and self.date.isoformat()
-        if action == "undo" and not self._is_named:
+        self._undoes_anywhere = action == "undo" and not self._is_named
+        if self._undoes_anywhere:
             # The last change may have been made anywhere.
             turn["planner_session_id"] = date = None
         result = self.planner.turn({**turn, "date": date})
@@ -85,7 +87,9 @@ class DraftSession:
         if options().json:
             print_json(result)
         if result.error:
-            no_draft = result.error.code == "session_not_found" and not self.session
+            no_draft = result.error.code == "session_not_found" and not (
+                self.session or self._undoes_anywhere
+            )
             day_name, flag = (
                 self.fmt.day(self.date or self.fmt.today),
                 f" --date {self.date}" * bool(self.date),

@@ -3,7 +3,8 @@
 import datetime as dt
 import json
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import uuid
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
@@ -28,8 +29,6 @@ _PROFILE_IDS: dict[type, str] = {Settings: "settings", Preferences: "preferences
 _TABLES = {"task": tasks, "outcome": outcomes}
 _BATCH = 500
 _CACHE_FROM = 1_000
-_parsed: dict[str, Task] = {}
-"""The last long list of tasks by their stored text. A changed row has another text, so none goes stale."""
 
 # Building a statement takes longer than running it, so those of every turn are built once.
 _MY_TASKS = sa.select(tasks.c.data).where(tasks.c.user_id == sa.bindparam("user"))
@@ -45,6 +44,18 @@ _OUTCOMES = (
     .order_by(outcomes.c.date.desc(), outcomes.c.key.desc())
 )
 _OUTCOMES_OF_A_DAY = _OUTCOMES.where(outcomes.c.date == sa.bindparam("day"))
+
+
+class _TaskCache(NamedTuple):
+    """The last long list of open tasks that this process read."""
+
+    stamp: Json | None
+    """Random, and replaced by every write of a task: while it holds, no row need be read."""
+    by_text: dict[str, Task]
+    """A changed row has another text, so only such rows are parsed again."""
+
+
+_cache = _TaskCache(None, {})
 
 
 class RowChange(NamedTuple):
@@ -192,11 +203,8 @@ class Records:
         for ids in _batches(texts):
             stored, rows, gone = self.rows(kind, ids), [], []
             for new_position, id_ in enumerate(ids, time.time_ns()):
-                text, (old, position) = (
-                    texts[id_],
-                    stored.get(id_, (None, (positions or {}).get(id_, new_position))),
-                )
-                if text == old:
+                old, position = stored.get(id_) or (None, (positions or {}).get(id_, new_position))
+                if (text := texts[id_]) == old:
                     continue
                 first = self.changed.get((kind, id_)) or RowChange(old, text, position)
                 self.changed[kind, id_] = RowChange(first.before, text, first.position)
@@ -208,6 +216,8 @@ class Records:
                 self.connection.execute(upsert, rows)
             if gone:
                 self._run(delete, kind=kind, ids=gone)
+            if kind == "task" and (rows or gone):
+                self.put_documents("counter", {"stamp": {"tasks": uuid.uuid4().hex}})
 
     def rows(self, kind: str, ids: Iterable[str]) -> dict[str, tuple[str, int]]:
         """The JSON text and the position of each row that exists."""
@@ -224,18 +234,16 @@ class Records:
             return [model.model_validate_json(row) for row in rows]
 
     def _cached_open_tasks(self) -> list[Task]:
+        global _cache
+        known, stamp = _cache, self.document("counter", "stamp")
+        if stamp and stamp == known.stamp:
+            return list(known.by_text.values())
         rows = self._run(_OPEN_TASKS).scalars().all()
         with decoding("a stored Task"):
-            return _parse_cached(rows)
-
-
-def _parse_cached(rows: Sequence[str]) -> list[Task]:
-    global _parsed
-    known = _parsed
-    parsed = [known.get(row) or Task.model_validate_json(row) for row in rows]
-    if len(rows) >= _CACHE_FROM:
-        _parsed = dict(zip(rows, parsed, strict=True))
-    return parsed
+            by_text = {row: known.by_text.get(row) or Task.model_validate_json(row) for row in rows}
+        if len(rows) >= _CACHE_FROM:
+            _cache = _TaskCache(stamp, by_text)
+        return list(by_text.values())
 
 
 def _columns(kind: str, id_: str, text: str) -> Json:
