@@ -8,7 +8,8 @@ from pydantic import BaseModel
 import daydraft
 import daydraft.lookahead
 from daydraft.cli import app
-from daydraft.graph import server
+from daydraft.graph.planner import graph as planner_graph
+from daydraft.runner.graph import graph as runner_graph
 from daydraft.web.app import create_app
 
 PLANNER_METHODS = ("turn", "current_session", "checklist_versions", "close")
@@ -79,4 +80,6 @@ def _routes():
 
 def _graphs():
     for name in ("planner", "runner"):
-        yield from (f"graph {name}: {node}" for node in getattr(server, name).nodes)
+        yield from (
+            f"graph {name}: {node}" for node in {"planner": planner_graph, "runner": runner_graph}[name].nodes
+        )

@@ -59,6 +59,7 @@ SECTIONS: dict[str, dict[str, tuple[str, str]]] = {
     "For programs": {
         "turn": ("json_lines:turn", "Answer JSON turns, one a line."),
         "serve": ("serve:serve", "Serve the web page and the HTTP API."),
+        "mcp": ("mcp:mcp", "Serve the planner to an assistant, over MCP."),
         "token": ("serve:token", "Keep the HTTP API's access tokens."),
         "erase": ("erase:erase", "Delete everything about a user."),
         "trace": ("tracing:trace", "Show what each node did in a draft or a run."),

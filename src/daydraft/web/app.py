@@ -1,4 +1,4 @@
-"""The application: the API under /api and the page at /. It keeps nothing between requests."""
+"""The application: the API under /api, MCP at /mcp and the page at /. It keeps nothing between requests."""
 
 import mimetypes
 from collections.abc import AsyncIterator
@@ -19,6 +19,7 @@ from daydraft.planner import Planner
 from daydraft.web.access import Access
 from daydraft.web.dependencies import PlannerDep
 from daydraft.web.errors import Failure, error_responses, install_error_handlers
+from daydraft.web.mcp_endpoint import McpEndpoint, session_manager
 from daydraft.web.middleware import AccessMiddleware
 from daydraft.web.rate_limits import RateLimiter, read_limits
 from daydraft.web.routes import day, goals, profile, tasks, templates, transfer, turns
@@ -46,11 +47,9 @@ def create_app(planner: Planner | None = None, access: Access | None = None) -> 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, object]]:
         with nullcontext(planner) if planner else Planner(config=config) as opened:
-            yield {
-                "planner": opened,
-                "limiter": limiter,
-                "turn_threads": CapacityLimiter(MAX_CONCURRENT_TURNS),
-            }
+            async with session_manager() as mcp:
+                threads = CapacityLimiter(MAX_CONCURRENT_TURNS)
+                yield {"planner": opened, "limiter": limiter, "turn_threads": threads, "mcp": mcp}
 
     app = FastAPI(
         title="Daydraft",
@@ -73,6 +72,7 @@ def create_app(planner: Planner | None = None, access: Access | None = None) -> 
     for module in (turns, day, tasks, templates, goals, profile, transfer):
         api.include_router(module.router, tags=[module.__name__.rpartition(".")[2]])
     app.include_router(api)
+    app.router.add_route("/mcp", McpEndpoint(), ["POST"], include_in_schema=False)  # type: ignore[arg-type]
 
     @app.get("/api/health", responses=error_responses(Failure, 403, 503))
     def get_health(planner: PlannerDep) -> Health:

@@ -1,0 +1,1 @@
+"""The MCP server: the planner as tools for an assistant, which does the understanding."""
