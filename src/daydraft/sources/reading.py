@@ -7,7 +7,8 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from daydraft.sources.formats import FORMATS, markdown, reader, todotxt
-from daydraft.sources.parsing import columns, tables
+from daydraft.sources.formats.sheet import layout
+from daydraft.sources.parsing import tables
 from daydraft.sources.parsing.parsed import COLOURS, ParsedSource
 from daydraft.sources.parsing.tables import Row, Table
 from daydraft.sources.parsing.text import UNREADABLE, decode
@@ -143,7 +144,7 @@ def _header(rows: Iterable[Row], parsed: ParsedSource) -> _Header | None:
             if hasattr(reader(name), "is_header") and reader(name).is_header(row[1]):
                 return _Header(_CERTAIN, name, row)
         width = sum(map(bool, row[1]))
-        score = len(columns.match(row[1], parsed.options.columns))
+        score = len(layout.match(row[1], parsed.options.columns))
         if score > 1 or (score and width > widest):
             headers.append(_Header(score, "sheet", row))
         elif width > 1:

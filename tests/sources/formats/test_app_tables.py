@@ -1,7 +1,9 @@
 import datetime as dt
+from itertools import islice
 
 import pytest
 
+from daydraft.sources.parsing.repeats import rule_of
 from tests.support.sources import has
 
 TODOIST = "\ufeffTYPE,CONTENT,DESCRIPTION,PRIORITY,INDENT,DATE,TIMEZONE,DURATION,DURATION_UNIT,DEADLINE\n"
@@ -89,3 +91,59 @@ def test_ticktick_row_numbers_do_not_name_tasks(workspace):
     workspace.read("backup.csv", f"{TICKTICK},,B,,,,0,2,,,1,\n,,C,,,,0,-1,,,2,\n,,A,,,,0,0,,,3,")
     assert [workspace.task(title)["status"] for title in "ABC"] == ["todo", "completed", "abandoned"]
     has(workspace.task("A"), minutes_done=5)
+
+
+@pytest.mark.parametrize(
+    ("end", "planned", "due"), [("26", "2026-03-24", "2026-03-26"), ("24", None, "2026-03-24")]
+)
+def test_a_ticktick_span_of_days_ends_the_day_before_its_stored_end(workspace, end, planned, due):
+    dates = f"2026-03-23T23:00:00+0000,2026-03-{end}T23:00:00+0000"
+    workspace.read("backup.csv", f"{TICKTICK},,Fair,{dates},,0,0,Europe/Berlin,true,1,")
+    has(workspace.task("Fair"), planned_for=planned, due=due)
+
+
+@pytest.mark.parametrize(
+    ("rule", "followed", "said"),
+    [
+        ("FREQ=DAILY;INTERVAL=1;TT_SKIP=WEEKEND", "FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR", ""),
+        ("FREQ=DAILY;TT_SKIP=HOLIDAY,WEEKEND", "FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR", "TT_SKIP=HOLIDAY "),
+        ("FREQ=MONTHLY;BYMONTHDAY=-1;TT_WORKDAY=-1", "FREQ=MONTHLY;BYDAY=MO,TU,WE,TH,FR;BYSETPOS=-1", ""),
+        ("FREQ=WEEKLY;TT_TIMES=3", "FREQ=WEEKLY", "TT_TIMES=3"),
+        ("FREQ=YEARLY;RSCALE=CHINESE", None, "RSCALE=CHINESE"),
+    ],
+)
+def test_no_part_of_a_rule_is_dropped_unsaid(workspace, rule, followed, said):
+    report = workspace.read(
+        "backup.csv", f'{TICKTICK},,Log,,2026-03-23T23:00:00+0000,"RRULE:{rule}",0,0,Europe/Berlin,true,1,'
+    )
+    has(workspace.task("Log"), repeat=followed)
+    assert [said in warning.message for warning in report.warnings] == [True] * bool(said)
+
+
+@pytest.mark.parametrize(
+    "phrase", ["every year", "every 3 months", "every! month", "every week at 9am", "每年"]
+)
+def test_a_todoist_repeat_that_names_no_day_gets_no_invented_one(workspace, phrase):
+    report = workspace.read("Home.csv", f"{TODOIST}task,Renew,,4,1,{phrase},,,,")
+    has(workspace.task("Renew"), planned_for=None, due=None, start=None, repeat=None)
+    assert [warning.code for warning in report.warnings] == ["repeat_start"]
+
+
+def test_a_todoist_repeat_whose_phase_is_a_guess_says_so(workspace):
+    [warning] = workspace.read("Home.csv", f"{TODOIST}task,Bins,,4,1,every other tue,,,,").warnings
+    assert "2026-03-24" in warning.message
+
+
+@pytest.mark.parametrize(
+    ("phrase", "days"),
+    [
+        ("every 9 feb, 21 aug", "02-09 08-21"),
+        ("every sep 1st, mar 31st and dec 1st", "03-31 09-01 12-01"),
+        ("every 29 jan, 10 feb, 29 oct", "01-29 02-10 10-29"),
+        ("every 5 jan, jul", "01-05 07-05"),
+    ],
+)
+def test_several_dates_a_year_are_those_dates(phrase, days):
+    for year in (2027, 2028):
+        dates = islice(rule_of(phrase).days(dt.date(2026, 3, 23), dt.date(year, 1, 1)), 9)
+        assert " ".join(f"{day:%m-%d}" for day in dates if day.year == year) == days

@@ -9,9 +9,11 @@ from dateutil.rrule import rrulestr
 from hypothesis import given
 from hypothesis import strategies as st
 
+from daydraft import Planner
+from daydraft.domain.actions.work import finish
 from daydraft.domain.models.settings import Settings
-from daydraft.domain.models.tasks import Event
-from daydraft.domain.time.recurrence import Rule
+from daydraft.domain.models.tasks import Event, Task
+from daydraft.domain.time.recurrence import Rule, occurrence
 from daydraft.sources.events import expand
 from tests.support.sources import calendar, has, meeting
 
@@ -241,3 +243,87 @@ def test_cancelling_this_and_future_instances_ends_the_series(workspace):
     )
     workspace.read("c.ics", calendar(weekly(), rest))
     assert [line[:5] for line in workspace.agenda("2026-03-01", "2026-04-30")] == ["03-02", "03-09"]
+
+
+def test_working_elsewhere_is_free_time(workspace):
+    event = meeting(
+        "Home office", "20260323T0800", "20260323T1800", "X-MICROSOFT-CDO-BUSYSTATUS:WORKINGELSEWHERE"
+    )
+    assert [skip.code for skip in workspace.read("c.ics", calendar(event)).skips] == ["free"]
+
+
+@pytest.mark.parametrize(
+    ("title", "more", "away"),
+    [
+        ("Leave", "X-MICROSOFT-CDO-BUSYSTATUS:OOF|TRANSP:TRANSPARENT", True),
+        ("Conference", "TRANSP:OPAQUE", True),
+        ("Day off", "X-MICROSOFT-CDO-BUSYSTATUS:BUSY|RRULE:FREQ=WEEKLY", True),
+        ("Bin day", "", False),
+        ("Maybe", "X-MICROSOFT-CDO-BUSYSTATUS:TENTATIVE|TRANSP:OPAQUE", False),
+        ("Gran's birthday", "TRANSP:OPAQUE", False),
+        ("Gran", "TRANSP:OPAQUE|RRULE:FREQ=YEARLY", False),
+    ],
+)
+def test_an_all_day_event_is_an_absence_only_if_it_says_so(workspace, title, more, away):
+    event = f"UID:1|SUMMARY:{title}|DTSTART;VALUE=DATE:20260328|DTEND;VALUE=DATE:20260330|{more}".strip("|")
+    workspace.read("c.ics", calendar(event, head="X-WR-TIMEZONE:America/Denver"))
+    events = [Event.model_validate(event) for event in workspace.export()["events"]]
+    days = expand(events, dt.date(2026, 3, 27), dt.date(2026, 3, 31), workspace.settings)
+    assert [(e.kind, f"{e.start:%d %H:%M} {e.end:%d %H:%M}") for e in days] == [
+        ("away", "28 04:00 30 04:00")
+    ] * away
+
+
+def test_an_endless_hourly_event_is_left_out_and_the_rest_is_read(workspace):
+    water = meeting("Drink water", "20260302T0900", "20260302T0901", "RRULE:FREQ=HOURLY")
+    [warning] = workspace.read("c.ics", calendar(water, weekly())).warnings
+    assert (warning.code, "Drink water" in warning.message) == ("event", True)
+    assert workspace.agenda("2026-03-23") == ["03-23 09:00-09:30 Sync"]
+
+
+def test_a_broken_event_does_not_shut_out_a_linked_calendar(workspace):
+    path = workspace.write("c.ics", calendar("UID:x|SUMMARY:Odd|DTSTART:soon", weekly()))
+    assert "line 6" in workspace.refusal("c.ics").message
+    assert [warning.code for warning in workspace.link(path).warnings] == ["event"]
+    assert len(workspace.agenda("2026-03-23")) == 1
+
+
+def test_an_event_by_the_lunar_calendar_is_not_repeated_by_ours(workspace):
+    report = workspace.read("c.ics", calendar(weekly(rule="RSCALE=CHINESE;FREQ=MONTHLY")))
+    assert ([w.code for w in report.warnings], len(workspace.agenda("2026-03-01", "2026-06-01"))) == (
+        ["other_calendar"],
+        1,
+    )
+
+
+@pytest.mark.parametrize("date", ["2026-03-28", "2026-03-29", "2026-10-24", "2026-10-25"])
+@pytest.mark.parametrize(("zone", "times"), [("Europe/Berlin", ("0230", "0300")), ("UTC", ("0045", "0115"))])
+def test_a_night_event_across_a_change_of_the_clocks_stops_no_plan(workspace, date, zone, times):
+    workspace.read(
+        "c.ics", calendar(meeting("Backup", *(f"20260301T{t}" for t in times), "RRULE:FREQ=DAILY", zone=zone))
+    )
+    with Planner(workspace.store.path, model="", now=f"{date}T08:30") as planner:
+        result = planner.turn({"action": "plan"})
+    assert (result.error, [item.title for item in result.locked]) == (None, ["Backup"])
+
+
+@pytest.mark.parametrize(
+    ("zone", "until"),
+    [
+        ("America/New_York", "20260325T035959Z"),
+        ("Asia/Shanghai", "20260323T160000Z"),
+        ("Asia/Tokyo", "20260324T235959Z"),
+    ],
+)
+def test_a_tasks_until_is_read_in_the_users_zone(zone, until):
+    task = Task(id="t", title="Pills", due="2026-03-23", repeat=f"FREQ=DAILY;UNTIL={until}")
+    days = [occurrence(task, dt.date(2026, 3, day), Settings(timezone=zone)) for day in (24, 25)]
+    assert days == [dt.date(2026, 3, 24), None]
+
+
+def test_a_todos_rule_keeps_its_exceptions_and_rfc_5545s_short_months(workspace):
+    todo = "UID:a|SUMMARY:Invoice|DUE;VALUE=DATE:20260331|RRULE:FREQ=MONTHLY|EXDATE;VALUE=DATE:20260531"
+    workspace.read("c.ics", calendar(f"BEGIN:VTODO|{todo}|END:VTODO"))
+    assert finish(workspace.model("Invoice"), dt.date(2026, 3, 31), workspace.settings).due == dt.date(
+        2026, 7, 31
+    )

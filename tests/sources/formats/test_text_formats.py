@@ -139,6 +139,7 @@ def test_a_ticked_repeat_and_its_successor_are_one_task(workspace):
         ("every! 10 days", "FREQ=DAILY;INTERVAL=10"),
         ("every other fri", "FREQ=WEEKLY;BYDAY=FR;INTERVAL=2"),
         ("every 2 weeks on Monday, Thursday", "FREQ=WEEKLY;INTERVAL=2;BYDAY=MO,TH"),
+        ("every week on su, mo, th", "FREQ=WEEKLY;BYDAY=SU,MO,TH"),
         ("every 15th", "FREQ=MONTHLY;BYMONTHDAY=15"),
         ("every 1st, 15th", "FREQ=MONTHLY;BYMONTHDAY=1,15"),
         ("every 3 thursdays", "FREQ=WEEKLY;BYDAY=TH;INTERVAL=3"),

@@ -71,6 +71,9 @@ def _moment(
 
 def _timing(start: dt.date | None, due: dt.date | None) -> dict[str, Any]:
     """A task with one date has it in both columns. A span within a day is an appointment."""
+    if start and due and start < due and not isinstance(due, dt.datetime):
+        # A span of whole days is stored as ending at the midnight after its last.
+        due -= dt.timedelta(days=1)
     if start == due:
         return {"due": due}
     timed = isinstance(start, dt.datetime) and isinstance(due, dt.datetime)

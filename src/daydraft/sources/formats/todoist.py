@@ -94,11 +94,14 @@ def _plan(
         }
         if rule and (until := limits.get(False)):
             rule = rule.changed(UNTIL=f"{until:%Y%m%d}")
-        repeating = {"title": fields["title"], "not_before": limits.get(True)}
+        fields["repeat_from"] = "completion" if re.match(r"ev(ery)?!|after", phrase) else None
+        repeating = {
+            "title": fields["title"],
+            "not_before": limits.get(True),
+            "repeat_from": fields["repeat_from"],
+        }
         undated = set_repeat(parsed, line, repeating, clamp_to_month_end(rule, limits.get(True)), when)
         fields |= {"repeat": repeating.get("repeat"), "planned_for": repeating.get("planned_for")}
-        if undated and re.match(r"ev(ery)?!|after", phrase):
-            fields["repeat_from"] = "completion"
         moment = fields["planned_for"]
         moment = dt.datetime.combine(moment, clock) if moment and clock else moment
     else:

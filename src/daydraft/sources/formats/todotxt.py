@@ -100,7 +100,5 @@ def _repeat(number: int, text: str, fields: dict[str, Any], parsed: ParsedSource
     elif period:
         rule = every(int(period[1] or 1), _UNITS[period[2]])
     due: dt.date | None = fields["due"]
-    undated = set_repeat(parsed, number, fields, clamp_to_month_end(rule, due) if strict else rule, text)
-    if "repeat" in fields and not strict:
-        fields["repeat_from"] = "completion"
-    return undated
+    fields["repeat_from"] = None if strict else "completion"
+    return set_repeat(parsed, number, fields, clamp_to_month_end(rule, due) if strict else rule, text)

@@ -9,6 +9,7 @@ from contextlib import suppress
 from dateutil.relativedelta import relativedelta
 
 from daydraft.domain.models.values import WEEKDAYS
+from daydraft.sources.events import zone_of
 from daydraft.sources.parsing.parsed import ParsedSource
 from daydraft.sources.parsing.vocabulary import is_blank, lookup
 from daydraft.sources.report import DateOrder
@@ -21,6 +22,9 @@ _CLOCK = re.compile(
 )
 _NUMERIC = re.compile(r"(\d{1,4}) ?([-/.]) ?(\d\d?)(?: ?[-/.] ?(\d{1,4}))?\.?")
 _CHINESE = re.compile(r"(?:(\d{4}|\d\d) ?年)? ?(\d\d?) ?月 ?(\d\d?) ?[日号]?")
+_ZONE = re.compile(
+    r" ?\(([A-Z]{2,4}|(?:GMT|UTC) ?[-+−]\d\d?(?::?\d\d)?|\w+/[\w/+-]+)\)$| (?!AM|PM)([A-Z]{2,3}T)$", re.I
+)
 _EXCEL_EPOCH = dt.datetime(1899, 12, 30)
 
 
@@ -30,7 +34,9 @@ class DateReader:
     def __init__(self, parsed: ParsedSource, texts: Iterable[str] = ()) -> None:
         self.parsed = parsed
         self.used_today = False
-        shapes = [shape for text in set(texts) if (shape := _NUMERIC.fullmatch(_split(text)[0]))]
+        shapes = [
+            shape for text in set(texts) if (shape := _NUMERIC.fullmatch(_split(_ZONE.sub("", text))[0]))
+        ]
         unclear = [shape for shape in shapes if len(shape[1]) <= 2]
         orders: list[DateOrder] = ["dmy", "mdy"]
         if parsed.options.date_order:
@@ -59,12 +65,36 @@ class DateReader:
 
     def parse(self, line: int, text: str) -> dt.date | None:
         """Raises ValueError for 30 February."""
+        if (named := _ZONE.search(text[:200])) and (moment := self._in_zone(line, text, named)):
+            return moment
         if re.match(r"\d{4}-?\d\d-?\d\d($|[T ]\d\d:?\d\d)", text):
             with suppress(ValueError):
                 return dt.date.fromisoformat(text) if len(text) <= 10 else dt.datetime.fromisoformat(text)
         rest, clock = _split(text)
         day = self._day(line, rest) if rest or not clock else self._today()
         return dt.datetime.combine(day, _time(clock)) if day and clock else day
+
+    def _in_zone(self, line: int, text: str, named: re.Match[str]) -> dt.date | None:
+        """A time followed by its zone: (GMT+1), (EDT), (Europe/Berlin)."""
+        name, home = (named[1] or named[2]), self.parsed.zone
+        offset = re.fullmatch(r"(?:GMT|UTC) ?([-+−])(\d\d?):?(\d\d)?", name.upper())
+        spelled = (
+            f"{offset[1]}{offset[2]:0>2}:{offset[3] or '00'}".replace("−", "-")
+            if offset
+            else lookup("zones", name)
+        )
+        zone = (
+            dt.time.fromisoformat(f"00:00{spelled}").tzinfo
+            if spelled
+            else zone_of(name)
+            if "/" in name
+            else None
+        )
+        moment = None if lookup("weekdays", name) else self.parse(line, text[: named.start()])
+        if not isinstance(moment, dt.datetime) or moment.tzinfo:
+            return moment if zone else None
+        zone = home if home.tzname(moment) == name.upper() else zone
+        return moment.replace(tzinfo=zone) if zone else None
 
     def _today(self) -> dt.date:
         self.used_today = True
@@ -152,6 +182,23 @@ class DateReader:
         count = int(span[1]) if span[1].isdecimal() else 1
         days_ahead, months = {"days": (1, 0), "weeks": (7, 0), "months": (0, 1), "years": (0, 12)}[unit]
         return self._today() + relativedelta(days=days_ahead * count, months=months * count)
+
+
+def split_range(text: str) -> tuple[str, str]:
+    """The two ends of `March 23 → March 27`; the second is empty if it is no range.
+
+    An end that is only a time takes the start's day, and a zone written once holds for both.
+    """
+    first, *rest = re.split(
+        r" ?(?:→|->|[~～至]) ?| [–—] |(?<=\d{4}) - (?=\D*\d+\D+\d+\D+\d)", text, maxsplit=1
+    )
+    if not first or not rest or not rest[0]:
+        return text, ""
+    zones = [named[0] if (named := _ZONE.search(end)) else "" for end in (first, rest[0])]
+    first, last = (end.removesuffix(zone) for end, zone in zip((first, rest[0]), zones, strict=True))
+    if not _split(last)[0]:
+        last = f"{_split(first)[0]} {last}"
+    return first + (zones[0] or zones[1]), last + (zones[1] or zones[0])
 
 
 def clock_in(text: str) -> tuple[str, dt.time | None]:

@@ -149,6 +149,8 @@ class ParsedSource:
         if len(title) > MAX_TEXT:
             values["notes"] = f"{title}\n{values.get('notes', '')}"
             self.warn(line, "long_title", title[:40], limit=MAX_TEXT)
+        if "repeat" not in values:
+            values.pop("repeat_from", None)
         values["tags"] = tuple(dict.fromkeys(filter(None, values.get("tags", ()))))
         task = self.validated(line, Task, {**values, "id": "-", "title": title[:MAX_TEXT]})
         scope = (task.project or "") if scope is None else scope
@@ -199,7 +201,14 @@ class ParsedSource:
             message = say(self.language, key, **{k: printable(str(v))[:300] for k, v in values.items()})
             code, file = key.partition(".")[2], self.file or self.name
             notes.append(
-                ImportNote(code=code, message=message, file=file, line=line, title=printable(title[:200]))
+                ImportNote(
+                    code=code,
+                    message=message,
+                    file=file,
+                    line=line,
+                    title=printable(title[:200]),
+                    column=values.get("column", ""),
+                )
             )
 
 

@@ -36,6 +36,7 @@ def _drop(parsed: ParsedSource, item: ParsedItem, reason: str, **values: object)
 def _follow_wholes(parsed: ParsedSource) -> None:
     """A part of a closed task is closed, and a part of one that is put off waits with it."""
     by_ref = {item.ref: item.record for item in parsed.items if item.ref and isinstance(item.record, Task)}
+    left_out = {id(item.record) for item in parsed.items if item.cancelled}
     done: set[int] = set()
     for _, task in _tasks(parsed):
         chain = [task]
@@ -50,6 +51,8 @@ def _follow_wholes(parsed: ParsedSource) -> None:
             part.not_before = max(filter(None, (part.not_before, whole.not_before)), default=None)
             if not (part.planned_for or part.due or part.repeat):
                 part.planned_for = whole.planned_for
+            if id(whole) in left_out:
+                part.due = part.due or whole.due
 
 
 def _join_occurrences(parsed: ParsedSource) -> None:

@@ -2,6 +2,8 @@
 
 import datetime as dt
 import re
+from calendar import monthrange
+from itertools import product
 from typing import Any
 
 from daydraft.domain.time.recurrence import Rule
@@ -15,6 +17,7 @@ _PERIODS = {
     "quarters": ("MONTHLY", 3),
     "years": ("YEARLY", 1),
 }
+_WORKDAYS = "MO,TU,WE,TH,FR"
 _FILLERS = frozenset(("on", "the", "and", "of", "in", "every", "each"))
 
 
@@ -40,18 +43,57 @@ def rule_of(text: str) -> Rule | None:
 
 def set_repeat(parsed: ParsedSource, line: int, fields: dict[str, Any], rule: Rule | None, text: str) -> bool:
     """Make the task repeat, or say that it will not. True if it had no date and was given its next one."""
+    title = str(fields.get("title", ""))
     own = day_of(fields.get("due") or fields.get("start") or fields.get("planned_for"))
     begin = own or fields.get("not_before") or parsed.today
+    rule = rule and _with_vendor_parts(rule)
     daily_at_most = rule and not rule.within_a_day and rule.times_a_day == 1
     first = rule.changed(UNTIL=None).first_day(begin, begin) if rule and daily_at_most else None
     if rule is None or first is None:
-        parsed.warn(line, "repeat", str(fields.get("title", "")), value=text)
+        parsed.warn(line, "repeat", title, value=text)
         return False
+    if not (own or fields.get("not_before")):
+        interval = int(rule.parts.get("INTERVAL", 1))
+        days = {"DAILY": 1, "WEEKLY": 7}.get(rule.parts["FREQ"], 28) * interval
+        # Todoist's backups leave out the date that a task does have. Elsewhere, no date means any time now.
+        lost = parsed.format == "todoist"
+        from_now = fields.get("repeat_from") == "completion"
+        if not rule.names_days and (
+            (days >= 28 and (lost or not from_now)) or (lost and days >= 7 and not from_now)
+        ):
+            parsed.warn(line, "repeat_start", title, name=title, value=text)
+            return False
+        if interval > 1 and (lost or not from_now):
+            parsed.warn(line, "repeat_phase", title, name=title, value=text, date=first)
+    if rule.ignored:
+        parsed.warn(line, "rule_part", title, name=title, parts=";".join(rule.ignored))
     if own is None:
         fields["planned_for"] = first
     # COUNT counts from the anchor, which must not move on with the task.
     fields["repeat"] = f"DTSTART:{begin:%Y%m%d}\nRRULE:{rule}" if "COUNT" in rule.parts else str(rule)
     return own is None
+
+
+def _with_vendor_parts(rule: Rule) -> Rule | None:
+    """TickTick's own parts as standard ones where there are such. None for a rule by another calendar."""
+    parts, ignored = dict(rule.parts), []
+    for part in rule.ignored:
+        key, _, value = part.partition("=")
+        if key == "RSCALE":
+            return None
+        if key == "TT_WORKDAY" and value in ("1", "-1") and parts["FREQ"] == "MONTHLY":
+            parts.pop("BYMONTHDAY", None)
+            parts |= {"BYDAY": _WORKDAYS, "BYSETPOS": value}
+        elif (
+            key == "TT_SKIP"
+            and "WEEKEND" in value
+            and str(rule.changed(UNTIL=None, COUNT=None, WKST=None)) == "FREQ=DAILY"
+        ):
+            parts |= {"FREQ": "WEEKLY", "BYDAY": _WORKDAYS}
+            ignored += ["TT_SKIP=HOLIDAY"] if "HOLIDAY" in value else []
+        else:
+            ignored.append(part)
+    return Rule(parts, tuple(ignored))
 
 
 def clamp_to_month_end(rule: Rule | None, day: dt.date | None) -> Rule | None:
@@ -81,6 +123,9 @@ def _english(text: str) -> Rule | None:
 
 def _narrowed(tokens: list[str], rule: Rule | None) -> Rule | None:
     """Weekdays, days of the month and months. One unknown word spoils the whole."""
+    months = [i for i, token in enumerate(tokens) if lookup("months", token)]
+    if len(months) > 1 and months[-1] - months[0] >= len(months):
+        return _yearly_dates(tokens, rule)
     by: dict[str, list[str]] = {"BYDAY": [], "BYMONTHDAY": [], "BYMONTH": []}
     places: list[int] = []
     for token in tokens:
@@ -102,6 +147,34 @@ def _narrowed(tokens: list[str], rule: Rule | None) -> Rule | None:
     monthly = places or any(len(day) > 2 for day in by["BYDAY"])
     rule = rule or Rule({"FREQ": "YEARLY" if by["BYMONTH"] else "MONTHLY" if monthly else "WEEKLY"})
     return rule.changed(**{key: ",".join(values) for key, values in by.items()})
+
+
+def _yearly_dates(tokens: list[str], rule: Rule | None) -> Rule | None:
+    """`14 jan, 15 jun`. An RRULE pairs every month with every day, so positions pick the dates meant."""
+    months = [int(month) for token in tokens if (month := lookup("months", token))]
+    days = [int(day[1]) for token in tokens if (day := re.fullmatch(r"(\d\d?)(st|nd|rd|th)?", token))]
+    if not len(months) == len(days) == len(tokens) / 2 or (rule and rule.parts["FREQ"] != "YEARLY"):
+        return None
+    positions = set()
+    for year in (2001, 2004):
+        every_pair = [
+            (m, d) for m in sorted(set(months)) for d in sorted(set(days)) if d <= monthrange(year, m)[1]
+        ]
+        # Dates after February are counted from the year's end, so that a leap day does not move them.
+        leap = (2, 29) in product(months, days)
+        positions.add(
+            tuple(
+                every_pair.index(pair) + (-len(every_pair) if leap and pair[0] > 2 else 1)
+                for pair in sorted(zip(months, days, strict=True))
+            )
+        )
+    listed = {
+        "BYMONTH": sorted(set(months)),
+        "BYMONTHDAY": sorted(set(days)),
+        "BYSETPOS": list(positions.pop()),
+    }
+    parts = {key: ",".join(map(str, values)) for key, values in listed.items()}
+    return None if positions else (rule or Rule({"FREQ": "YEARLY"})).changed(**parts)
 
 
 def _chinese(text: str) -> Rule | None:

@@ -8,7 +8,7 @@ import warnings
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 
 from daydraft.domain.models.errors import DaydraftError
@@ -22,6 +22,7 @@ Row = tuple[int, list[str]]
 HEAD_ROWS = 40
 _END = "\x00"
 _MAX_COLUMNS = 500
+_SAMPLED_ROWS = 500
 _MAX_UNPACKED = 5 * MAX_BYTES
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))
@@ -31,6 +32,8 @@ csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))
 class Table:
     header: Row
     rows: Iterable[Row]
+    samples: dict[int, list[str]] = field(default_factory=lambda: defaultdict(list))
+    """Some cells of each column, filled in by `records`."""
 
     def records(
         self, parsed: ParsedSource, columns: dict[str, int] | None = None
@@ -45,6 +48,9 @@ class Table:
             if any(cells[len(names) :]):
                 cause = f"this row has more than the header's {len(names)} cells; quote text with a separator"
                 raise parsed.error(line, cause)
+            for i, cell in enumerate(cells) if len(records) < _SAMPLED_ROWS else ():
+                if cell:
+                    self.samples[i].append(cell)
             values = {key: cells[i] for key, i in columns.items() if i < len(cells) and cells[i]}
             records.append((line, defaultdict(str, values)))
             parsed.check_size(line, len(records) // 2)

@@ -32,9 +32,9 @@ def merged(seen: Json, now: Json, here: Json) -> Json:
         and values.get("completed_on") != here.get("completed_on")
     ):
         # The occurrence that this progress belonged to was finished at the source.
-        for key in ("minutes_done", "postponed", "status"):
+        for key in ("minutes_done", "postponed", "status", "planned_for", "not_before"):
             values.pop(key, None)
-        values |= {key: now[key] for key in ("minutes_done", "postponed", "status") if key in now}
+            values |= {key: now[key]} if key in now else {}
     return values
 
 

@@ -270,7 +270,5 @@ def _repeat(number: int, text: str, fields: dict[str, Any], parsed: ParsedSource
     rule = rule_of(phrase)
     if not when_done:
         rule = clamp_to_month_end(rule, fields.get("due") or fields["planned_for"])
-    undated = set_repeat(parsed, number, fields, rule, text)
-    if when_done and "repeat" in fields:
-        fields["repeat_from"] = "completion"
-    return undated
+    fields["repeat_from"] = "completion" if when_done else None
+    return set_repeat(parsed, number, fields, rule, text)
