@@ -86,8 +86,8 @@ def _read(
                 return _partial_snapshot(refs, records, draft)
         context = records.context(open_only=True)
         context.tasks = records.tasks() if searches else context.tasks
-        held = {task.id for task in context.tasks}
-        context.tasks += records.tasks_by_id({id_ for id_, plan in refs if plan is None} - held).values()
+        named = records.tasks_by_id({id_ for id_, plan in refs if plan is None})
+        context.tasks += [task for task in named.values() if not (task.is_open or searches)]
         day = _day(request, draft, context.settings)
         earlier = [outcome for outcome in records.outcomes(latest=OUTCOMES_READ) if outcome.date < day]
         context.history = earlier + records.outcomes(on=day)

@@ -150,12 +150,12 @@ def _store(
 
 def _apply(records: Records, writes: Writes, state: TurnState) -> None:
     """The writes were worked out from the snapshot, and a model may have taken a while since."""
-    snapshot = Snapshot.model_validate(state["snapshot"])
+    snapshot = Snapshot.model_validate(state["snapshot"]) if writes.tasks else None
     for document in writes.documents:
         _write_document(records, document)
     tasks: dict[tuple[str, str | None], tuple[Task | None, Task | None]] = {}
     for write in writes.tasks:
-        first = snapshot.task(write.task_id, write.plan_id)
+        first = snapshot.task(write.task_id, write.plan_id) if snapshot else None
         seen, latest = tasks.get((write.task_id, write.plan_id), (first, first))
         tasks[write.task_id, write.plan_id] = seen, write.applied_to(latest)
     for (task_id, plan_id), (seen, wanted) in tasks.items():

@@ -238,7 +238,8 @@ class Records:
         known, stamp = _cache, self.document("counter", "stamp")
         if stamp and stamp == known.stamp:
             return list(known.by_text.values())
-        rows = self._run(_OPEN_TASKS).scalars().all()
+        # In parts, or thousands of live row tuples would set off a full garbage collection.
+        rows = [row for part in self._run(_OPEN_TASKS).scalars().partitions(_BATCH) for row in part]
         with decoding("a stored Task"):
             by_text = {row: known.by_text.get(row) or Task.model_validate_json(row) for row in rows}
         if len(rows) >= _CACHE_FROM:

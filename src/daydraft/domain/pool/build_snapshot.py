@@ -12,7 +12,7 @@ from daydraft.domain.models.context import Context
 from daydraft.domain.models.keys import task_key
 from daydraft.domain.models.settings import Settings
 from daydraft.domain.models.snapshot import HORIZON_DAYS, GoalSnapshot, Snapshot
-from daydraft.domain.models.tasks import CardOutcome, Event, LongTermPlan, Task
+from daydraft.domain.models.tasks import OPEN, CardOutcome, Event, LongTermPlan, Task
 from daydraft.domain.models.values import PRIORITY_RANK
 from daydraft.domain.pool.eligibility import (
     ABANDONED_AFTER,
@@ -52,7 +52,12 @@ def build_snapshot(
 ) -> Snapshot:
     """`events` are plain occurrences. Tasks that `text` may name, or with a `wanted` key, are always kept."""
     settings = context.settings
-    open_tasks = {task.id: task for task in context.tasks if task.is_open}
+    # Each pass over a large store's tasks costs milliseconds, so later steps go by their ids.
+    open_tasks: dict[str, Task] = {}
+    closed: dict[str, Task] = {}
+    by_id: dict[str, Task] = {}
+    for task in context.tasks:
+        by_id[task.id] = (open_tasks if task.status in OPEN else closed)[task.id] = task
     waits = _waits(open_tasks)
     eligibilities = [
         eligibility_of(task, day, settings) for task in _drop_low_undated(open_tasks.values(), waits)
@@ -62,9 +67,8 @@ def build_snapshot(
     chosen |= {task.id for task in _most(_NAMED, open_tasks.values(), named)}
     ids = {key.removeprefix("task:") for key in wanted}
     hashed = any(id_.startswith("#") for id_ in ids)
-    chosen |= {
-        task.id for task in context.tasks if task.id in ids or (hashed and task_key(task.id) in wanted)
-    }
+    chosen |= {id_ for id_ in by_id if task_key(id_) in wanted} if hashed else set()
+    chosen |= {id_ for id_ in ids if id_ in by_id}
     chosen |= _prerequisites([id_ for id_ in open_tasks if id_ in chosen], waits)
     snapshot = Snapshot(
         date=day,
@@ -73,9 +77,7 @@ def build_snapshot(
         manual=context.private_manual.model_text,
         declined=context.private_manual.declined,
         open_count=len(open_tasks),
-        tasks=[
-            _without_notes(task, task_key(task.id) in wanted) for task in context.tasks if task.id in chosen
-        ],
+        tasks=[_without_notes(task, task_key(id_) in wanted) for id_, task in by_id.items() if id_ in chosen],
         waits={task_key(id_): [task_key(w) for w in ids[:20]] for id_, ids in waits.items() if id_ in chosen},
         templates=sorted(
             (template for template in context.templates if template.owner == "user"),
@@ -84,7 +86,7 @@ def build_snapshot(
                 not words(template.title) & words(text),
             ),
         )[:_TEMPLATES],
-        outcomes=_outcomes(context, day),
+        outcomes=_outcomes(context, closed.values(), day),
         is_empty=not (open_tasks or context.templates or context.long_term_plans),
         stale_count=sum(entry.category == "stale_overdue" for entry in eligibilities),
         due_unseen=sum(
@@ -201,12 +203,12 @@ def _without_notes(task: Task, whole: bool) -> Task:
     return task.model_copy(update={"notes": ""}) if task.notes and not whole else task
 
 
-def _outcomes(context: Context, day: dt.date) -> list[CardOutcome]:
+def _outcomes(context: Context, closed: Iterable[Task], day: dt.date) -> list[CardOutcome]:
     """The day's decisions. A task finished that day counts as one, so that no template adds it again."""
     recorded = {outcome.key: outcome for outcome in context.history if outcome.date == day}
     finished = {
         task_key(task.id): CardOutcome(date=day, key=task_key(task.id), title=task.title, decision="done")
-        for task in context.tasks
+        for task in closed
         if task.status == "completed" and (task.completed_on or task.planned_for) == day
     }
     done = {key: outcome for key, outcome in recorded.items() if outcome.decision == "done"}
