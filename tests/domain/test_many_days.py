@@ -154,7 +154,7 @@ class Life:
         if self.in_file <= self.today:
             following = self.in_file + relativedelta(months=1)
             self.write_file(following, f"x {self.today} {RENT} due:{self.in_file} rec:+1m\n")
-            links.refresh(self.day.planner.store, "local", now=self.library.now)
+            self.day.do("show", planner_session_id=self.drafts[-1])
             self.reference.rent_due = max(self.reference.rent_due, following)
             self.history.clear()
 
