@@ -5,6 +5,7 @@ environments, so a module may cache what it makes from a config only under that 
 """
 
 import datetime as dt
+import json
 import os
 import shlex
 from collections.abc import Mapping
@@ -17,6 +18,8 @@ from urllib.parse import unquote, urlsplit
 import platformdirs
 
 _SHORTEST_SECRET = 8
+_MODEL_FILE = "model.json"
+_URL_VARIABLES = ("OPENAI_API_BASE", "OPENAI_BASE_URL")
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,23 @@ class ModelConfig:
     key: str = field(default="", repr=False)
     timeout: str = ""
     options: str = ""
+    key_variable: str = "OPENAI_API_KEY"
+    stored: bool = False
+    """The endpoint is the one that `daydraft model` stored, so its key may be in the keyring."""
+
+    @classmethod
+    def from_stored(cls, stored: Mapping[str, str], env: Mapping[str, str]) -> Self:
+        """Only the variable that the settings name is read, so one provider never gets another's key."""
+        variable = stored.get("key_variable", "")
+        return cls(
+            name=stored.get("name", ""),
+            url=stored.get("url", ""),
+            key=_first(env, variable),
+            timeout=_first(env, "DAYDRAFT_MODEL_TIMEOUT") or stored.get("timeout", ""),
+            options=_first(env, "DAYDRAFT_MODEL_OPTIONS") or stored.get("options", ""),
+            key_variable=variable,
+            stored=True,
+        )
 
 
 @dataclass(frozen=True)
@@ -74,13 +94,7 @@ class Config:
             now=env.get("DAYDRAFT_NOW") or None,
             language="zh" if _first(env, "LC_ALL", "LC_MESSAGES", "LANG").startswith("zh") else "en",
             data_dir=data_dir,
-            model=ModelConfig(
-                name=_first(env, "DAYDRAFT_MODEL"),
-                url=_first(env, "OPENAI_API_BASE", "OPENAI_BASE_URL"),
-                key=_first(env, "OPENAI_API_KEY"),
-                timeout=_first(env, "DAYDRAFT_MODEL_TIMEOUT"),
-                options=_first(env, "DAYDRAFT_MODEL_OPTIONS"),
-            ),
+            model=_model(env, _stored_model(data_dir)),
             tracing=_tracing(env),
             require_tokens=_is_on(env, "DAYDRAFT_REQUIRE_TOKENS"),
             public_hosts=tuple(env.get("DAYDRAFT_PUBLIC_HOST", "").split()),
@@ -89,6 +103,13 @@ class Config:
             connect_timeout=env.get("PGCONNECT_TIMEOUT"),
             environ=env,
         )
+
+    @property
+    def model_file(self) -> Path:
+        return self.data_dir / _MODEL_FILE
+
+    def stored_model(self) -> dict[str, str]:
+        return _stored_model(self.data_dir)
 
     def fixed_clock(self) -> dt.datetime | None:
         """None for the real clock. Without an offset it is in the user's zone."""
@@ -104,6 +125,8 @@ class Config:
 
     def export(self) -> None:
         """Put what flags may have changed into this process's environment, for its workers to inherit."""
+        for name in _URL_VARIABLES if self.model.stored else ():
+            os.environ.pop(name, None)
         os.environ.update(
             DAYDRAFT_DB=self.db,
             DAYDRAFT_USER=self.user,
@@ -121,6 +144,25 @@ def _first(env: Mapping[str, str], *names: str) -> str:
 def _is_on(env: Mapping[str, str], name: str) -> bool:
     """Anything but a plain no is a yes, so that a misspelling does not turn a protection off."""
     return _first(env, name).lower() not in ("", "0", "f", "false", "n", "no", "off")
+
+
+def _model(env: Mapping[str, str], stored: Mapping[str, str]) -> ModelConfig:
+    """An address set for other programs does not redirect a stored model. With a name too, it does."""
+    name, url = _first(env, "DAYDRAFT_MODEL"), _first(env, *_URL_VARIABLES)
+    if stored and not (name and url):
+        return ModelConfig.from_stored({**stored, "name": name or stored["name"]}, env)
+    timeout, options = _first(env, "DAYDRAFT_MODEL_TIMEOUT"), _first(env, "DAYDRAFT_MODEL_OPTIONS")
+    return ModelConfig(name, url, _first(env, "OPENAI_API_KEY"), timeout, options)
+
+
+def _stored_model(data_dir: Path) -> dict[str, str]:
+    """A file that cannot be read counts as no model, which `daydraft model` shows and can put right."""
+    with suppress(OSError, ValueError, AttributeError):
+        stored = {
+            name: str(value) for name, value in json.loads((data_dir / _MODEL_FILE).read_bytes()).items()
+        }
+        return stored if stored.get("name") and stored.get("url") else {}
+    return {}
 
 
 def _tracing(env: Mapping[str, str]) -> TracingConfig:

@@ -27,6 +27,7 @@ SECTIONS: dict[str, dict[str, tuple[str, str]]] = {
         "answer": ("questions:answer", "Answer the planner's question."),
         "undo": ("drafting:undo", "Take back the last change."),
         "show": ("drafting:show", "Show the draft."),
+        "ask": ("drafting:ask", "Ask about your day or your tasks. Nothing changes."),
         "why": ("drafting:why", "Say why a task is, or is not, on a card."),
     },
     "Live the day": {
@@ -50,6 +51,7 @@ SECTIONS: dict[str, dict[str, tuple[str, str]]] = {
         "link": ("importing:link", "Follow a file or calendar as it changes."),
     },
     "Make it yours": {
+        "model": ("model:app", "Choose the model that reads your words, and test it."),
         "config": ("config:config", "Show or change settings and preferences."),
         "manual": ("profile:manual", "Tell the planner how you work."),
         "learned": ("profile:learned", "Show or reset what was learnt from use."),

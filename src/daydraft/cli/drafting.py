@@ -137,6 +137,16 @@ def show(
         turns.finish(turns.send("show"), "left_out" if left_out else "draft")
 
 
+def ask(
+    text: Annotated[list[str], typer.Argument(metavar="TEXT", help='Such as "can I take Friday off?"')],
+    date: DateOption = None,
+    session: SessionOption = None,
+) -> None:
+    """Ask about your day or your tasks. It needs no draft, and changes nothing."""
+    with open_session(session, date, follow=True) as turns:
+        turns.finish(turns.send("ask", latest_user_instruction=words(text)), "reply")
+
+
 def why(
     task: Annotated[
         list[str], typer.Argument(metavar="TASK", help="A card's number, or a task's id or title.")

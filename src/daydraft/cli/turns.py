@@ -25,8 +25,9 @@ SessionOption = Annotated[str | None, typer.Option("--session", metavar="ID", he
 DateOption = Annotated[
     str | None, typer.Option("--date", metavar="DAY", help='Use this day: 2026-03-24, "tomorrow", "周四".')
 ]
-View = Literal["draft", "changes", "left_out", "why", "day"]
+View = Literal["draft", "changes", "left_out", "why", "day", "reply"]
 
+_ABOUT_A_REPLY = ("model_unavailable", "not_understood", "unchecked_figures")
 _LAST_SHOWN = ("terminal", "last_shown")
 
 
@@ -114,8 +115,10 @@ class DraftSession:
         if view == "why" and result.explanation:
             yield from draft.explanation(result.explanation, self.fmt)
             return
-        if result.date is None:
-            yield from (plain(text) for text in (result.reply, *(w.message for w in result.warnings)) if text)
+        if result.date is None or view == "reply":
+            yield from draft.reply(result)
+            about_it = [w for w in result.warnings if result.date is None or w.code in _ABOUT_A_REPLY]
+            yield from (Row("", plain(warning.message, "yellow")) for warning in about_it)
             return
         full, result = view in ("draft", "left_out"), questions.without_questions(result)
         if view == "day":
@@ -127,7 +130,7 @@ class DraftSession:
         if view == "changes" and not (result.changes or result.reply):
             yield from draft.section([self.fmt.line("draft.unchanged")])
         yield from draft.changes(result, self.fmt)
-        yield from draft.section([Row("", plain(result.reply))] if result.reply else [])
+        yield from draft.section(draft.reply(result))
         yield from draft.warnings(result, self.fmt, full=full, at_prompt=self.at_prompt)
         yield from questions.questions(result, self.fmt, full=full, at_prompt=self.at_prompt)
 

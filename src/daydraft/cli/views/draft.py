@@ -98,6 +98,10 @@ def changes(result: Result, fmt: Formatter) -> Lines:
     yield from section([Row(Text("→ ", "green"), plain(message)) for message in said])
 
 
+def reply(result: Result) -> list[Row]:
+    return [Row("", plain(line)) for line in (result.reply or "").splitlines()]
+
+
 def warnings(result: Result, fmt: Formatter, *, full: bool, at_prompt: bool) -> Lines:
     """The planner's messages name no commands, so each is followed by what to type here."""
     hints = say.entry(fmt.language, "hint") | (say.entry(fmt.language, "prompt.hint") if at_prompt else {})

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Literal
 from daydraft.config import ModelConfig
 from daydraft.domain.models.cards import Usage
 from daydraft.domain.models.values import Json
+from daydraft.language.model.endpoints import find_key, is_loopback
 from daydraft.language.model.exchange import Answer, ModelClient, Prompt
 from daydraft.language.model.replies import Fault, answer_from
 
@@ -61,7 +62,7 @@ class ChatClient:
 
     def ask(self, prompt: Prompt) -> Answer:
         try:
-            seconds = _seconds(self._config.timeout)
+            seconds = read_seconds(self._config.timeout)
         except Fault as fault:
             return Answer(failure=fault.cause)
         call = _Call(ends=time.monotonic() + seconds)
@@ -125,14 +126,15 @@ class ChatClient:
     def _connected(self) -> "Provider":
         with self._lock:
             if self._provider is None:
-                key, url = self._config.key, self._config.url
-                if not key and not url:
-                    raise Fault("there is no key: run `daydraft model`, or set OPENAI_API_KEY")
+                key, url = find_key(self._config)[0], self._config.url
+                variable = self._config.key_variable
+                if not key and (not url or (variable not in ("", "OPENAI_API_KEY") and not is_loopback(url))):
+                    raise Fault(f"there is no key: run `daydraft model set`, or set {variable}")
                 if not re.fullmatch(r"[!-~]*", key):
-                    raise Fault("OPENAI_API_KEY holds a space or a character that no key has")
+                    raise Fault(f"{variable or 'the key'} holds a space or a character that no key has")
                 if url and not re.match(r"https?://", url, re.IGNORECASE):
                     raise Fault("OPENAI_BASE_URL must start with http:// or https://")
-                options = _options(self._config.options)
+                options = read_options(self._config.options)
 
                 from daydraft.language.model.provider import Provider
 
@@ -187,21 +189,21 @@ def _json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
-def _seconds(setting: str) -> float:
+def read_seconds(setting: str, name: str = "DAYDRAFT_MODEL_TIMEOUT") -> float:
     try:
         seconds = float(setting or DEFAULT_DEADLINE)
     except ValueError:
         seconds = math.nan
     if not 0 < seconds <= 3600:
-        raise Fault("DAYDRAFT_MODEL_TIMEOUT must be a number of seconds, at most 3600")
+        raise Fault(f"{name} must be a number of seconds, at most 3600")
     return seconds
 
 
-def _options(setting: str) -> Json:
+def read_options(setting: str, name: str = "DAYDRAFT_MODEL_OPTIONS") -> Json:
     try:
         options = json.loads(setting or "{}")
     except ValueError:
         options = None
     if not isinstance(options, dict):
-        raise Fault('DAYDRAFT_MODEL_OPTIONS must be a JSON object such as {"temperature": 0}')
+        raise Fault(name + ' must be a JSON object such as {"temperature": 0}')
     return options

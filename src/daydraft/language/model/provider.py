@@ -2,12 +2,10 @@
 
 import contextlib
 import contextvars
-import ipaddress
 import json
 import re
 import time
 from typing import Any
-from urllib.parse import urlsplit
 
 import httpx2
 import openai
@@ -17,6 +15,7 @@ from pydantic import SecretStr
 from daydraft.domain.models.cards import Usage
 from daydraft.domain.models.values import Json
 from daydraft.domain.text.lines import one_line
+from daydraft.language.model.endpoints import is_loopback
 from daydraft.language.model.replies import Fault
 
 LARGEST_BODY = 2_000_000
@@ -108,15 +107,6 @@ class _GuardedClient(openai.DefaultHttpxClient):
             content=self._provider.hide_key(text, in_error=status >= 400).encode(),
             request=request,
         )
-
-
-def is_loopback(url: str | None) -> bool:
-    host = urlsplit(url or "").hostname or ""
-    try:
-        address = ipaddress.ip_address(host)
-    except ValueError:
-        return host == "localhost" or host.endswith(".localhost")
-    return address.is_loopback or address.is_unspecified
 
 
 def _standard_form(status: int, data: Any) -> tuple[int, Any]:

@@ -5,8 +5,9 @@ from pydantic import BaseModel, ConfigDict
 
 from daydraft.domain.models.settings import Preferences, Settings
 from daydraft.domain.models.values import Json
+from daydraft.language.model.endpoints import Engine, engine_of
 from daydraft.services.profile import ManualView
-from daydraft.web.dependencies import LibraryDep, storable
+from daydraft.web.dependencies import LibraryDep, PlannerDep, storable
 
 router = APIRouter()
 
@@ -61,3 +62,9 @@ def get_learned(library: LibraryDep) -> list[str]:
 @router.delete("/learned", status_code=204)
 def forget_learned(library: LibraryDep) -> None:
     library.profile.forget()
+
+
+@router.get("/model")
+def get_model(planner: PlannerDep) -> Engine:
+    """Which engine reads the user's words. Only `daydraft model`, on the server's machine, can change it."""
+    return engine_of(planner.config.model)
