@@ -58,6 +58,8 @@ def text_of(data: bytes, parsed: ParsedSource) -> str:
     if b"BEGIN:V" in data[:200].upper():
         # Calendars fold lines by bytes, even inside a character. The line ends stay, for line numbers.
         data = _FOLDS.sub(lambda m: re.sub(rb"\r?\n.", b"", m[0]) + b"\n " * m[0].count(b"\n"), data)
+    # A terminal's colours would make the text look binary.
+    data = re.sub(COLOURS.pattern.encode(), b"", data)
     if (text := decode(data, encoding := parsed.options.encoding)) is None:
         cause = f"not {encoding} text" if encoding else UNREADABLE
         raise parsed.error(None, f"this is {cause}; save it as UTF-8, or name its encoding with --encoding")

@@ -13,7 +13,7 @@ a4,Buy boxes,,,,Done ✅,Move,false,,false
 """
 JIRA = """Summary,Issue key,Issue id,Status,Project name,Resolution,Resolved,Due date,Labels,Labels,Original estimate,Remaining Estimate,Time Spent,Parent,Status Category,Updated
 Login page,WEB-7,20007,Code review,Web,,,26/Mar/26 12:00 AM,ui,auth,10800,7200,3600,,In Progress,21/Mar/26 9:00 AM
-Form checks,WEB-8,20008,Groomed,Web,Unresolved,,,,,900,,,20007,To Do,21/Mar/26 9:00 AM
+Form checks,WEB-8,20008,Groomed,Web,Unresolved,,,,,900,,,"20,007",To Do,21/Mar/26 9:00 AM
 Favicon,WEB-9,20009,Live,Web,Fixed,19/Mar/26 2:00 PM,23/Mar/26 12:00 AM,,,,,,,Done,21/Mar/26 9:00 AM
 Dark mode,WEB-10,20010,Parked,Web,Won't Do,19/Mar/26 2:00 PM,,,,,,,,Done,21/Mar/26 9:00 AM
 Footer,WEB-11,20011,Live,Web,,,,,,,,,,Done,21/Mar/26 9:00 AM

@@ -258,3 +258,15 @@ def test_tomorrows_appointment_takes_over_from_todays_when_the_day_turns(workspa
     workspace.now += dt.timedelta(days=1)
     workspace.refresh()
     assert [t["planned_for"] for t in workspace.export()["tasks"] if t["status"] == "todo"] == ["2026-03-24"]
+
+
+def test_a_line_moved_to_a_note_that_is_not_there_yet_ends_its_earlier_copy(workspace):
+    workspace.vault(
+        {"2026-03-19.md": "- [ ] Order seeds", "2026-03-20.md": "- [>] Order seeds → [[2026-04-01]]"}
+    )
+    assert workspace.titles() == []
+
+
+def test_an_unreadable_repeat_loses_no_words(workspace):
+    report = workspace.read("n.md", "- [ ] \x1b[31mMow\x1b[0m 🔁 every week behind the shed")
+    assert (workspace.titles(), codes(report.warnings)) == (["Mow 🔁 every week behind the shed"], ["repeat"])

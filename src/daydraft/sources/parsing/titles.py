@@ -49,7 +49,7 @@ def leading_times(title: str) -> tuple[str, dt.time | None, dt.time | None]:
 
 def bare_title(title: str) -> str:
     """The words that stay the same however much of the markup around them a reader has understood."""
-    title = re.sub(r"@@?(\{[^{}]*\}|\[\[[^\]]*\]\])", "", title)
+    title = re.sub(r"@@?(\{[^{}]*\}|\[\[[^\]]*\]\])|🔁.*", "", title)
     return " ".join(leading_times(without_links(title).lstrip("-–—:| "))[0].split())
 
 

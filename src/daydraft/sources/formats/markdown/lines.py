@@ -72,6 +72,8 @@ _CARD_DATE = re.compile(r"(?<![\\@])@(?:\{([^{}]{1,40})\}|\[\[(?=[^\]]*\d)([^\[\
 _CARD_TIME = re.compile(r"@@\{([^{}]{1,20})\}")
 _PLACEHOLDER = re.compile(r"<%.*%>|\{\{ *(?:date|time|title|VALUE)\b", re.IGNORECASE)
 _TIMED_ITEM = re.compile(r"[ >]*+(?:[-*+]|\d{1,9}[.)]) +([*_`]{0,2}\d\d?(?:[:：.]\d| ?[ap]m| ?[-–]).*)", re.I)
+_WHEN_DONE = re.compile(r"when done$", re.IGNORECASE)
+_MOVED_TO = re.compile(r"(?:\bto|→|->|>)? *(?:\[\[[^\]]*\d[^\]]*\]\]|\d{4}-\d\d-\d\d) *$")
 _UNTIMED_END = dt.timedelta(minutes=30)
 _EVENTS_KEPT = dt.timedelta(days=31)
 
@@ -142,6 +144,8 @@ def _add_task(
             parsed.skip(number, "no_tag", text.strip(), tag=note.task_filter)
             return None
         text = re.sub(rf"(?<!\S){re.escape(note.task_filter)}(?!\S)", "", text)
+    if status == "moved" and not any(emoji in text for emoji in FIELD_EMOJI):
+        text = _MOVED_TO.sub("", text[:MAX_TEXT])
     fields, keys = _fields(number, text, note.day, dates, parsed)
     fields |= {"status": "archived" if status == "moved" else status, "parent": parent}
     fields["priority"] = fields["priority"] or ("high" if box[1] == "!" else None)
@@ -246,7 +250,9 @@ def _take_keys(text: str) -> tuple[str, dict[str, str]]:
     for name, pattern, sign in _EMOJI_FIELDS:
         if sign in text and (pair := pattern.search(text)):
             keys[name] = pair[1].strip()
-            text = pattern.sub(" ", text)
+            # A repeat runs on to the next emoji, so one that cannot be read may hold words of the title.
+            if name != "repeat" or rule_of(_WHEN_DONE.sub("", keys[name])):
+                text = pattern.sub(" ", text)
     if priority := _PRIORITY.search(text):
         keys["priority"] = PRIORITIES[priority[1]]
     return _PRIORITY.sub(" ", text), keys
@@ -266,7 +272,7 @@ def _fix_time(title: str, fields: dict[str, Any], parsed: ParsedSource) -> str:
 
 
 def _repeat(number: int, text: str, fields: dict[str, Any], parsed: ParsedSource) -> bool:
-    phrase, when_done = re.subn(r"when done$", "", text, flags=re.IGNORECASE)
+    phrase, when_done = _WHEN_DONE.subn("", text)
     rule = rule_of(phrase)
     if not when_done:
         rule = clamp_to_month_end(rule, fields.get("due") or fields["planned_for"])

@@ -17,7 +17,7 @@ def read_rows(rows: list[tuple[int, dict[str, str]]], parsed: ParsedSource) -> N
     for line, row in rows:
         title, shown = (
             " ".join(row["title"].split())[:MAX_TEXT],
-            lookup("shown_as", row["shown_as"].partition(".")[0]),
+            lookup("shown_as", re.sub(r"[.,]0.*", "", row["shown_as"])),
         )
         first, last = (day_of(dates.read(line, row[key], title)) for key in ("start_day", "end_day"))
         begins, ends = (_clock(line, row[key], title, parsed) for key in ("start", "end"))

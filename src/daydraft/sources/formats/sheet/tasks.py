@@ -36,7 +36,7 @@ def read_rows(rows: list[tuple[int, Record]], headers: Record, app: App, parsed:
     refs = {
         fold(row[key]): f"{parsed.file}:{line}" for key in ("title", "id") for line, row in rows if row[key]
     }
-    refs |= {f"#{row['ref']}": f"{parsed.file}:{line}" for line, row in rows if row["ref"]}
+    refs |= {f"#{_ref(row['ref'], app)}": f"{parsed.file}:{line}" for line, row in rows if row["ref"]}
     for line, row in rows:
         if not row["title"]:
             parsed.skip(line, "no_title")
@@ -44,8 +44,8 @@ def read_rows(rows: list[tuple[int, Record]], headers: Record, app: App, parsed:
         dates.used_today = False
         fields = _described(line, row, unit, parsed) | _dated(line, row, dates, parsed)
         fields["status"] = _status(line, row, fields, headers, app, dates)
-        fields["depends_on"] = _linked(line, row, "depends_on", refs, parsed)
-        fields["parent"] = next(iter(_linked(line, row, "parent", refs, parsed)), None)
+        fields["depends_on"] = _linked(line, row, "depends_on", refs, app, parsed)
+        fields["parent"] = next(iter(_linked(line, row, "parent", refs, app, parsed)), None)
         if app.outline:
             fields["parent"] = refs.get(f"#{row['ref'].rpartition('.')[0]}")
         undated = False
@@ -96,7 +96,7 @@ def _described(line: int, row: Record, unit: str, parsed: ParsedSource) -> dict[
         "title": row["title"],
         "minutes": max(minutes or 0, (spent or 0) + remaining) if remaining else minutes,
         "minutes_done": spent,
-        "priority": "high" if lookup("answers", row["flagged"]) == "yes" else priority,
+        "priority": "high" if _status_word(row["flagged"]) == "completed" else priority,
         "project": _PAGE_LINK.sub("", row["project"]),
         "notes": row["notes"],
         "tags": [
@@ -187,14 +187,24 @@ def _status_word(text: str) -> str | None:
     )
 
 
-def _linked(line: int, row: Record, field: str, refs: dict[str, str], parsed: ParsedSource) -> list[str]:
+def _ref(text: str, app: App) -> str:
+    """A numeric id as it was before a spreadsheet gave it separators or decimals."""
+    value = None if app.outline else number(text)
+    return text if value is None else f"{value:.0f}"
+
+
+def _linked(
+    line: int, row: Record, field: str, refs: dict[str, str], app: App, parsed: ParsedSource
+) -> list[str]:
     linked = []
     for cell in _cells(row, field):
         text = _PAGE_LINK.sub("", cell)
         for name in (
-            [text] if fold(text) in refs else filter(None, map(str.strip, re.split("[,;，；、]", text)))
+            [text]
+            if fold(text) in refs or f"#{_ref(text, app)}" in refs
+            else filter(None, map(str.strip, re.split("[,;，；、]", text)))
         ):
-            if ref := refs.get(f"#{re.sub(r'[.,]0+$', '', name)}") or refs.get(fold(name)):
+            if ref := refs.get(f"#{_ref(name, app)}") or refs.get(fold(name)):
                 linked.append(ref)
             else:
                 parsed.warn(line, "link", row["title"], value=name)
