@@ -372,3 +372,20 @@ def test_an_edit_made_while_a_replan_is_read_is_kept():
         turn, lambda node: node == "revise" and edits and edit(day, "rent", **edits.pop())
     )
     assert (result.error, edits, str(day.task("rent").due)) == (None, [], "2026-06-23")
+
+
+def test_a_typed_31st_is_a_shorter_months_last_day_and_paying_early_counts():
+    day = Day().has()
+    library(day).tasks.add("pay insurance on the 31st of every month")
+    day.plan()
+    day.do("done", "insurance")
+    assert next_date(day, "insurance") == "2026-04-30"
+
+
+def test_after_weeks_away_an_unaccepted_errand_is_still_listed():
+    day = Day().has()
+    day.plan("call the bank by friday")
+    day.now = "2026-04-20T08:30"
+    (left,) = day.plan().left_out
+    day.do("add", task_id=left.ref)
+    assert (day.titles, day.warnings("stale_overdue")) == (["Call the bank"], [])

@@ -41,6 +41,8 @@ from daydraft.store import Records, changelog, other_drafts
 
 Ref = tuple[str, str | None]
 """A task's id, and its plan's if it is a step."""
+_LISTED_DAYS = 30
+"""How long an unaccepted errand stays among the left-out once it is no longer offered."""
 
 
 @errors_as_data
@@ -121,7 +123,7 @@ def _still_matters(typed: Task, snapshot: Snapshot) -> bool:
     if meant_for >= (snapshot.today or day):
         return meant_for == day
     last = max(meant_for, date_of(typed.due, snapshot.settings)) if typed.due else meant_for
-    return (day - last).days <= snapshot.settings.carry_over_days
+    return (day - last).days <= snapshot.settings.carry_over_days + _LISTED_DAYS
 
 
 def _day(request: Request, draft: Draft | None, settings: Settings) -> dt.date:

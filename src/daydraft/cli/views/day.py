@@ -29,6 +29,11 @@ def checklist(result: Result, fmt: Formatter) -> Lines:
     if day.closed:
         return
 
+    # A card that was snoozed, or whose task is gone, must not leave the checklist without a word.
+    news = {change.card_id for change in result.changes}
+    if gone := [c for c in result.cards if c.status == "dismissed" and c.note and c.id not in news]:
+        names = fmt.listed([draft.with_note(card) for card in gone])
+        yield from draft.section([fmt.line("draft.dismissed", "dim", cards=names)])
     editable = [card for card in result.cards if card.status == "editable"]
     proposed = [card for card in editable if card.replanned]
     if proposed:

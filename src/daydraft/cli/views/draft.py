@@ -39,7 +39,7 @@ def draft(result: Result, fmt: Formatter, *, full: bool) -> Lines:
     asides = []
     news = {change.card_id for change in result.changes}
     earlier = [card for card in result.cards if card.status == "dismissed" and card.id not in news]
-    if dismissed := [f"{number(card.id)} {card.title}" for card in earlier]:
+    if dismissed := [with_note(card) for card in earlier]:
         asides.append(fmt("draft.dismissed", cards=fmt.listed(dismissed)))
     if full and result.left_out:
         titles = fmt.listed([left.title for left in result.left_out[:_LEFT_OUT_NAMED]])
@@ -84,6 +84,10 @@ def cards(shown: list[Card], result: Result, fmt: Formatter, *, reasons: bool) -
         yield Row(lead, title, plain(tail, colour))
         if card.reason and (reasons or colour):
             yield Row(" " * lead.cell_len, plain(card.reason))
+
+
+def with_note(card: Card) -> str:
+    return f"{number(card.id)} {card.title}" + (f" ({card.note})" if card.note else "")
 
 
 def changes(result: Result, fmt: Formatter) -> Lines:

@@ -184,7 +184,7 @@ def save_task(editor: DraftEditor, card: DraftCard, task: Task) -> None:
 
 
 def _planned_task(editor: DraftEditor, card: DraftCard, task: Task) -> Task:
-    if _comes_after_an_open_occurrence(editor, card, task):
+    if _keeps_its_date(editor, card, task):
         return task
     fields: Json = {"planned_for": card.date, "blocked": None}
     # "Bins tonight" and "gym for 20 minutes" are about this once, not about every time.
@@ -214,10 +214,13 @@ def _planned_task(editor: DraftEditor, card: DraftCard, task: Task) -> Task:
     return task.model_copy(update=fields)
 
 
-def _comes_after_an_open_occurrence(editor: DraftEditor, card: DraftCard, task: Task) -> bool:
-    """Accepting tomorrow's turn of a routine must not move today's."""
+def _keeps_its_date(editor: DraftEditor, card: DraftCard, task: Task) -> bool:
+    """Whether planning a repeating task for the card's day would skip or double an occurrence."""
     if not task.repeat or card.task_id is None or card.date != editor.draft.date or "repeat" in card.edited:
         return False
     first = recurrence.occurrence(task, editor.today, editor.settings)
+    if first and first > card.date and recurrence.is_obligation(task) and not task.due:
+        # Done early, it would come up again on its own day.
+        return True
     second = first and occurrences.following(task, max(first, editor.today), editor.settings)
     return second is not None and second <= card.date

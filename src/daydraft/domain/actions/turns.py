@@ -37,8 +37,10 @@ def plan(editor: DraftEditor, reading: Reading) -> None:
 
 
 def mention_unaccepted(editor: DraftEditor) -> None:
-    """Name what the user typed into an earlier draft, if this one has no card for it."""
-    missing = [task.title for task in editor.snapshot.unaccepted if not editor.card_titled(task.title)]
+    """Name what the user typed into an earlier draft of this day, if this one has no card for it."""
+    # One that is a candidate and has no card is among the left-out.
+    typed = [task for task in editor.snapshot.unaccepted if task.created_on == editor.draft.date]
+    missing = [task.title for task in typed if not editor.card_titled(task.title)]
     if missing:
         editor.warn("unaccepted", "warn.unaccepted", titles=titles(missing, len(missing), editor))
 

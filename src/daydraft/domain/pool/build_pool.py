@@ -146,6 +146,9 @@ def _from_unaccepted(typed: Task, snapshot: Snapshot) -> list[Candidate]:
     plain = typed.model_copy(update={"start": None, "repeat": None})
     candidate = _from_task(typed.id, plain, None, snapshot, set())
     candidate.task_id, candidate.start, candidate.repeat = None, start, typed.repeat
+    if candidate.hold == "stale_overdue":
+        # It is no task yet, so there is nothing to settle.
+        candidate.hold = "outside_window"
     if typed.start and start:
         candidate.slot = slot_at(local(typed.start, snapshot.settings), snapshot.date, snapshot.settings)
     return [candidate]

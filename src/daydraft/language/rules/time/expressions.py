@@ -183,6 +183,9 @@ def _repeat(found: Groups, today: dt.date) -> TimeExpr:
         "BYDAY": ",".join(nth + _RRULE_DAYS[weekday] for weekday in weekdays),
         "BYMONTHDAY": day,
     }
+    if frequency == "MONTHLY" and (day or 0) > 28:
+        # "On the 31st" does not mean to skip April.
+        fields |= {"BYMONTHDAY": ",".join(map(str, range(28, day + 1))), "BYSETPOS": -1}
     rule = ";".join(f"{key}={setting}" for key, setting in fields.items() if setting)
     return TimeExpr("REPEAT", rule=rule, weekdays=tuple(weekdays), part=value("part", found.get("part", "")))
 
