@@ -6,7 +6,10 @@ import pytest
 import sqlalchemy as sa
 from fastapi.routing import iter_route_contexts
 
+from daydraft.sources import places
+from daydraft.sources.importing import upload
 from daydraft.store.tables import metadata
+from tests.support.sources import calendar, meeting
 
 SECRET = "zebrafish"
 SESSION = "7b1e5c0a-3f52-4d0e-9a47-52c1f0a6d911"
@@ -27,6 +30,8 @@ ADAS = {
         for tag, decision in ((SECRET, "dismissed"), ("tea", "done"))
     ],
 }
+CALENDAR = calendar(meeting("Tea", "20260101T1000", "20260101T1100"))
+IDS["calendar_id"] = places.digest(upload(f"{SECRET}.ics", CALENDAR.encode()).place)
 TURNS = [
     turn | naming | {"user_id": "ada", "request_id": request_id}
     for naming in ({}, {"planner_session_id": "named"}, {"planner_session_id": SESSION})
@@ -55,6 +60,7 @@ BODIES = {
     "PATCH /api/settings": [{"max_cards": 1}],
     "PATCH /api/preferences": [{"preferred_slots": {"tea": "evening"}}],
     "PUT /api/manual": [{"model_text": "Ben was here"}],
+    "POST /api/import/preview": [{"tasks": [{"id": "t1", "title": "Ben was here"}]}],
     "POST /api/import": [{"tasks": [{"id": "t1", "title": "Ben was here"}]}],
 }
 
@@ -63,6 +69,7 @@ BODIES = {
 def ada(guarded, token_of):
     ada = token_of("ada")
     guarded.post("/api/import", content=json.dumps(ADAS), headers=ada).raise_for_status()
+    guarded.post(f"/api/import?name={SECRET}.ics", content=CALENDAR, headers=ada).raise_for_status()
     for turn in (
         {"request_id": "adas-request"},
         {"planner_session_id": "named"},
@@ -119,6 +126,7 @@ def test_the_same_calls_do_reach_the_data_for_its_owner(guarded, ada):
     assert {path for _, method, path, _ in calls(guarded.app) if method == "GET"} - seen == {
         "/api/health",
         "/api/changes",
+        "/api/model",
     }
 
 

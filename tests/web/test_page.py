@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from daydraft.store import tokens
 from daydraft.web.access import Access
 from daydraft.web.app import PAGE
+from tests.support.sources import calendar, meeting
 from tests.support.web import serving
 
 TEXT = {lang: json.loads((PAGE / "text" / f"{lang}.json").read_text("utf-8")) for lang in ("en", "zh")}
@@ -90,7 +91,7 @@ def test_a_first_day_from_import_to_a_finished_task(visit, url, client, language
     with page.expect_file_chooser() as chooser:
         press(page, text["welcome"]["import"])
     chooser.value.set_files({"name": "todo.txt", "mimeType": "text/plain", "buffer": story["file"].encode()})
-    expect(page.locator("dialog")).to_contain_text(text["import"]["added"].format(count=2))
+    expect(page.locator("dialog")).to_contain_text(text["import"]["will"]["added"].format(count=2))
     page.locator("dialog .primary").click()
     expect(page.locator("p.opening")).to_be_visible()
 
@@ -301,8 +302,46 @@ def test_a_file_dropped_on_the_page_is_imported(visit, url, client):
     dropped = page.evaluate_handle("new DataTransfer()")
     dropped.evaluate("(data, text) => data.items.add(new File([text], 'todo.txt'))", STORIES["en"]["file"])
     page.dispatch_event("main", "drop", {"dataTransfer": dropped})
-    expect(page.locator("dialog")).to_contain_text(TEXT["en"]["import"]["added"].format(count=2))
+    expect(page.locator("dialog")).to_contain_text(TEXT["en"]["import"]["will"]["added"].format(count=2))
+    page.locator("dialog .primary").click()
+    expect(page.locator("#toast")).to_contain_text("2 added")
     assert [task["title"] for task in client.get("/api/tasks").json()["tasks"]] == STORIES["en"]["tasks"]
+
+
+def choose_file(page, name, text):
+    go(page, "settings")
+    with page.expect_file_chooser() as chooser:
+        press(page, TEXT["en"]["import"]["choose"])
+    chooser.value.set_files({"name": name, "mimeType": "text/plain", "buffer": text.encode()})
+    return page.locator("dialog")
+
+
+def test_an_import_asks_with_controls_shows_a_preview_and_can_be_undone(visit, url, client):
+    page = visit(url)
+    sheet = choose_file(page, "list.csv", "Aufgabe,Due,Estimate,Phase\nSteuer,03/04/2026,2,\nAlt,,1,Done\n")
+    expect(sheet.locator(".primary")).to_be_disabled()
+    sheet.get_by_label("Which column holds the tasks?").select_option("Aufgabe")
+    sheet.get_by_label("Hours").check()
+    sheet.get_by_label("The day").check()
+    expect(sheet.locator(".import-items li").first).to_contain_text("3 Apr · 2 h")
+    sheet.get_by_label("Phase").first.select_option("status")
+    expect(sheet.locator(".import-items li").last).to_contain_text("already closed")
+    assert_accessible(page)
+    assert client.get("/api/tasks").json()["tasks"] == []
+    sheet.locator(".primary").click()
+    expect(page.locator("#toast")).to_contain_text("2 added")
+    [task] = client.get("/api/tasks").json()["tasks"]
+    assert (task["title"], task["due"], task["minutes"]) == ("Steuer", "2026-04-03", 120)
+    with page.expect_response("**/api/turn"):
+        press(page.locator("#toast"), "Undo")
+    assert client.get("/api/export").json()["tasks"] == []
+
+    choose_file(page, "team.ics", calendar(meeting("Review", "20260323T1000", "20260323T1100"))).locator(
+        ".primary"
+    ).click()
+    press(page, "Remove meetings: team.ics")
+    expect(page.locator("#toast")).to_contain_text("Removed")
+    assert client.get("/api/export").json()["events"] == []
 
 
 def test_a_slow_turn_shows_progress_and_an_absent_server_a_way_to_try_again(visit, url):

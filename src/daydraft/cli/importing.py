@@ -15,9 +15,10 @@ from daydraft.sources.report import (
     Format,
     ImportOptions,
     Unit,
+    parse_columns,
     say,
 )
-from daydraft.sources.sync import links
+from daydraft.sources.sync import calendars, links
 
 FormatOption = Annotated[Format | None, typer.Option("--format", help="Default: recognised by content.")]
 Encoding = Annotated[str | None, typer.Option(metavar="NAME", help="The text encoding, if it is misjudged.")]
@@ -45,6 +46,9 @@ def import_(
     exclude: Exclude = None,
     tag: Tag = None,
     replace: Annotated[bool, typer.Option("--replace", help="Let an export replace newer work.")] = False,
+    remove_meetings: Annotated[
+        bool, typer.Option("--remove-meetings", help="Remove the meetings that were imported from FILE.")
+    ] = False,
 ) -> None:
     """Read tasks and calendars from files: all of them, or nothing.
 
@@ -52,6 +56,9 @@ def import_(
     """
     from daydraft.sources.importing import import_sources, source_at, upload
 
+    if remove_meetings:
+        _remove_meetings(files, dry_run)
+        return
     with open_library() as library, view.progress() as progress:
         language = library.language()
         chosen = _options(
@@ -79,6 +86,19 @@ def import_(
             progress=progress,
         )
     report(result, view.summary(result, language))
+
+
+def _remove_meetings(files: list[str], dry_run: bool) -> None:
+    with open_library() as library:
+        chosen = [calendars.find(library.store, library.user, name) for name in files]
+        if not dry_run:
+            calendars.remove(library.store, library.user, [one.id for one in chosen])
+        language = library.language()
+        lines = [say(language, "view.meetings_removed", name=one.name, count=one.events) for one in chosen]
+    report(
+        {"removed": [one.model_dump() for one in chosen]},
+        *map(plain, lines + [say(language, "view.dry_run")] * dry_run),
+    )
 
 
 def link(
@@ -132,10 +152,7 @@ def link(
 
 
 def _options(columns: list[str] | None, **given: object) -> ImportOptions:
-    pairs = [column.partition("=") for column in columns or ()]
-    if not all(field and header for field, _, header in pairs):
-        raise DaydraftError("invalid_input", "--column takes FIELD=HEADER, such as title=Aufgabe.")
-    named = {field.strip().lower(): header for field, _, header in pairs}
+    named = parse_columns(columns or ())
     try:
         return ImportOptions.model_validate({"columns": named} | {k: v for k, v in given.items() if v})
     except ValidationError as error:

@@ -97,6 +97,10 @@ def import_sources(
         for source, parsed in zip(sources, read, strict=True)
     ]
     cause = Cause(action, ", ".join(places.name_of(source.name) for source in sources))
+    if any(parsed.extras.drafts for parsed in read):
+        from daydraft.store import checkpoints
+
+        checkpoints.create_tables(store)
     report = ImportReport(dry_run=dry_run)
     with suppress(_DryRunError), store.writing(user, cause) as records:
         for source, parsed in sorted(zip(sources, read, strict=True), key=lambda pair: not pair[1].context):

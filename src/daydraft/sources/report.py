@@ -47,6 +47,16 @@ class ImportOptions(BaseModel):
     language: Language | None = Field(None, description="Of the report. Default: the setting, else English.")
 
 
+def parse_columns(pairs: Sequence[str]) -> dict[str, str]:
+    """`ImportOptions.columns` from FIELD=HEADER pairs. The field `ignore` may be given several times."""
+    columns = {}
+    for i, (field, _, header) in enumerate(pair.partition("=") for pair in pairs):
+        if not (field := field.strip().lower()) or not header:
+            raise DaydraftError("invalid_input", "--column takes FIELD=HEADER, such as title=Aufgabe.")
+        columns[f"ignore#{i}" if field == "ignore" else field] = header
+    return columns
+
+
 class ImportNote(BaseModel):
     """A skipped item or a warning, with its place in the file."""
 
@@ -68,6 +78,9 @@ class Touched(BaseModel):
     kind: Literal["task", "event", "template", "plan", "profile"] = "task"
     change: Literal["added", "updated", "closed", "finished_here"]
     fields: list[str] = Field(default_factory=list, description="Those that changed.")
+    when: str | None = Field(None, description="Its start, deadline or planned day.")
+    minutes: int | None = None
+    open: bool = True
 
 
 class FileReport(BaseModel):

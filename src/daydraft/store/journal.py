@@ -69,6 +69,16 @@ class Journal:
         session: str | None = self.connection.scalar(_CURRENT, {"user": self.user, "day": date.isoformat()})
         return session
 
+    def current_drafts(self, days: int) -> list[DraftRow]:
+        """The current draft of each of the latest days that have one, in order."""
+        query = sa.select(drafts).where(_MY_DRAFTS, drafts.c.serial > 0, ~drafts.c.inline)
+        rows = self.connection.execute(query.order_by(drafts.c.date, drafts.c.touched), {"user": self.user})
+        return list({row.date: DraftRow(*row[:-1]) for row in rows}.values())[-days:]
+
+    def add(self, row: DraftRow) -> None:
+        """A draft that was restored, and has no turns here."""
+        self.connection.execute(drafts.insert(), vars(row) | {"touched": time.time_ns()})
+
     def session_that_applied(self, request_id: str, date: dt.date | None) -> str | None:
         """The draft that has already applied this request."""
         query = _APPLIER.where(_OF_A_DAY) if date else _APPLIER

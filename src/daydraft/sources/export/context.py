@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from daydraft.domain.models.context import Context
 from daydraft.domain.models.values import Json, compact
+from daydraft.sources.export.drafts import export_drafts
 from daydraft.sources.sync import origins
 from daydraft.sources.sync.exports import fingerprint
 from daydraft.store import Store
@@ -16,7 +17,7 @@ def export_context(store: Store, user: str) -> Json:
     """Importing it into an empty store gives the same export. Links stay behind: addresses are secrets."""
     with store.reading(user) as records:
         context = records.context()
-        packed = _packed(origins.load(records), context)
+        extras = {"origins": _packed(origins.load(records), context), "drafts": export_drafts(records)}
     context.settings.timezone = context.settings.zone.key or "UTC"
     exported = context.model_dump(mode="json", exclude={"tasks", "events"})
     # Defaults would take 100,000 tasks past the size that can be imported again.
@@ -26,7 +27,11 @@ def export_context(store: Store, user: str) -> Json:
     ]
     exported["events"] = [compact(event) for event in context.events]
     ordered = {key: exported[key] for key in type(context).model_fields}
-    return ordered | ({"origins": packed} if packed else {}) | {"fingerprints": _fingerprints(context)}
+    return (
+        ordered
+        | {key: value for key, value in extras.items() if value}
+        | {"fingerprints": _fingerprints(context)}
+    )
 
 
 def _fingerprints(context: Context) -> dict[str, dict[str, str]]:

@@ -214,14 +214,14 @@ class Merge:
                 )
 
     def _put(self, before: Task | None, after: Task) -> Task:
+        when = after.start or after.due or after.planned_for
+        shown: Json = {"id": after.id, "title": after.title, "minutes": after.minutes, "open": after.is_open}
+        shown["when"] = when and when.isoformat()
         if before is None:
-            self.report.count(Touched(id=after.id, title=after.title, change="added"))
+            self.report.count(Touched(change="added", **shown))
         elif fields := [name for name, value in after if value != getattr(before, name)]:
             closed = before.is_open and not after.is_open
-            change = Touched(
-                id=after.id, title=after.title, change="closed" if closed else "updated", fields=fields
-            )
-            self.report.count(change)
+            self.report.count(Touched(change="closed" if closed else "updated", fields=fields, **shown))
         else:
             self.report.unchanged += 1
             return before
@@ -243,7 +243,11 @@ class Merge:
         self.new_events[new.id] = after
         fields = [key for key in before | after if before.get(key) != after.get(key)] if before else []
         change = "updated" if before else "added"
-        self.report.count(Touched(id=new.id, title=event.title, kind="event", change=change, fields=fields))
+        self.report.count(
+            Touched(
+                id=new.id, title=event.title, kind="event", change=change, fields=fields, when=after["start"]
+            )
+        )
 
     def _delete_event(self, origin: Origin) -> None:
         self.kept.pop(origin.key, None)

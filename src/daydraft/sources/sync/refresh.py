@@ -98,6 +98,7 @@ class _Reading(threading.Thread):
         source.index = folder_index.load(records, source.place)
         options = link.options.model_copy(update={"language": self.language, "replace": False})
         parsed = importing.parse(source, ParsedSource(source.name, settings, self.now, options))
+        parsed.extras.drafts = []
         importing.merge(records, source, parsed, report := ImportReport())
         link.format, link.stamp = parsed.format, "" if parsed.incomplete else link.stamp
         _save(records, link)

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from daydraft.domain.models.context import Context
 from daydraft.domain.models.tasks import LongTermPlan, Template
 from daydraft.domain.models.values import Json, compact
+from daydraft.sources.export.drafts import restore_drafts
 from daydraft.sources.parsing.parsed import ParsedSource
 from daydraft.sources.report import ImportReport, Touched
 from daydraft.sources.sync import folder_index, origins
@@ -82,6 +83,13 @@ def restore(records: Records, parsed: ParsedSource, context: Context, report: Im
         records.put_outcomes(o for o in context.history if (o.date, o.key) not in decided)
     if parsed.extras.origins:
         _restore_origins(records, parsed, context)
+    if parsed.extras.drafts:
+        renamed = {
+            o.uid
+            for o in origins.load(records)
+            if o.format == "native" and o.kind == "task" and o.uid != o.id
+        }
+        restore_drafts(records, parsed, renamed)
     if parsed.newer_here:
         parsed.warn(None, "newer_here", count=parsed.newer_here)
 

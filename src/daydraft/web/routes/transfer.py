@@ -2,14 +2,24 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Request
+from fastapi import APIRouter, Depends, Query, Request
 from fastapi.responses import JSONResponse
+from pydantic import BaseModel, Field
 
 from daydraft.domain.models.context import Context
 from daydraft.domain.models.values import Language, Text
 from daydraft.sources.export.context import export_context
 from daydraft.sources.importing import import_bytes
-from daydraft.sources.report import DateOrder, Format, ImportOptions, ImportReport, Unit
+from daydraft.sources.report import (
+    DateOrder,
+    Format,
+    ImportOptions,
+    ImportReport,
+    OptionNeededError,
+    Unit,
+    parse_columns,
+)
+from daydraft.sources.sync import calendars
 from daydraft.web.dependencies import LanguageDep, LibraryDep
 
 router = APIRouter()
@@ -21,24 +31,80 @@ async def _body(request: Request) -> bytes:
     return await request.body()
 
 
-@router.post("/import", openapi_extra={"requestBody": _FILE})
-def import_file(
-    library: LibraryDep,
+def _options(
     language: LanguageDep,
-    data: Annotated[bytes, Depends(_body)],
-    name: Text = "upload",
-    dry_run: bool = False,
     format: Format | None = None,
     date_order: DateOrder | None = None,
     estimate_unit: Unit | None = None,
+    column: Annotated[
+        list[Text] | None, Query(description="FIELD=HEADER; the field may be `ignore`.")
+    ] = None,
+    tag: Text | None = None,
+    replace: bool = False,
+) -> ImportOptions:
+    return ImportOptions(
+        format=format,
+        date_order=date_order,
+        estimate_unit=estimate_unit,
+        columns=parse_columns(column or ()),
+        tag=tag,
+        replace=replace,
+        language=language,
+    )
+
+
+FileDep = Annotated[bytes, Depends(_body)]
+OptionsDep = Annotated[ImportOptions, Depends(_options)]
+
+
+class ImportQuestion(BaseModel):
+    option: str = Field(description="date_order, estimate_unit, or title for the column of titles.")
+    message: str
+    sample: str = Field(description="The value that could mean two things.")
+    headers: list[str]
+
+
+class ImportPreview(BaseModel):
+    """One of the two is set."""
+
+    report: ImportReport | None = None
+    question: ImportQuestion | None = None
+
+
+@router.post("/import", openapi_extra={"requestBody": _FILE})
+def import_file(
+    library: LibraryDep, data: FileDep, options: OptionsDep, name: Text = "upload", dry_run: bool = False
 ) -> ImportReport:
     """Import one file of any supported format. `name` is a label, by which it is known next time."""
-    options = ImportOptions(
-        format=format, date_order=date_order, estimate_unit=estimate_unit, language=language
-    )
     return import_bytes(
         library.store, library.user, name, data, now=library.now, dry_run=dry_run, options=options
     )
+
+
+@router.post("/import/preview", openapi_extra={"requestBody": _FILE})
+def preview_import(
+    library: LibraryDep, data: FileDep, options: OptionsDep, name: Text = "upload"
+) -> ImportPreview:
+    """What an import would change, or the question that must be answered first."""
+    try:
+        return ImportPreview(report=import_file(library, data, options, name, dry_run=True))
+    except OptionNeededError as asked:
+        question = ImportQuestion(
+            option=asked.option, message=asked.message, sample=asked.sample, headers=asked.headers
+        )
+        return ImportPreview(question=question)
+
+
+@router.get("/calendars")
+def list_calendars(library: LibraryDep) -> list[calendars.ImportedCalendar]:
+    """The imported files that meetings came from."""
+    return calendars.listed(library.store, library.user)
+
+
+@router.delete("/calendars/{calendar_id}", status_code=204)
+def remove_calendar(library: LibraryDep, calendar_id: str) -> None:
+    """Remove a file's meetings. Its tasks stay."""
+    calendars.remove(library.store, library.user, [calendar_id])
 
 
 @router.get("/export", response_model=Context)

@@ -17,8 +17,8 @@ def read_table(table: Table, parsed: ParsedSource) -> None:
     line, names = table.header
     app, columns = layout.app_of(names), layout.match(names, parsed.options.columns)
     for field, name in parsed.options.columns.items():
-        if field not in layout.FIELDS:
-            raise parsed.error(None, f"--column: {field!r} is none of {', '.join(layout.FIELDS)}")
+        if field.partition("#")[0] not in (*layout.FIELDS, "ignore"):
+            raise parsed.error(None, f"--column: {field!r} is none of {', '.join(layout.FIELDS)} and ignore")
         if fold(name) not in map(fold, names):
             raise parsed.error(line, f"--column: the header has no {name!r}")
     fields = {i: key.partition("#")[0] for key, i in columns.items()}

@@ -6,6 +6,7 @@ import re
 from daydraft.domain.models.tasks import Event
 from daydraft.domain.models.values import MAX_TEXT
 from daydraft.sources.parsing.dates import DateReader, clock_in
+from daydraft.sources.parsing.durations import number
 from daydraft.sources.parsing.parsed import ParsedItem, ParsedSource, day_of
 from daydraft.sources.parsing.vocabulary import lookup, mentions
 
@@ -17,7 +18,7 @@ def read_rows(rows: list[tuple[int, dict[str, str]]], parsed: ParsedSource) -> N
     for line, row in rows:
         title, shown = (
             " ".join(row["title"].split())[:MAX_TEXT],
-            lookup("shown_as", re.sub(r"[.,]0.*", "", row["shown_as"])),
+            _shown_as(row["shown_as"]),
         )
         first, last = (day_of(dates.read(line, row[key], title)) for key in ("start_day", "end_day"))
         begins, ends = (_clock(line, row[key], title, parsed) for key in ("start", "end"))
@@ -36,6 +37,10 @@ def read_rows(rows: list[tuple[int, dict[str, str]]], parsed: ParsedSource) -> N
                 end = max(end + _DAY, start)
             values = {"title": title, "start": start, "end": end, "kind": "away" if all_day else "busy"}
             parsed.add(line, ParsedItem(parsed.validated(line, Event, values), scope=str(start)))
+
+
+def _shown_as(text: str) -> str | None:
+    return lookup("shown_as", text if (code := number(text)) is None else f"{code:.0f}")
 
 
 def _clock(line: int, text: str, title: str, parsed: ParsedSource) -> dt.time | None:

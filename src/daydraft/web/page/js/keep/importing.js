@@ -1,51 +1,72 @@
 // Bringing data in: a chosen or dropped file, or the sample week.
 
-import { Failure, freshId } from "../api.js";
+import { Failure, call, freshId } from "../api.js";
 import { button } from "../controls.js";
 import { day, turn } from "../day.js";
 import { sheet } from "../dialog.js";
-import { fill, fold, h } from "../dom.js";
+import { fill, h } from "../dom.js";
 import { attempt } from "../failures.js";
+import { toast } from "../toast.js";
 import { language, t } from "../words.js";
+import { ImportPreview, counts } from "./import-preview.js";
 import { change, redraw } from "./parts.js";
 
-const COUNTS = ["added", "updated", "closed", "unchanged", "skipped"];
-
-function summary(report) {
-  const remark = ({ line, title, message }) =>
-    h("li", [line && t("import.line", { line }), title, message].filter(Boolean).join(" · "));
-  const counts = COUNTS.filter((name) => report[name]).map((name) =>
-    t(`import.${name}`, { count: report[name] }),
-  );
-  return [
-    h("p", counts.join(t("common.comma")) || t("import.nothing")),
-    report.warnings.length > 0 && h("ul.points.hint", report.warnings.slice(0, 5).map(remark)),
-    report.skips.length > 0 &&
-      fold("skips", t("import.skips"), h("ul.points.hint", report.skips.map(remark))),
-  ];
-}
+const undo = (steps) => () =>
+  attempt(async () => {
+    for (let step = 0; step < steps; step++) await change("POST", "turn", { action: "undo" });
+    redraw();
+  });
 
 async function importFiles(files) {
-  const outcomes = files.map(() => h("div", h("p.hint", t("import.reading"))));
-  const done = button(t("common.done"), () => dialog.close(), { look: "primary" });
-  const dialog = sheet(
-    t("import.title"),
-    h(
-      ".fields",
-      { role: "status" },
-      files.map((file, at) => h("div", h("h3", file.name), outcomes[at])),
-    ),
-    h(".actions", done),
-  );
-  for (const [at, file] of files.entries()) {
+  if (!files.length) return;
+  const problem = h("p.problem", { role: "alert" });
+  const onchange = () => (confirm.disabled = !previews.some((preview) => preview.ready));
+  let previews = files.map((file, at) => new ImportPreview(file, `file${at}`, onchange));
+  const totals = {};
+  let steps = 0;
+  const run = async () => {
+    confirm.disabled = true;
     try {
-      fill(outcomes[at], summary(await change("POST", `import?name=${encodeURIComponent(file.name)}`, file)));
+      for (const preview of previews.filter(({ ready }) => ready)) {
+        const report = await change("POST", `import?${preview.query}`, preview.file);
+        for (const name of ["added", "updated", "closed"]) totals[name] = (totals[name] ?? 0) + report[name];
+        if (report.changes.length) steps++;
+        previews = previews.filter((other) => other !== preview);
+        preview.element.remove();
+      }
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
-      fill(outcomes[at], h("p.problem", error.message));
+      fill(problem, error.message);
     }
-  }
-  redraw();
+    // A file with an open question or an error stays, so that it is not passed over unseen.
+    if (previews.length) onchange();
+    else dialog.close();
+    toast(counts(totals, "did") || t("import.no_change"), { undo: steps > 0 && undo(steps) });
+    redraw();
+  };
+  const confirm = button(t("import.confirm"), run, { look: "primary" });
+  const cancel = button(t("common.cancel"), () => dialog.close(), { look: "quiet" });
+  const sections = previews.map((preview) => preview.element);
+  const dialog = sheet(t("import.title"), h(".fields", sections, problem), h(".actions", cancel, confirm));
+  for (const preview of previews) await preview.load();
+}
+
+/** The files that meetings came from, each with a button that takes its meetings out. */
+export function importedCalendars() {
+  const list = h("ul.import-items");
+  const row = ({ id, name, events }) => {
+    const remove = () =>
+      attempt(async () => {
+        await change("DELETE", `calendars/${id}`);
+        toast(t("import.meetings_removed", { name }), { undo: undo(1) });
+        await draw();
+      });
+    const options = { look: "quiet", about: name, key: `calendar:${id}` };
+    return h("li", h("span", t("import.meetings", { name, n: events })), button(t("import.remove_meetings"), remove, options));
+  };
+  const draw = async () => fill(list, (await call("GET", "calendars")).map(row));
+  attempt(draw);
+  return list;
 }
 
 export function chooseFiles() {

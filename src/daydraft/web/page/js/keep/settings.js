@@ -10,7 +10,7 @@ import { forgetAll } from "../memory.js";
 import { applyTheme, theme } from "../theme.js";
 import { toast } from "../toast.js";
 import { t } from "../words.js";
-import { chooseFiles, removeSample } from "./importing.js";
+import { chooseFiles, importedCalendars, removeSample } from "./importing.js";
 import { change, frame, redraw } from "./parts.js";
 
 const SLOTS = ["morning", "afternoon", "evening"];
@@ -102,6 +102,7 @@ export async function settingsView() {
         day.sample && button(t("sample.remove"), removeSample),
         signedIn() && button(t("settings.sign_out", { user: day.user }), signOut, { look: "quiet" }),
       ),
+      importedCalendars(),
     ),
   );
   return frame("settings", null, form);
