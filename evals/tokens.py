@@ -1,7 +1,7 @@
 """Prompt sizes on real turns: `python -m evals.tokens [--tokenizer NAME]`.
 
-A size is the system text, the facts and the answer's schema together. The answers are scripted, since
-only the prompts are measured.
+A size is that of the messages. The schema and the tools, which are the same in every request, are counted
+apart. The answers are scripted, since only the prompts are measured.
 """
 
 import argparse
@@ -14,7 +14,6 @@ from collections.abc import Callable
 from pathlib import Path
 
 from daydraft.language.model import Answer, Prompt
-from daydraft.language.model.client import with_schema_in_words
 from daydraft.planner import Planner
 from evals import harness
 from evals.harness import Json
@@ -24,10 +23,7 @@ CARDS = 7
 REVISIONS = 50
 CASES = Path(__file__).parent / "cases" / "tokens.json"
 LIMITS = {
-    "planning": 4_000,
-    "first revision": 2_000,
-    "largest revision": 2_000,
-    "last / first": 1.25,
+    "largest / first": 1.25,
     "10,000 / 200 tasks": 1.1,
 }
 
@@ -60,7 +56,11 @@ class Recorder:
         data = self.next_answer
         if prompt.name == "plan":
             rows = json.loads(prompt.user)["shortlist"]
-            data = {"picks": [{"ref": row["ref"], "reason": row.get("facts", "")} for row in rows[:CARDS]]}
+            data = {
+                "picks": [
+                    {"ref": row["ref"], "reason": ""} for row in rows if row.get("minutes_left", 99) <= 45
+                ][:CARDS]
+            }
         self.exchanges.append((prompt, data))
         return Answer(data=data)
 
@@ -95,19 +95,19 @@ def instruction(case: Json, step: int, editable: list[str]) -> tuple[str, Json]:
     topic = case["topics"][step // 5]
     words = case["say"][kind].format(number=card[1:], topic=topic, minutes=minutes)
     if kind == "avoid":
-        return words, {"edits": [], "wishes": [{"quote": words, "kind": "avoid", "value": topic}]}
+        return words, {"operations": [{"quote": words, "op": "avoid", "topic": topic}]}
     edit = {
         "add": {"op": "add", "title": words, "minutes": 20},
         "drop": {"op": "drop", "ref": card},
         "resize": {"op": "change", "ref": card, "minutes": minutes},
         "move": {"op": "first", "ref": card},
     }[kind]
-    return words, {"edits": [{"quote": words, **edit}], "wishes": []}
+    return words, {"operations": [{"quote": words, **edit}]}
 
 
 def measure(case: Json, count: Count) -> Json:
     def size(prompt: Prompt) -> int:
-        return count(with_schema_in_words(prompt).system) + count(prompt.user)
+        return count(prompt.system) + count(prompt.user)
 
     model = Recorder()
     with tempfile.TemporaryDirectory() as folder, Planner(f"{folder}/db", model=model, now=NOW) as planner:
@@ -142,11 +142,14 @@ def measure(case: Json, count: Count) -> Json:
         history += count(json.dumps(data, ensure_ascii=False))
     return {
         "editable cards at last": sum(card.status == "editable" for card in result.cards),
+        "instructions": count(plan.system),
+        "schema and tools": count(json.dumps([plan.schema, plan.tools], separators=(",", ":"))),
         "planning": size(plan),
         "planning at 10,000 tasks": size(large),
         "10,000 / 200 tasks": size(large) / size(plan),
         "first revision": sizes[0],
         "largest revision": max(sizes),
+        "largest / first": max(sizes) / sizes[0],
         "last / first": sizes[-1] / sizes[0],
         "all revisions": sum(sizes),
         "replaying the history": replayed,

@@ -191,6 +191,8 @@ def _rows(status: Json) -> list[Row]:
         "key": _say(f"key_{key}", variable=status["key_variable"] or "OPENAI_API_KEY"),
         "source": _say("from_environment") if status["source"] == "environment" else status["source"],
     }
+    if status["provider"] == "ollama":
+        lines["note"] = _say("ollama")
     if trial := status.get("test"):
         lines["test"] = _say("works", seconds=trial["seconds"]) if trial["ok"] else trial["cause"]
     labels = {name: _say(f"label_{name}") for name in lines}

@@ -28,7 +28,8 @@ def check_revision(state: TurnState) -> Json:
     if reading is None and checks:
         editor.warn("model_unavailable", "warn.model_unavailable", cause="; ".join(checks[-1].problems[:2]))
     reading = reading or _read_by_rules(state, request, editor)
-    prompt = consult.prompt_of(state, request, editor, text) if answers and reading.reply else None
+    facts_only: TurnState = state | {"rejected": None}
+    prompt = consult.prompt_of(facts_only, request, editor, text) if answers and reading.reply else None
     if answers and not editor.draft.prompt_width:
         editor.draft.prompt_width = revision_width(editor, consult.summary_of(state))
     _apply(state, editor, request, reading)

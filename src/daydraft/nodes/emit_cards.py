@@ -137,9 +137,12 @@ def _store(
         journal = Journal(records)
         journal.commit(row, request.request_id, record)
         if not request.inline:
+            entry = changelog.latest_turn(records, thread) if proposal.undoes else None
+            if entry:
+                changelog.restore_deleted_tasks(records, entry)
             _apply(records, proposal.writes, state)
             other_drafts.publish(records, thread, before, draft)
-            if proposal.undoes and (entry := changelog.latest_turn(records, thread)):
+            if entry:
                 # The draft knows how to take back its tasks and outcomes, and the log all else.
                 changelog.take_back(records, entry, skip=("task", "outcome"))
         if draft.plan.version and (before is None or draft.plan != before.plan):

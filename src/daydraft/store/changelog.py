@@ -139,6 +139,17 @@ def take_back(records: Records, entry: Entry, skip: Collection[str] = ()) -> lis
     return list(kept.values())
 
 
+def restore_deleted_tasks(records: Records, entry: Entry) -> None:
+    """Put the tasks that the change deleted back in their old places in the list."""
+    rows = {
+        id_: (place, old)
+        for kind, id_, place, old, new in _rows(records, entry)
+        if kind == "task" and not new
+    }
+    gone = rows.keys() - records.rows("task", rows).keys()
+    records.write("task", {id_: rows[id_][1] for id_ in gone}, {id_: rows[id_][0] for id_ in gone})
+
+
 def _first(records: Records, query: sa.Executable, **values: object) -> Entry | None:
     row = records.connection.execute(query, {"user": records.user, **values}).first()
     return Entry(*row) if row else None

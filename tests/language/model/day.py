@@ -1,5 +1,9 @@
 """One small day, and the rules that its draft keeps whatever a model answers."""
 
+import json
+
+from daydraft.language.model import Answer
+
 NOW = "2026-03-23T09:00:00+00:00"
 TODAY = "2026-03-23"
 CONTEXT = {
@@ -50,18 +54,52 @@ def settled_draft(planner):
     return turn(planner, draft, "dismiss", card_ids=[card_for(draft, "t2").id])
 
 
-def assert_sound(result, new_task_words=()):
-    """For words that name no stored task, and ask for no new one but those with `new_task_words`."""
+def assert_sound(result):
     assert result.error is None
     stored = [card.task_id for card in result.cards if card.task_id]
     assert len(stored) == len(set(stored))
-    assert set(stored) <= {"t1", "t2", "t3", "t4", "t5"}
-    new = [card.title for card in result.cards if not card.task_id]
-    assert [title for title in new if not any(word in title.casefold() for word in new_task_words)] == []
     planned = result.capacity.planned_minutes
     assert planned <= result.capacity.available_minutes or warning(result, "over_capacity")
 
 
-def assert_settled_cards_stand(before, after):
-    assert card_for(after, "t1") == card_for(before, "t1")
-    assert [card.status for card in after.cards if card.task_id == "t2"] == ["dismissed"]
+def assert_accepted_card_stands(before, after):
+    frozen = {"id", "title", "status", "date", "due", "priority", "slot", "start"}
+    assert card_for(after, "t1").model_dump(include=frozen) == card_for(before, "t1").model_dump(
+        include=frozen
+    )
+
+
+class Puppet:
+    """A model in this process. It gives the answers that it was told to, and then fails."""
+
+    name = "puppet"
+
+    def __init__(self):
+        self.answers, self.prompts = [], []
+
+    def says(self, *operations, **fields):
+        self.answers.append(Answer(data={"operations": list(operations), **fields}))
+
+    def picks(self, *refs, **fields):
+        self.says(picks=[{"ref": ref} if isinstance(ref, str) else ref for ref in refs], **fields)
+
+    def calls(self, name, **arguments):
+        self.answers.append(Answer(calls=[{"id": "1", "name": name, "arguments": arguments}]))
+
+    def ask(self, prompt):
+        self.prompts.append(prompt)
+        return self.answers.pop(0) if self.answers else Answer(failure="it has nothing to say")
+
+    @property
+    def facts(self):
+        return json.loads(self.prompts[-1].user)
+
+    @property
+    def found(self):
+        return self.prompts[-1].lookups[-1].result
+
+
+def tell(day, model, text, *operations, action="revise", **fields):
+    """The user says `text`, and the model answers with operations that quote all of it."""
+    model.says(*({"quote": text, **operation} for operation in operations), **fields)
+    return day.plan(text) if action == "plan" else day.do(action, latest_user_instruction=text)

@@ -95,11 +95,12 @@ def save_routine(editor: DraftEditor, routine: SaveRoutine) -> None:
 def _from_first_date(editor: DraftEditor, task: Task, routine: SaveRoutine) -> Task:
     """Date the task on the first day that its rule gives."""
     begin = max(routine.date or editor.draft.date, editor.draft.date)
-    habit = Task(id=task.id, title=task.title, repeat=task.repeat, planned_for=begin, if_missed="skip")
-    first = recurrence.occurrence(habit, begin, editor.settings) or begin
+    first = recurrence.Rule.parse(task.repeat or "").first_day(begin, begin, editor.settings.zone)
+    if first is None:
+        raise Refused("past")
     task = recurrence.moved_to(task, first, editor.settings) if task.due or task.start else task
     timed = {"start": dt.datetime.combine(first, routine.start), "end": None} if routine.start else {}
-    return task.model_copy(update={"planned_for": first, **timed})
+    return Task.model_validate(dict(task) | {"planned_for": first, **timed})
 
 
 def _describe_routine(editor: DraftEditor, routine: SaveRoutine) -> str:

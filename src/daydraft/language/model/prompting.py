@@ -70,6 +70,7 @@ def _base_width(language: Language) -> int:
 
 @cache
 def _system(mode: Mode, language: Language, may_look_up: bool) -> str:
+    """What varies comes last, so that an endpoint can cache the rest."""
     tools = "\n".join(schemas.describe(kind, "name") for kind in schemas.LOOKUPS.values())
     lookups = Template(_file("lookups")).substitute(rounds=LOOKUP_ROUNDS, tools=tools)
     return Template(_file("system")).substitute(
