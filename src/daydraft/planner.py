@@ -209,7 +209,8 @@ class Planner:
             if result.error and result.error.code == "conflict" and not _asks_a_model(turn, services):
                 # A task changed under the turn. Running it again costs nothing, and sees the change.
                 result = _invoke(turn, services, on_node)
-        if row and not (row.inline or result.can_undo):
+        is_down = result.error and result.error.code == "store_unavailable"
+        if row and not (row.inline or result.can_undo or is_down):
             with self.store.reading(user) as records:
                 result.can_undo = changelog.latest(records, thread) is not None
         if row is None and not result.error:
