@@ -324,7 +324,7 @@ def test_an_import_asks_with_controls_shows_a_preview_and_can_be_undone(visit, u
     sheet.get_by_label("Hours").check()
     sheet.get_by_label("The day").check()
     expect(sheet.locator(".import-items li").first).to_contain_text("3 Apr · 2 h")
-    sheet.get_by_label("Phase").first.select_option("status")
+    sheet.locator("select[name=Phase]").first.select_option("status")
     expect(sheet.locator(".import-items li").last).to_contain_text("already closed")
     assert_accessible(page)
     assert client.get("/api/tasks").json()["tasks"] == []

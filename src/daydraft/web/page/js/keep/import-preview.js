@@ -15,7 +15,12 @@ export const counts = (report, wording) =>
     .join(t("common.comma"));
 
 const note = ({ line, title, message }) =>
-  h("li", [line && t("import.line", { line }), !message.includes(title) && title, message].filter(Boolean).join(" · "));
+  h(
+    "li",
+    [line && t("import.line", { line }), !message.includes(title) && title, message]
+      .filter(Boolean)
+      .join(" · "),
+  );
 
 function item({ title, when, minutes, change, open, kind }) {
   const time = when?.length > 10 && clock(when) !== "00:00" && clock(when);
@@ -31,7 +36,16 @@ function item({ title, when, minutes, change, open, kind }) {
 export class ImportPreview {
   /** `onchange` hears whenever `ready` may have changed. */
   constructor(file, key, onchange) {
-    Object.assign(this, { file, key, onchange, options: {}, columns: {}, asked: new Map(), ready: false });
+    Object.assign(this, {
+      file,
+      key,
+      onchange,
+      options: {},
+      columns: {},
+      asked: new Map(),
+      unread: new Map(),
+      ready: false,
+    });
     this.body = h(".fields", h("p.hint", t("import.reading")));
     this.element = h("section.import", h("h3", file.name), this.body);
   }
@@ -63,9 +77,11 @@ export class ImportPreview {
   }
 
   draw({ report, error }) {
-    const unread = report?.warnings.filter((warning) => warning.column) ?? [];
+    // A control stays once it is answered, so that the answer can be changed.
+    for (const { code, column } of report?.warnings ?? []) if (column) this.unread.set(column, code);
     const byControl = ["columns", "newer_here", "note_date"];
-    const warnings = report?.warnings.filter(({ code, column }) => !column && !byControl.includes(code)) ?? [];
+    const warnings =
+      report?.warnings.filter(({ code, column }) => !column && !byControl.includes(code)) ?? [];
     // What is open comes first: it is what the plan will be made from.
     const changes = report?.changes.toSorted((a, b) => b.open - a.open) ?? [];
     const more = report && report.added + report.updated + report.closed - SHOWN;
@@ -75,23 +91,47 @@ export class ImportPreview {
       error && h("p.problem", { role: "alert" }, error.message),
       report && h("p", { role: "status" }, counts(report, "will") || t("import.nothing")),
       changes.length > 0 &&
-        h("ul.import-items", changes.slice(0, SHOWN).map(item), more > 0 && h("li.hint", t("import.more", { count: more }))),
-      unread.map(({ code, column }) => this.column(column, "unread", t(`import.${code}`))),
+        h(
+          "ul.import-items",
+          changes.slice(0, SHOWN).map(item),
+          more > 0 && h("li.hint", t("import.more", { count: more })),
+        ),
+      [...this.unread].map(([column, code]) => this.column(column, "unread", t(`import.${code}`))),
       this.offersReplace && this.pick(t("import.newer"), "replace", t("import.replace"), "false"),
       warnings.length > 0 && h("ul.points.hint", warnings.slice(0, 5).map(note)),
-      warnings.length > 5 && fold(`${this.key}-warnings`, t("import.more", { count: warnings.length - 5 }), h("ul.points.hint", warnings.slice(5).map(note))),
+      warnings.length > 5 &&
+        fold(
+          `${this.key}-warnings`,
+          t("import.more", { count: warnings.length - 5 }),
+          h("ul.points.hint", warnings.slice(5).map(note)),
+        ),
       Object.keys(this.sheet ?? {}).length > 0 &&
-        fold(`${this.key}-columns`, t("import.columns"), h(".import-columns", Object.keys(this.sheet).map((header) => this.column(header, "column")))),
-      report?.skips.length > 0 && fold(`${this.key}-skips`, t("import.skips"), h("ul.points.hint", report.skips.map(note))),
+        fold(
+          `${this.key}-columns`,
+          t("import.columns"),
+          h(
+            ".import-columns",
+            Object.keys(this.sheet).map((header) => this.column(header, "column")),
+          ),
+        ),
+      report?.skips.length > 0 &&
+        fold(`${this.key}-skips`, t("import.skips"), h("ul.points.hint", report.skips.map(note))),
     );
   }
 
   question({ option, sample, headers }) {
-    if (option !== "title") return this.pick(t(`import.ask.${option}`, { sample }), option, t(`import.${option}`));
+    if (option !== "title")
+      return this.pick(t(`import.ask.${option}`, { sample }), option, t(`import.${option}`));
     const chosen = Object.keys(this.columns).find((header) => this.columns[header] === "title") ?? "";
-    const options = { "": t("import.choose_column"), ...Object.fromEntries(headers.map((name) => [name, name])) };
+    const options = {
+      "": t("import.choose_column"),
+      ...Object.fromEntries(headers.map((name) => [name, name])),
+    };
     const onchange = ({ target }) => target.value && this.assign(target.value, "title");
-    return field(t("import.ask.title"), select("title", chosen, options, { onchange, "data-key": `title:${this.key}` }));
+    return field(
+      t("import.ask.title"),
+      select("title", chosen, options, { onchange, "data-key": `title:${this.key}` }),
+    );
   }
 
   pick(label, option, answers, otherwise) {
@@ -106,9 +146,16 @@ export class ImportPreview {
 
   column(header, place, hint) {
     const now = this.columns[header] ?? (this.sheet[header] || "ignore");
-    const options = { ...t("import.field"), ...(now in t("import.field") ? {} : { [now]: t("import.other_field") }) };
+    const options = {
+      ...t("import.field"),
+      ...(now in t("import.field") ? {} : { [now]: t("import.other_field") }),
+    };
     const onchange = ({ target }) => this.assign(header, target.value);
-    return field(header, select(header, now, options, { onchange, "data-key": `${place}:${this.key}:${header}` }), hint);
+    return field(
+      header,
+      select(header, now, options, { onchange, "data-key": `${place}:${this.key}:${header}` }),
+      hint,
+    );
   }
 
   assign(header, name) {
