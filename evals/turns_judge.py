@@ -95,6 +95,7 @@ def _task(task_id: str, fields: Json, got: Outcome) -> bool:
 
 def _meeting(title: str, fields: Json, got: Outcome) -> bool:
     starts = [f"{item.start:%H:%M}" for item in got.last.locked if title in item.title and item.start]
+    starts += [line[:5] for day in got.coming_days for line in day.get("meetings", ()) if title in line]
     return starts == ([] if fields.get("gone") else [fields["start"]])
 
 

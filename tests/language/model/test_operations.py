@@ -240,3 +240,30 @@ def test_lifting_one_topic_leaves_the_others(week, model):
     assert tell(week, model, "admin is fine", {"op": "lift", "wish": "avoid", "topic": "admin"}).wishes == [
         "no calls"
     ]
+
+
+@pytest.mark.parametrize(
+    ("change", "today", "tuesday", "free"),
+    [
+        ({"meeting": "retro", "date": "2026-03-24", "skip": True}, ["1:1"], [], 360),
+        ({"meeting": "retro", "date": "2026-03-24", "start": "13:00"}, ["1:1"], ["13:00-18:00 Retro"], 240),
+        ({"meeting": "1:1", "new_date": "2026-03-24"}, [], ["09:00-14:00 Retro", "14:00-14:30 1:1"], 210),
+    ],
+)
+def test_a_later_days_meeting_is_changed_for_that_days_draft_too(day, model, change, today, tuesday, free):
+    day.has(
+        events=[meeting("14:00", "14:30", "1:1"), meeting("09:00", "14:00", "Retro", "2026-03-24")]
+    ).plan()
+    before, session = day.context(), day.result.planner_session_id
+    result = tell(day, model, "calendar news", {"op": "meeting", **change})
+    assert ([item.title for item in result.locked], result.outlook[0].free_minutes) == (today, free)
+    locked = day.plan(date="2026-03-24").locked
+    assert [f"{item.start:%H:%M}-{item.end:%H:%M} {item.title}" for item in locked] == tuesday
+    assert [item.title for item in day.do("undo", planner_session_id=session).locked] == ["1:1"]
+    assert day.context() == before
+
+
+def test_a_clause_is_not_called_idle_when_another_of_its_operations_did_something(week, model):
+    clear = {"op": "update", "ref": "teeth", "clear": ["not_before"]}
+    tell(week, model, "the dentist today after all", clear, {"op": "add", "ref": "teeth"})
+    assert not week.warnings("no_effect")

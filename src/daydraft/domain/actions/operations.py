@@ -1,6 +1,6 @@
 """Applying operations, whoever wrote them. The checks here need no understanding of language."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from pydantic import ValidationError
@@ -19,9 +19,10 @@ from daydraft.domain.models.operations import AnyOperation, Edit
 PROGRESS = ("start", "block", "finish", "done", "log", "overrun")
 
 
-def apply_all(editor: DraftEditor, operations: Iterable[AnyOperation]) -> list[AnyOperation]:
+def apply_all(editor: DraftEditor, operations: Sequence[AnyOperation]) -> list[AnyOperation]:
     """Apply each, or tell the user why not. Return those that were applied, with their refs resolved."""
-    applied = []
+    applied: list[AnyOperation] = []
+    idle: list[AnyOperation] = []
     for operation in operations:
         before = editor.fingerprint() if operation.quote else None
         try:
@@ -29,7 +30,7 @@ def apply_all(editor: DraftEditor, operations: Iterable[AnyOperation]) -> list[A
                 HANDLERS[type(single)](editor, single)
                 applied.append(single)
             if before and before == editor.fingerprint():
-                editor.warn("no_effect", "refused.no_effect", quote=operation.quote)
+                idle.append(operation)
         except Refused as refusal:
             editor.refuse(operation.quote or operation.op, refusal)
         except ValidationError as error:
@@ -38,6 +39,14 @@ def apply_all(editor: DraftEditor, operations: Iterable[AnyOperation]) -> list[A
             if error.code != "invalid_input":
                 raise
             editor.refuse(operation.quote or operation.op, Refused("invalid", cause=error))
+    # One wish may come as several operations, of which some are already true.
+    useful = [operation for operation in operations if operation not in idle]
+    named = {
+        name for operation in useful for name in (operation.quote, getattr(operation, "ref", None)) if name
+    }
+    for operation in idle:
+        if named.isdisjoint((operation.quote, getattr(operation, "ref", None))):
+            editor.warn("no_effect", "refused.no_effect", quote=operation.quote)
     return applied
 
 

@@ -3,11 +3,12 @@
 import datetime as dt
 import re
 
-from daydraft.domain.actions import edits
+from daydraft.domain.actions import edits, later_meetings
 from daydraft.domain.actions.editor import DraftEditor, Refused
 from daydraft.domain.models.cards import Locked
 from daydraft.domain.models.operations import Away, ChangeMeeting, Edit, Pin, WorkLonger
 from daydraft.domain.models.settings import Settings
+from daydraft.domain.models.tasks import Event
 from daydraft.domain.models.timetable import MeetingChange, PinnedBlock
 from daydraft.domain.models.values import DAY_MINUTES
 from daydraft.domain.models.writes import DocumentWrite
@@ -52,9 +53,16 @@ def pin(editor: DraftEditor, order: Pin) -> None:
 
 def change_meeting(editor: DraftEditor, order: ChangeMeeting) -> None:
     draft = editor.draft
+    if order.date and order.date != draft.date:
+        _change_later_meeting(editor, order, order.date)
+        return
     fit.set_locked_items(editor)
     item = _find_meeting(editor, order.meeting)
     assert item.start and item.end
+    if order.new_date and order.new_date != draft.date:
+        event = Event(title=item.title, start=item.start, end=item.end)
+        _save_setting(editor, "moved_events", later_meetings.moves_after(editor, order, event))
+        order = ChangeMeeting(op="meeting", meeting=order.meeting, skip=True)
     given = order.model_dump(include={"start", "minutes", "focus"}, exclude_none=True)
     if order.end is not None:
         begins = item.start if order.start is None else draft.at(order.start)
@@ -76,6 +84,16 @@ def change_meeting(editor: DraftEditor, order: ChangeMeeting) -> None:
         editor.report(
             f"saved.{key}", title=item.title, start=f"{after.start:%H:%M}", end=f"{after.end:%H:%M}"
         )
+
+
+def _change_later_meeting(editor: DraftEditor, order: ChangeMeeting, date: dt.date) -> None:
+    if date < editor.draft.date:
+        raise Refused("past")
+    if order.restore:
+        moves = later_meetings.moves_without(editor, order.meeting, date)
+    else:
+        moves = later_meetings.moves_after(editor, order, later_meetings.find(editor, order, date))
+    _save_setting(editor, "moved_events", moves)
 
 
 def _find_meeting(editor: DraftEditor, name: str) -> Locked:

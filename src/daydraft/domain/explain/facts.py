@@ -38,6 +38,8 @@ def title_of(title: str) -> str:
 def task_row(task: Candidate, ranking: Ranking) -> Json:
     editor, draft = ranking.editor, ranking.editor.draft
     card, slot = editor.card_for(task.key), ranking.slot_of(task)
+    stored = editor.snapshot.task(task.task_id, task.plan_id)
+    is_snoozed = task.hold == "not_yet" and bool(stored and stored.not_before)
     unwanted = ranking.unwanted(task)
     return without_blanks(
         ref=short_ref(task.key),
@@ -49,8 +51,8 @@ def task_row(task: Candidate, ranking: Ranking) -> Json:
         priority=task.priority != "medium" and task.priority,
         planned="today"
         if task.source in ("today", "template")
-        else task.hold != "not_yet" and when(task.date, editor),
-        not_before=task.hold == "not_yet" and when(task.date, editor),
+        else not is_snoozed and when(task.date, editor),
+        not_before=is_snoozed and when(task.date, editor),
         fixed=task.span and when(task.span[0], editor),
         repeat=task.repeat and one_line(task.repeat.rpartition(":")[2], 60),
         slot=f"{task.start:%H:%M}" if task.start else slot,

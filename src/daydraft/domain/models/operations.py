@@ -183,7 +183,10 @@ class Reserve(Operation):
 
 
 class Pin(Operation):
-    """Move a card's block to `start` and hold it there, even if accepted; or let it move again."""
+    """Hold an accepted card's block, or one part of a card, at `start`; or let it move again.
+
+    To give any other card a time, use `change`.
+    """
 
     op: Literal["pin", "unpin"]
     ref: Id
@@ -192,10 +195,12 @@ class Pin(Operation):
 
 
 class ChangeMeeting(Operation):
-    """Move, shorten or skip a locked item for this day only. `focus` lets work go inside it."""
+    """Move, shorten or skip a meeting, this once. `focus` lets work go inside it."""
 
     op: Literal["meeting"]
     meeting: Title = Field(description="its title, or its start as HH:MM")
+    date: Date | None = Field(None, description="the day it is on, if a later one")
+    new_date: Date | None = None
     start: Clock | None = None
     end: Clock | None = None
     minutes: DayMinutes | None = None

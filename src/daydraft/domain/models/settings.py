@@ -16,6 +16,8 @@ from daydraft.domain.models.values import (
     Clock,
     Date,
     DayMinutes,
+    Instant,
+    Minutes,
     Slot,
     Text,
     Weekday,
@@ -41,6 +43,17 @@ class TimeAway(BaseModel):
         return self
 
 
+class MovedEvent(BaseModel):
+    """A coming meeting that the user moved or skipped in words. Its calendar is left alone."""
+
+    title: Text
+    was: Instant | None = Field(
+        None, description="Its start in the calendar; null if it is on another day there."
+    )
+    start: Instant | None = Field(None, description="Null if it is skipped.")
+    minutes: Minutes = 0
+
+
 class Settings(BaseModel):
     timezone: str | None = Field(None, description="An IANA name. Default: the system's.")
     language: Literal["auto", "en", "zh"] = Field("auto", description="auto follows what the user writes.")
@@ -63,6 +76,7 @@ class Settings(BaseModel):
     )
     holidays: str | None = Field(None, max_length=20, description="A country or region, such as CN or DE-BY.")
     away: tuple[TimeAway, ...] = Field((), max_length=1_000)
+    moved_events: tuple[MovedEvent, ...] = Field((), max_length=1_000)
     day_limits: dict[Date, DayMinutes] = Field(
         default_factory=dict, max_length=1_000, description="Days that are worked, each with its own limit."
     )

@@ -20,7 +20,13 @@ _PICKABLE = (None, "stale_overdue", "abandoned", "outside_window", "later_step",
 
 
 def is_pickable(candidate: Candidate, ranking: Ranking) -> bool:
-    return candidate.hold in _PICKABLE and not ranking.unwanted(candidate)
+    task = ranking.editor.snapshot.task(candidate.task_id, candidate.plan_id)
+    only_planned_later = (
+        candidate.hold == "not_yet"
+        and task is not None
+        and not (task.not_before or task.repeat or task.start)
+    )
+    return (candidate.hold in _PICKABLE or only_planned_later) and not ranking.unwanted(candidate)
 
 
 def needed_today(ranking: Ranking, skipped: Sequence[str] = ()) -> dict[str, int]:

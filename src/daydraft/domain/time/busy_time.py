@@ -37,6 +37,7 @@ def fixed_span(task: Task, settings: Settings) -> Span | None:
 
 def add_calendar(snapshot: Snapshot, events: list[Event], eligibilities: list[TaskEligibility]) -> None:
     day, settings = snapshot.date, snapshot.settings
+    events = _with_moves(events, settings)
     spans = [(local(event.start, settings), local(event.end, settings)) for event in events]
     snapshot.events = [
         Event(title=event.title, start=start, end=end, kind=event.kind)
@@ -70,6 +71,36 @@ def add_calendar(snapshot: Snapshot, events: list[Event], eligibilities: list[Ta
         if any(lost):
             snapshot.meeting_minutes[date] = lost[0], lost[1]
     set_workdays(snapshot, {date: busy[date][:_EVENTS] for date in timed})
+
+
+def _with_moves(events: list[Event], settings: Settings) -> list[Event]:
+    """A move holds only while the calendar still has the meeting at its old time."""
+    if not settings.moved_events:
+        return events
+    kept = {(event.title[:100], local(event.start, settings)): event for event in events}
+    moved, gone = [], []
+    for move in settings.moved_events:
+        old = kept.get((move.title, local(move.was, settings))) if move.was else None
+        gone += [old] if old else []
+        if move.start and (old or not move.was):
+            moved.append(
+                Event(title=move.title, start=move.start, end=move.start + dt.timedelta(minutes=move.minutes))
+            )
+    return sorted(
+        [*(e for e in events if e not in gone), *moved], key=lambda event: local(event.start, settings)
+    )
+
+
+def count_event(snapshot: Snapshot, event: Event, sign: int) -> None:
+    """Add a later day's meeting to the snapshot, or with a `sign` of -1 take it out."""
+    date, span = date_of(event.start, snapshot.settings), (event.start, event.end)
+    others = [other for other in snapshot.later_events if other != event]
+    snapshot.later_events = sorted([*others, event], key=lambda e: e.start) if sign > 0 else others
+    lost = [
+        free_minutes([half]) - free_minutes(without(half, [span])) for half in halves(date, snapshot.settings)
+    ]
+    morning, afternoon = snapshot.meeting_minutes.get(date, (0, 0))
+    snapshot.meeting_minutes[date] = max(0, morning + sign * lost[0]), max(0, afternoon + sign * lost[1])
 
 
 def set_workdays(snapshot: Snapshot, busy: dict[dt.date, list[Span]]) -> None:
