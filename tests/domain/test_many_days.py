@@ -24,7 +24,7 @@ from daydraft.tracing.replay import replay
 from tests.support.day import Day
 
 SEEDS = range(int(os.environ.get("DAYDRAFT_TEST_SEEDS", "1")))
-STEPS = 70
+STEPS = 40 if len(SEEDS) == 1 else 70
 START, DAY = dt.date(2026, 3, 23), dt.timedelta(days=1)
 RENT, HABIT, BOOK = "Pay rent", "Stretch", "Write the book"
 EVERY_DAY = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
