@@ -3,47 +3,24 @@
 import datetime as dt
 import heapq
 import re
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import TypeVar
 
 from daydraft.domain.models.context import Context
 from daydraft.domain.models.keys import task_key
-from daydraft.domain.models.settings import Settings
-from daydraft.domain.models.snapshot import HORIZON_DAYS, GoalSnapshot, Snapshot
-from daydraft.domain.models.tasks import OPEN, CardOutcome, Event, LongTermPlan, Task
-from daydraft.domain.models.values import PRIORITY_RANK
-from daydraft.domain.pool.eligibility import (
-    ABANDONED_AFTER,
-    Category,
-    TaskEligibility,
-    eligibility_of,
-    is_undated,
-)
+from daydraft.domain.models.snapshot import GoalSnapshot, Snapshot
+from daydraft.domain.models.tasks import CardOutcome, Event, LongTermPlan, Task
 from daydraft.domain.pool.goal_route import best_route, without_waiting_for_habits
+from daydraft.domain.pool.task_index import index_of
 from daydraft.domain.ranking.learning import OUTCOMES_READ, learn, traits_of, weekday_habits
 from daydraft.domain.schedule.durations import minutes_left
 from daydraft.domain.text.topics import words
 from daydraft.domain.time import recurrence
 from daydraft.domain.time.busy_time import add_calendar
-from daydraft.domain.time.clock import date_of
 
 T = TypeVar("T")
 
-QUOTAS: dict[Category, int] = {
-    "fixed": 50,
-    "in_progress": 20,
-    "today": 80,
-    "routine": 50,
-    "deadline": 150,
-    "carry_over": 70,
-    "backlog": 70,
-    "not_yet": 30,
-    "stale_overdue": 20,
-    "abandoned": 10,
-    "outside_window": 10,
-}
 _NAMED, _PREREQUISITES, _GOALS, _STEPS, _TEMPLATES = 30, 100, 20, 12, 30
 
 
@@ -52,24 +29,16 @@ def build_snapshot(
 ) -> Snapshot:
     """`events` are plain occurrences. Tasks that `text` may name, or with a `wanted` key, are always kept."""
     settings = context.settings
-    # Each pass over a large store's tasks costs milliseconds, so later steps go by their ids.
-    open_tasks: dict[str, Task] = {}
-    closed: dict[str, Task] = {}
-    by_id: dict[str, Task] = {}
-    for task in context.tasks:
-        by_id[task.id] = (open_tasks if task.status in OPEN else closed)[task.id] = task
-    waits = _waits(open_tasks)
-    eligibilities = [
-        eligibility_of(task, day, settings) for task in _drop_low_undated(open_tasks.values(), waits)
-    ]
-    named = _mention_scorer(text)
-    chosen = _best_of_each_category(eligibilities, waits, day, settings)
-    chosen |= {task.id for task in _most(_NAMED, open_tasks.values(), named)}
+    index = index_of(context.tasks, day, settings)
+    open_tasks, waits, named = index.open, index.waits, _mention_scorer(text)
+    chosen = set(index.best)
+    if whole := text.casefold().strip():
+        chosen |= {task.id for task in _most(_NAMED, index.mentioning(_letters_of(text), whole), named)}
     ids = {key.removeprefix("task:") for key in wanted}
     hashed = any(id_.startswith("#") for id_ in ids)
-    chosen |= {id_ for id_ in by_id if task_key(id_) in wanted} if hashed else set()
-    chosen |= {id_ for id_ in ids if id_ in by_id}
-    chosen |= _prerequisites([id_ for id_ in open_tasks if id_ in chosen], waits)
+    chosen |= {id_ for id_ in index.position if task_key(id_) in wanted} if hashed else set()
+    chosen |= {id_ for id_ in ids if id_ in index.position}
+    chosen |= _prerequisites([task.id for task in index.in_order(chosen) if task.id in open_tasks], waits)
     snapshot = Snapshot(
         date=day,
         settings=settings,
@@ -77,7 +46,7 @@ def build_snapshot(
         manual=context.private_manual.model_text,
         declined=context.private_manual.declined,
         open_count=len(open_tasks),
-        tasks=[_without_notes(task, task_key(id_) in wanted) for id_, task in by_id.items() if id_ in chosen],
+        tasks=[_without_notes(task, task_key(task.id) in wanted) for task in index.in_order(chosen)],
         waits={task_key(id_): [task_key(w) for w in ids[:20]] for id_, ids in waits.items() if id_ in chosen},
         templates=sorted(
             (template for template in context.templates if template.owner == "user"),
@@ -86,17 +55,13 @@ def build_snapshot(
                 not words(template.title) & words(text),
             ),
         )[:_TEMPLATES],
-        outcomes=_outcomes(context, closed.values(), day),
+        outcomes=_outcomes(context, index.closed, day),
         is_empty=not (open_tasks or context.templates or context.long_term_plans),
-        stale_count=sum(entry.category == "stale_overdue" for entry in eligibilities),
-        due_unseen=sum(
-            entry.task.id not in chosen and _days_until(entry.task.due, day, settings) == 0
-            for entry in eligibilities
-            if entry.task.due and entry.category != "routine"
-        ),
+        stale_count=index.stale_count,
+        due_unseen=len(index.due_that_day - chosen),
     )
     _add_goals(snapshot, context.long_term_plans, frozenset(open_tasks), named, wanted)
-    add_calendar(snapshot, events, eligibilities)
+    add_calendar(snapshot, events, index.with_start)
     history = context.history[-OUTCOMES_READ:]
     if history:
         traits = {
@@ -109,36 +74,15 @@ def build_snapshot(
     return snapshot
 
 
-def _waits(open_tasks: dict[str, Task]) -> dict[str, list[str]]:
-    waits: dict[str, list[str]] = defaultdict(list)
-    for task in open_tasks.values():
-        for other in task.depends_on:
-            if other in open_tasks and other != task.id:
-                waits[task.id].append(other)
-        if task.parent in open_tasks and task.parent != task.id and not task.repeat:
-            waits[task.parent].append(task.id)
-    return dict(waits)
-
-
-def _drop_low_undated(tasks: Iterable[Task], waits: dict[str, list[str]]) -> Iterator[Task]:
-    """Drop the undated tasks that rank below their quota, which in a large store are most."""
-    alike: Counter[tuple[str, bool, bool]] = Counter()
-    most = QUOTAS["backlog"]
-    for task in tasks:
-        if is_undated(task):
-            kind = (task.priority, task.id in waits, task.postponed >= ABANDONED_AFTER)
-            if alike[kind] >= most:
-                continue
-            alike[kind] += 1
-        yield task
+def _letters_of(text: str) -> re.Pattern[str]:
+    """Matches the start of any of the text's words."""
+    return re.compile("|".join(re.escape(w[: max(3, len(w) - 1)]) for w in sorted(words(text))) or "(?!)")
 
 
 def _mention_scorer(text: str) -> Callable[[Task], float]:
     """Return a function that scores how strongly the text mentions a task, from 0."""
     said, whole = words(text), text.casefold().strip()
-    letters = re.compile(
-        "|".join(re.escape(word[: max(3, len(word) - 1)]) for word in sorted(said)) or "(?!)"
-    )
+    letters = _letters_of(text)
 
     @cache
     def labelled(tags: tuple[str, ...], project: str | None) -> bool:
@@ -154,33 +98,6 @@ def _mention_scorer(text: str) -> Callable[[Task], float]:
         return (title in whole) + 0.1 * labelled(task.tags, task.project)
 
     return named if whole else lambda task: 0.0
-
-
-def _best_of_each_category(
-    eligibilities: list[TaskEligibility],
-    waits: dict[str, list[str]],
-    day: dt.date,
-    settings: Settings,
-) -> set[str]:
-    def order(entry: TaskEligibility) -> tuple[object, ...]:
-        task = entry.task
-        urgency, rank = HORIZON_DAYS, PRIORITY_RANK[task.priority]
-        if task.due and (ahead := _days_until(task.due, day, settings)) < HORIZON_DAYS:
-            # What is overdue must not push what can still be met out of the snapshot.
-            urgency = ahead if ahead >= 0 else 1 + rank * 2
-        return urgency, task.id in waits, rank, abs((entry.date - day).days) if entry.date else 0
-
-    by_category: dict[Category, list[TaskEligibility]] = defaultdict(list)
-    for entry in eligibilities:
-        by_category[entry.category].append(entry)
-    best = (heapq.nsmallest(QUOTAS[place], entries, key=order) for place, entries in by_category.items())
-    return {entry.task.id for entries in best for entry in entries}
-
-
-def _days_until(due: dt.date, day: dt.date, settings: Settings) -> int:
-    """Count the days to a deadline. Zones are converted only near the day, since that is slow."""
-    rough = due.toordinal() - day.toordinal()
-    return rough if abs(rough) > 2 else (date_of(due, settings) - day).days
 
 
 def _most(count: int, things: Iterable[T], strength: Callable[[T], float]) -> list[T]:

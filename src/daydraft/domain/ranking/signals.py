@@ -51,6 +51,8 @@ class RankingContext:
         # An English title opens with its verb, and two things are not related for both being reviews.
         subject = candidate.title.partition(" ")[2] if candidate.title.isascii() else ""
         own = words(" ".join([subject or candidate.title, *labels]))
+        if self._words.keys().isdisjoint(own) and not (labels and self._labels):
+            return "" if own & self._brief else None
         links = [self._labels.get(label.casefold()) for label in labels] + [
             self._words.get(w) for w in sorted(own)
         ]

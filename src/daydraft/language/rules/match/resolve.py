@@ -1,5 +1,7 @@
 """Works out which cards or tasks some words refer to."""
 
+from functools import lru_cache
+
 from rapidfuzz.distance import OSA
 
 from daydraft.domain.text import topics
@@ -115,12 +117,12 @@ def _by_title(words: Phrase, core: Phrase, targets: list[Target], strict: bool) 
     scored = []
     needed = set(said) - spare - {token for word, _ in synonyms for token in tokens_of(word)}
     for target in targets:
-        if not all(token in target.tokens or _is_misspelling(token, target) for token in needed):
+        if not all(token in target.tokens or _is_misspelling(token, target.tokens) for token in needed):
             continue
         keys = {key for _, key in target.synonyms}
         exact = {token for token in said if token in target.tokens}
         similar = {token for word, key in synonyms if key in keys for token in tokens_of(word)}
-        misspelt = {token for token in said if token not in exact and _is_misspelling(token, target)}
+        misspelt = {token for token in said if token not in exact and _is_misspelling(token, target.tokens)}
         similar |= misspelt
         matched = exact | similar
         distinctive = matched - spare or matched == set(said) or len(matched & target.tokens) > 1
@@ -141,7 +143,8 @@ def _by_title(words: Phrase, core: Phrase, targets: list[Target], strict: bool) 
     return [target for score, target in scored if score == best]
 
 
-def _is_misspelling(token: str, target: Target) -> bool:
+@lru_cache(maxsize=8_192)
+def _is_misspelling(token: str, title_tokens: frozenset[str]) -> bool:
     """A long word with one slip ("grocries") or cut short ("vocab"), but never "bank" for "tank"."""
-    alike = [t for t in target.tokens if t[0] == token[0] and min(len(t), len(token)) > 4 and token.isalpha()]
+    alike = [t for t in title_tokens if t[0] == token[0] and min(len(t), len(token)) > 4 and token.isalpha()]
     return any(OSA.distance(token, other) <= 1 or other[:-3].startswith(token) for other in alike)

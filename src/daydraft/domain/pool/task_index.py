@@ -1,0 +1,147 @@
+"""All of a user's tasks, sorted out for one day. It does not depend on what the user says."""
+
+import datetime as dt
+import heapq
+import operator
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from daydraft.domain.models.settings import Settings
+from daydraft.domain.models.snapshot import HORIZON_DAYS
+from daydraft.domain.models.tasks import OPEN, Task
+from daydraft.domain.models.values import PRIORITY_RANK
+from daydraft.domain.pool.eligibility import (
+    ABANDONED_AFTER,
+    Category,
+    TaskEligibility,
+    eligibility_of,
+    is_undated,
+)
+from daydraft.domain.time.clock import date_of
+
+QUOTAS: dict[Category, int] = {
+    "fixed": 50,
+    "in_progress": 20,
+    "today": 80,
+    "routine": 50,
+    "deadline": 150,
+    "carry_over": 70,
+    "backlog": 70,
+    "not_yet": 30,
+    "stale_overdue": 20,
+    "abandoned": 10,
+    "outside_window": 10,
+}
+_WORTH_KEEPING = 1_000
+
+
+class TaskIndex:
+    def __init__(self, tasks: list[Task], day: dt.date, settings: Settings) -> None:
+        self.tasks, self.key = list(tasks), (day, settings.model_copy(), settings.zone)
+        self.open = {task.id: task for task in tasks if task.status in OPEN}
+        self.closed = [task for task in tasks if task.status not in OPEN]
+        self.position = {task.id: place for place, task in enumerate(tasks)}
+        self.waits = _waits(self.open)
+        entries = [
+            eligibility_of(t, day, settings) for t in _drop_low_undated(self.open.values(), self.waits)
+        ]
+        self.best = frozenset(_best_of_each_category(entries, self.waits, day, settings))
+        """The ids that make their category's quota."""
+        self.with_start = [entry for entry in entries if entry.task.start]
+        self.stale_count = sum(entry.category == "stale_overdue" for entry in entries)
+        self.due_that_day = {
+            entry.task.id
+            for entry in entries
+            if entry.task.due
+            and entry.category != "routine"
+            and _days_until(entry.task.due, day, settings) == 0
+        }
+
+    def in_order(self, ids: Iterable[str]) -> list[Task]:
+        return [
+            self.tasks[place] for place in sorted(self.position[id_] for id_ in ids if id_ in self.position)
+        ]
+
+    def mentioning(self, letters: re.Pattern[str], text: str) -> list[Task]:
+        """The open tasks that the text may name: by these letters, by a whole title, or by an id."""
+        search = letters.search
+        return [task for title, about, task in self._texts if search(about) or title in text or text in about]
+
+    @cached_property
+    def _texts(self) -> list[tuple[str, str, Task]]:
+        return [
+            (
+                task.title.casefold(),
+                " ".join((task.title, task.id, *task.tags, task.project or "")).casefold(),
+                task,
+            )
+            for task in self.open.values()
+        ]
+
+
+_last: list[TaskIndex] = []
+
+
+def index_of(tasks: list[Task], day: dt.date, settings: Settings) -> TaskIndex:
+    """The last large index serves again while the store hands out the very same task objects."""
+    for index in _last[:]:
+        is_same = len(tasks) == len(index.tasks) and all(map(operator.is_, tasks, index.tasks))
+        if is_same and index.key == (day, settings, settings.zone):
+            return index
+    index = TaskIndex(tasks, day, settings)
+    if len(tasks) >= _WORTH_KEEPING:
+        _last[:] = [index]
+    return index
+
+
+def _waits(open_tasks: dict[str, Task]) -> dict[str, list[str]]:
+    waits: dict[str, list[str]] = defaultdict(list)
+    for task in open_tasks.values():
+        for other in task.depends_on:
+            if other in open_tasks and other != task.id:
+                waits[task.id].append(other)
+        if task.parent in open_tasks and task.parent != task.id and not task.repeat:
+            waits[task.parent].append(task.id)
+    return dict(waits)
+
+
+def _drop_low_undated(tasks: Iterable[Task], waits: dict[str, list[str]]) -> Iterator[Task]:
+    """Drop the undated tasks that rank below their quota, which in a large store are most."""
+    alike: Counter[tuple[str, bool, bool]] = Counter()
+    most = QUOTAS["backlog"]
+    for task in tasks:
+        if is_undated(task):
+            kind = (task.priority, task.id in waits, task.postponed >= ABANDONED_AFTER)
+            if alike[kind] >= most:
+                continue
+            alike[kind] += 1
+        yield task
+
+
+def _best_of_each_category(
+    eligibilities: list[TaskEligibility],
+    waits: dict[str, list[str]],
+    day: dt.date,
+    settings: Settings,
+) -> set[str]:
+    def order(entry: TaskEligibility) -> tuple[object, ...]:
+        task = entry.task
+        urgency, rank = HORIZON_DAYS, PRIORITY_RANK[task.priority]
+        if task.due and (ahead := _days_until(task.due, day, settings)) < HORIZON_DAYS:
+            # What is overdue must not push what can still be met out of the snapshot.
+            urgency = ahead if ahead >= 0 else 1 + rank * 2
+        return urgency, task.id in waits, rank, abs((entry.date - day).days) if entry.date else 0
+
+    by_category: dict[Category, list[TaskEligibility]] = defaultdict(list)
+    for entry in eligibilities:
+        by_category[entry.category].append(entry)
+    best = (heapq.nsmallest(QUOTAS[place], entries, key=order) for place, entries in by_category.items())
+    return {entry.task.id for entries in best for entry in entries}
+
+
+def _days_until(due: dt.date, day: dt.date, settings: Settings) -> int:
+    """Count the days to a deadline. Zones are converted only near the day, since that is slow."""
+    rough = due.toordinal() - day.toordinal()
+    return rough if abs(rough) > 2 else (date_of(due, settings) - day).days
