@@ -25,7 +25,7 @@ from daydraft.language.model import ModelClient, connect
 from daydraft.nodes.services import Services
 from daydraft.services import Library
 from daydraft.sources.sync import links
-from daydraft.sources.sync.refresh import Refresher
+from daydraft.sources.sync.refresh import follow
 from daydraft.state.actions import ACTIONS
 from daydraft.state.ids import session_for, thread_of, usable_id
 from daydraft.state.memory import fold
@@ -74,7 +74,7 @@ class Planner:
         self._fixed_clock = config.fixed_clock()
         client = connect(config.model) if model is None or isinstance(model, str) else model
         self.store = Store(config.db, config.connect_timeout)
-        self._links = Refresher(self.store, config)
+        self._links = follow(self.store, config)
         try:
             checkpoints.create_tables(self.store)
         except BaseException:
@@ -131,6 +131,7 @@ class Planner:
 
     def erase_user(self, user: str) -> None:
         """Delete everything that is stored about this user. It cannot be undone."""
+        links.forget_secrets(links.load(self.store, user))
         erase_user(self.store, user, self.config.data_dir)
 
     def calls_model(self, action: object) -> bool:

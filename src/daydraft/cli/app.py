@@ -48,7 +48,8 @@ SECTIONS: dict[str, dict[str, tuple[str, str]]] = {
         "goal": ("goals:app", "Keep long-term plans and see their progress."),
         "import": ("importing:import_", "Read tasks and calendars from files."),
         "export": ("exporting:export", "Print all your data as JSON."),
-        "link": ("importing:link", "Follow a file or calendar as it changes."),
+        "link": ("importing:link", "Follow a file, a calendar or a task manager."),
+        "sync": ("sync:sync", "Send what is waiting to the links, and read them again."),
     },
     "Make it yours": {
         "model": ("model:app", "Choose the model that reads your words, and test it."),

@@ -7,7 +7,7 @@ import json
 import re
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
@@ -113,7 +113,15 @@ def locale_language() -> Language:
 def open_store() -> Iterator["Store"]:
     from daydraft.store import Store
 
-    with closing(Store(config().db, config().connect_timeout)) as store:
+    with closing(Store(config().db, config().connect_timeout)) as store, ExitStack() as stack:
+
+        def send(user: str) -> None:
+            # Loaded only now, so that a command that queues nothing does not wait for it.
+            from daydraft.sources.sync.refresh import follow
+
+            stack.enter_context(closing(follow(store, config()))).send(user)
+
+        store.on_queued = send
         yield store
 
 

@@ -19,7 +19,7 @@ from daydraft.state.memory import FORMAT, Commit, fold
 from daydraft.state.result import Result, TurnError
 from daydraft.state.view import view
 from daydraft.state.work import Proposal, Request
-from daydraft.store import Cause, Records, changelog, other_drafts
+from daydraft.store import Cause, Records, changelog, other_drafts, outbox
 from daydraft.store.journal import DraftRow, Journal
 
 _SUMMARY_CHARACTERS = 160
@@ -142,6 +142,9 @@ def _store(
                 changelog.restore_deleted_tasks(records, entry)
             _apply(records, proposal.writes, state)
             other_drafts.publish(records, thread, before, draft)
+            outbox.queue_day(records, answer)
+            # Deleting a task in words is confirmed first, and so arrives as another action.
+            records.takes_back = request.turn.action in ("reopen", "revise")
             if entry:
                 # The draft knows how to take back its tasks and outcomes, and the log all else.
                 changelog.take_back(records, entry, skip=("task", "outcome"))

@@ -26,8 +26,8 @@ Options = ImportOptions | Mapping[str, object] | None
 class Source:
     name: str
     place: str
-    content: bytes | Path
-    """A file's bytes, or a folder."""
+    content: bytes | Path | Callable[[ParsedSource], None]
+    """A file's bytes, a folder, or what adds a service's items."""
     linked: bool = False
     format: Format | None = None
     stamps: dict[str, str] | None = None
@@ -128,6 +128,9 @@ def parse(source: Source, parsed: ParsedSource) -> ParsedSource:
     try:
         if isinstance(source.content, bytes):
             reading.read(source.content, parsed)
+        elif callable(source.content):
+            parsed.format = source.format or parsed.format
+            source.content(parsed)
         else:
             stamps = source.stamps or places.stamps(source.content)
             source.index = folders.read_folder(source.content, stamps, parsed, source.index)

@@ -9,6 +9,7 @@ import sqlalchemy as sa
 from pydantic_core import from_json, to_json
 
 from daydraft.domain.models.writes import revert
+from daydraft.store import outbox
 from daydraft.store.faults import decoding
 from daydraft.store.records import Records, RowChange
 from daydraft.store.tables import changes
@@ -18,7 +19,7 @@ TURN, OPEN = "turn", "open"
 """The actions of a turn that changed a draft, and of one that opened it."""
 
 _PLANNED_FROM = ("task", "outcome", "event", "template", "plan", "profile")
-_NEVER_UNDONE = ("counter", "checklist", "accepted", "unaccepted")
+_NEVER_UNDONE = ("counter", "checklist", "accepted", "unaccepted", outbox.DAYS)
 """Ids are never given twice, and the other kinds follow their drafts."""
 _TITLES_NAMED = 3
 
@@ -66,10 +67,13 @@ def version(records: Records) -> int:
 
 
 def append(records: Records, cause: Cause) -> None:
-    """Log what the transaction has written, just before it commits.
+    """Log what the transaction has written, just before it commits, and queue it for the user's links."""
+    _log(records, cause)
+    adds = cause.action == "add" or cause.thread_id is not None
+    outbox.queue_tasks(records, adds=adds, undoes=cause.action is None or records.takes_back)
 
-    Whatever else must follow from every change, such as queueing a write-back, belongs here too.
-    """
+
+def _log(records: Records, cause: Cause) -> None:
     rows = {key: row for key, row in records.changed.items() if row.before != row.after}
     undoable = {
         key: row

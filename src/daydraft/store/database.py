@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import sqlalchemy as sa
 
 from daydraft.domain.models.errors import DaydraftError
-from daydraft.store import changelog, formats
+from daydraft.store import changelog, formats, outbox
 from daydraft.store.faults import unavailable
 from daydraft.store.locks import Locks
 from daydraft.store.records import Records
@@ -28,6 +28,8 @@ class Store:
         self.name = self._backend.name
         """Where it is, without credentials."""
         self.is_postgres = not isinstance(self._backend, Sqlite)
+        self.on_queued: Callable[[str], None] | None = None
+        """Called with the user after a commit that has left something to send to a link."""
         try:
             self._open()
         except BaseException:
@@ -52,6 +54,8 @@ class Store:
             records = Records(connection, user)
             yield records
             changelog.append(records, cause or changelog.Cause())
+        if self.on_queued and outbox.has_queued(records):
+            self.on_queued(user)
 
     @contextmanager
     def transaction(self, lock: str | None = None) -> Iterator[sa.Connection]:

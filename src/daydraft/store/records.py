@@ -74,6 +74,10 @@ class Records:
         self.user = user
         self.changed: dict[tuple[str, str], RowChange] = {}
         """The rows written so far, by kind and id."""
+        self.from_source = False
+        """It stores what a link has said or been sent, so nothing of it is queued for sending."""
+        self.takes_back = False
+        """A task that it deletes is one whose adding the user is taking back."""
 
     def context(self, *, open_only: bool = False) -> Context:
         """Everything, or with `open_only` no closed tasks and no history. Those tasks are read-only."""
@@ -169,6 +173,13 @@ class Records:
         rows = self._run(_DOCUMENTS, kind=kind).all()
         with decoding(f"a stored {kind}"):
             return {row.id: json.loads(row.data) for row in rows}
+
+    def documents_with(self, kind: str, text: str) -> list[Json]:
+        """In order, those that may hold this text in a string; the caller checks each."""
+        spelled = json.dumps(text, ensure_ascii=False)[1:-1]
+        rows = self._run(_DOCUMENTS.where(documents.c.data.contains(spelled, autoescape=True)), kind=kind)
+        with decoding(f"a stored {kind}"):
+            return [json.loads(row.data) for row in rows]
 
     def document_ids(self, kind: str) -> list[str]:
         return list(self._run(sa.select(documents.c.id).where(_OF_A_KIND), kind=kind).scalars())

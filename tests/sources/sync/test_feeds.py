@@ -17,7 +17,7 @@ import trustme
 
 from daydraft.config import Config
 from daydraft.domain.models.errors import DaydraftError
-from daydraft.sources.sync import feeds, links
+from daydraft.sources.sync import feeds, link_model, links
 from daydraft.sources.sync.refresh import Refresher
 from tests.support.sources import calendar, meeting
 
@@ -74,7 +74,7 @@ def feed(monkeypatch):
         monkeypatch.delenv(name, raising=False)
         monkeypatch.delenv(name.upper(), raising=False)
     # How fast a loaded machine answers must not decide what these tests see.
-    monkeypatch.setattr(links, "SLOW_SECONDS", 30)
+    monkeypatch.setattr(link_model, "SLOW_SECONDS", 30)
     with running(ThreadingHTTPServer(("127.0.0.1", 0), Feed)) as server:
         server.body, server.status, server.wants, server.answered, server.agents = MEETING, None, "", [], []
         server.awake = threading.Event()
@@ -118,8 +118,8 @@ def test_a_failing_subscription_keeps_its_meetings_and_its_secret(
 
 def test_a_slow_feed_holds_up_no_turn_and_is_there_for_the_next(workspace, feed, monkeypatch):
     workspace.link(feed.url)
-    monkeypatch.setattr(links, "SLOW_SECONDS", 0.01)
-    monkeypatch.setattr(links, "QUICK_SECONDS", 0)
+    monkeypatch.setattr(link_model, "SLOW_SECONDS", 0.01)
+    monkeypatch.setattr(link_model, "QUICK_SECONDS", 0)
     feed.awake.clear()
     feed.body = calendar()
     refresher = Refresher(workspace.store, Config.from_env())
@@ -137,8 +137,8 @@ def test_a_slow_feed_holds_up_no_turn_and_is_there_for_the_next(workspace, feed,
 
 def test_a_slow_feed_is_read_even_if_the_command_ends_first(workspace, feed, monkeypatch):
     workspace.link(feed.url)
-    monkeypatch.setattr(links, "SLOW_SECONDS", 0.01)
-    monkeypatch.setattr(links, "QUICK_SECONDS", 0)
+    monkeypatch.setattr(link_model, "SLOW_SECONDS", 0.01)
+    monkeypatch.setattr(link_model, "QUICK_SECONDS", 0)
     feed.awake.clear()
     feed.body = calendar()
     refresher = Refresher(workspace.store, replace(Config.from_env(), db=str(workspace.store.path)))

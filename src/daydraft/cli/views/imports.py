@@ -1,4 +1,4 @@
-"""What an import read and changed, its progress, and links."""
+"""What an import read and changed, and its progress."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -11,7 +11,6 @@ from rich.text import Text
 from daydraft.cli.common import err, plain
 from daydraft.domain.models.values import Language
 from daydraft.sources.report import ImportReport, Progress, Touched, format_name, say
-from daydraft.sources.sync import links
 
 _SHOWN = 10
 
@@ -26,23 +25,17 @@ def summary(result: ImportReport, language: Language) -> RenderableType:
         lines.append(plain(say(language, "view.file", **values, tasks=file.tasks, events=file.events)))
     lines.append(plain(say(language, "view.counts", **dict(result)), "bold"))
     for change in ("added", "updated", "closed") if result.dry_run else ("updated", "closed"):
-        touched = [_touched(one) for one in result.changes if one.change == change]
-        lines += _section(say(language, f"view.{change}"), touched, getattr(result, change), language)
+        touched = [touched_line(one) for one in result.changes if one.change == change]
+        lines += section(say(language, f"view.{change}"), touched, getattr(result, change), language)
     skips = [
         f"{one.place(language)}: {f'“{one.title}” ' if one.title else ''}{one.message}"
         for one in result.skips
     ]
-    lines += _section(say(language, "view.skipped"), skips, result.skipped, language)
+    lines += section(say(language, "view.skipped"), skips, result.skipped, language)
     doubts = [f"{one.place(language)}: {one.message}" for one in result.warnings]
-    lines += _section(say(language, "view.warnings"), doubts, len(doubts), language, "yellow")
-    lines += _finished(result.finished_here, language)
+    lines += section(say(language, "view.warnings"), doubts, len(doubts), language, "yellow")
+    lines += finished_here(result.finished_here, language)
     return Group(*lines, *([Text(say(language, "view.dry_run"), "yellow")] if result.dry_run else []))
-
-
-def link(one: links.Link, language: Language) -> list[RenderableType]:
-    values = {"number": one.number, "name": one.name, "date": one.read_on}
-    line = say(language, "view.link", format=format_name(one.format, language), **values)
-    return [plain(line), *_finished(one.finished_here, language)]
 
 
 @contextmanager
@@ -72,16 +65,16 @@ def progress() -> Iterator[Progress]:
             bars.stop()
 
 
-def _finished(tasks: list[Touched], language: Language) -> list[RenderableType]:
-    return _section(say(language, "view.finished_here"), list(map(_touched, tasks)), len(tasks), language)
+def finished_here(tasks: list[Touched], language: Language) -> list[RenderableType]:
+    return section(say(language, "view.finished_here"), list(map(touched_line, tasks)), len(tasks), language)
 
 
-def _touched(one: Touched) -> str:
+def touched_line(one: Touched) -> str:
     fields = f" ({', '.join(one.fields)})" if one.fields and one.change == "updated" else ""
     return f"{one.id} {one.title}{fields}" if one.kind == "task" else f"{one.title}{fields}"
 
 
-def _section(
+def section(
     heading: str, lines: Sequence[str], total: int, language: Language, style: str = ""
 ) -> list[RenderableType]:
     shown = list(lines[:_SHOWN])

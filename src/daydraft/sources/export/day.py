@@ -33,13 +33,13 @@ def export_day(
 def _markdown(date: dt.date, cards: list[Card], locked: list[Locked], settings: Settings) -> str:
     lines = [f"# {date}", ""]
     for item in locked:
-        text = _span(item.start, item.end, settings) + _escaped(item.title)
+        text = _span(item.start, item.end, settings) + escaped(item.title)
         # A meeting gets no box, so that reading the file back does not make a task of it.
         lines.append(f"- [ ] {text} ⏳ {date}" if item.task_id else f"- {text}")
     for card in cards:
         words = [
             f"- [{ {'done': 'x', 'doing': '/'}.get(card.progress, ' ') }]",
-            _span(*_times(card, settings), settings) + _escaped(card.title),
+            _span(*_times(card, settings), settings) + escaped(card.title),
             "" if card.start else f"[duration:: {card.minutes}m]",
             {"high": "⏫", "low": "🔽"}.get(card.priority, ""),
             f"⏳ {card.date}",
@@ -147,7 +147,7 @@ def _one_line(text: str) -> str:
     return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text).split())
 
 
-def _escaped(text: str) -> str:
+def escaped(text: str) -> str:
     return _MARKDOWN.sub(r"\\\g<0>", _one_line(text))
 
 

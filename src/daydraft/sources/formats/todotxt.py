@@ -11,10 +11,10 @@ from daydraft.sources.parsing.durations import minutes_of
 from daydraft.sources.parsing.parsed import ParsedSource, day_of, lines_of
 from daydraft.sources.parsing.repeats import clamp_to_month_end, every, rule_of, set_repeat
 
-_DATE = r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}"
+DATE = r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}"
 _OPENING = re.compile(
-    rf"(?:(?P<done>x) +|X +(?={_DATE}))?(?:\((?P<priority>[A-Za-z])\) +)?(?:(?P<first>{_DATE})(?: +|$))?"
-    rf"(?:\((?P<later>[A-Z])\) +)?(?:(?P<second>{_DATE})(?: +|$))?"
+    rf"(?:(?P<done>x) +|X +(?={DATE}))?(?:\((?P<priority>[A-Za-z])\) +)?(?:(?P<first>{DATE})(?: +|$))?"
+    rf"(?:\((?P<later>[A-Z])\) +)?(?:(?P<second>{DATE})(?: +|$))?"
 )
 KEY = re.compile(r"(?<!\S)(due|t|rec|h|id|p|pri|est|estimate|min|dur):(?!//)(\S+)", re.IGNORECASE)
 _LABEL = re.compile(r"(?<!\S)([+@])(?=[^\s+@]*[^\W\d_])(\w\S*?)[,.;!?]?(?!\S)")
@@ -33,7 +33,7 @@ def read(text: str, parsed: ParsedSource) -> None:
     exact = dict(lines_of(text))
     lines = [(number, " ".join(line.split())) for number, line in exact.items()]
     spelled = [value for key, value in KEY.findall(text) if key.lower() in ("due", "t")]
-    dates = DateReader(parsed, [*spelled, *re.findall(_DATE, text)])
+    dates = DateReader(parsed, [*spelled, *re.findall(DATE, text)])
     # The line with p:N comes before the line with id:N.
     before: dict[str, list[str]] = defaultdict(list)
     for number, line in lines:

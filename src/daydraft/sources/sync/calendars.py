@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.sources import places
-from daydraft.sources.sync import folder_index, links, origins
+from daydraft.sources.sync import folder_index, link_model, origins
 from daydraft.store import Cause, Records, Store
 
 
@@ -51,7 +51,7 @@ def remove(store: Store, user: str, ids: list[str]) -> None:
 
 
 def _by_place(records: Records) -> dict[str, ImportedCalendar]:
-    linked = {link.place for link in records.models(links.KIND, links.StoredLink)}
+    linked = {link.place for link in records.models(link_model.KIND, link_model.StoredLink)}
     stored = set(records.document_ids("event"))
     events = (
         (one for one in origins.load(records) if one.kind == "event" and one.id in stored) if stored else ()

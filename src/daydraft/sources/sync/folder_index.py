@@ -49,3 +49,8 @@ def forget(records: Records, places_read: Collection[str]) -> None:
         if folder == place or places.is_inside(folder, place) or places.is_inside(place, folder)
     ]
     records.delete_documents(KIND, known)
+
+
+def drop_origin(records: Records, place: str, key: str) -> None:
+    if (index := load(records, place)) and index.origins.pop(key, None):
+        records.put_documents(KIND, {place: index})

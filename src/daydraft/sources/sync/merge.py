@@ -71,6 +71,7 @@ class Merge:
         self._link()
         for done, (item, new, origin) in enumerate(zip(self.items, self.incoming, known, strict=True), 1):
             new.places = list(dict.fromkeys([*(origin.places if origin else ()), place]))[-_MAX_PLACES:]
+            new.added = bool(origin and origin.added)
             is_here = new.id in (self.tasks if new.kind == "task" else self.events)
             new.restored = self.export.applies and (origin.restored if origin else not is_here)
             if origin and origin.file and not self.parsed.linked and new.places[0] != place:

@@ -40,6 +40,7 @@ class Origin(BaseModel):
     text: str = Field("", description="That line as last read, in formats with one task a line.")
     routine: bool = Field(False, description="A line that daily notes hold anew each day.")
     restored: bool = Field(False, description="It came from an export.")
+    added: bool = Field(False, description="Daydraft added it at the source, and so may take that back.")
 
     @property
     def key(self) -> str:
@@ -250,7 +251,7 @@ def _by_title(*details: Callable[[Origin], Hashable]) -> Callable[[Origin], Hash
 
 _MATCH_KEYS = (
     lambda o: o.uid and (o.uid, o.name, o.scope, _values(o)),
-    lambda o: o.uid and o.format in ("taskwarrior", "ics", "markdown") and (o.uid, o.name),
+    lambda o: o.uid and o.format in ("taskwarrior", "ics", "markdown", "todoist") and (o.uid, o.name),
     _by_title(lambda o: o.scope, _values),
     _by_title(lambda o: o.scope, lambda o: _values(o, "status", "completed_on", "priority")),
     _by_title(lambda o: o.scope, lambda o: o.seen.get("project"), lambda o: o.seen.get("status")),

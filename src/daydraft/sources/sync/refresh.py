@@ -1,8 +1,8 @@
-"""Read links again before a turn, without letting a slow one hold it up.
+"""Sync links before a turn and after a change, without letting a slow one hold either up.
 
-The store is the last good copy: a source that cannot be read changes nothing. Each link is looked at in
-a thread of its own. If it answers in time, the turn waits for its merge; if not, the thread merges it
-later, for the next turn. What is still unanswered when the process ends is handed to a process of its own.
+The store is the last good copy: a source that cannot be read changes nothing. Each link is synced in a
+thread of its own. If it answers in time, the turn waits for its merge; if not, the thread merges it
+later, for the next turn. What is still unfinished when the process ends is handed to a process of its own.
 """
 
 import datetime as dt
@@ -12,179 +12,186 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Callable
 from contextlib import closing, suppress
 
 from daydraft.config import Config
 from daydraft.domain.models.cards import Notice
 from daydraft.domain.models.errors import DaydraftError
-from daydraft.domain.models.settings import Settings
-from daydraft.domain.models.tasks import OPEN
 from daydraft.domain.models.values import Language
-from daydraft.domain.time.clock import local
-from daydraft.sources import importing
-from daydraft.sources.parsing.parsed import ParsedSource
-from daydraft.sources.parsing.text import decode
-from daydraft.sources.report import ImportReport, say
-from daydraft.sources.sync import feeds, folder_index, links, origins
-from daydraft.sources.sync.links import StoredLink
-from daydraft.store import Records, Store
+from daydraft.domain.time.clock import date_of
+from daydraft.sources.report import ImportReport
+from daydraft.sources.sync import conflicts, feeds, link_model, links
+from daydraft.sources.sync.connectors.base import Session
+from daydraft.sources.sync.exchange import Exchange
+from daydraft.sources.sync.link_model import KIND, StoredLink
+from daydraft.store import Store, outbox
 
 FILE_WAIT_SECONDS = 3.0
 """For a folder's listing or a file's bytes; only a stalled network drive takes that long."""
 ASK_AGAIN_SECONDS = 300
-"""How often turns other than `plan` ask a feed that is not quick."""
+"""How often turns other than `plan` ask a server that is not quick."""
+RETRY_SECONDS = (5, 15, 60, 300)
+"""How long a process that stays open waits before it tries a failed write again."""
+_CONFLICTS_SHOWN = 3
 
 _log = logging.getLogger("daydraft")
 
 
-class _Reading(threading.Thread):
-    """One link being read again."""
+class _Sync(threading.Thread):
+    """One link being synced."""
 
-    def __init__(
-        self, store: Store, user: str, link: StoredLink, now: dt.datetime, language: Language
-    ) -> None:
+    def __init__(self, session: Session, link: StoredLink, then: Callable[["_Sync"], None]) -> None:
         super().__init__(name="daydraft-link", daemon=True)
-        self.store, self.user, self.link, self.now, self.language = store, user, link, now, language
-        self.answered, self.abandoned = threading.Event(), False
-        self.began = time.monotonic()
-        self.notices: list[Notice] = []
+        self.session, self.exchange, self._then = session, Exchange(session, link), then
+        self.answered, self.merged = threading.Event(), threading.Event()
+        self.exchange.on_answer, self.exchange.on_merge = self._on_answer, self.merged.set
+        self.began, self.abandoned, self.finished = time.monotonic(), False, False
+        self.more_queued = False
+        """A change was queued while it ran."""
 
     def run(self) -> None:
         try:
-            self._read()
+            while not self.finished:
+                self.exchange.run()
+                self._then(self)
         except DaydraftError as error:
-            _log.warning("A link could not be read again. %s", error)
+            _log.warning("A link could not be synced. %s", error)
         finally:
+            self.finished = True
             self.answered.set()
+            self.merged.set()
 
-    def _read(self) -> None:
-        link, before, source = self.link, self.link.model_copy(), None
-        with self.store.reading(self.user) as records:
-            settings = records.profile(Settings)
-        if link.problem:
-            link.stamp = link.etag = ""
-        try:
-            source = links.look(link, settings, self.now)
-            link.problem = ""
-        except DaydraftError as error:
-            link.problem = error.message
+    def _on_answer(self) -> bool:
         self.answered.set()
-        if self.abandoned:
-            return
-        if not link.problem:
-            link.read_on = local(self.now, settings).date()
-        if source:
-            try:
-                with self.store.writing(self.user) as records:
-                    self._merge(records, source, settings)
-                return
-            except DaydraftError as error:
-                if error.code not in ("invalid_input", "too_large"):
-                    raise
-                link.problem, link.read_on = error.message, before.read_on
-        if link.problem:
-            link.stamp = link.etag = ""
-        if link != before:
-            with self.store.writing(self.user) as records:
-                _save(records, link)
-
-    def _merge(self, records: Records, source: importing.Source, settings: Settings) -> None:
-        link, stored = self.link, records.document(links.KIND, self.link.key)
-        if stored is None or stored.get("stamp") == link.stamp:
-            # It was unlinked meanwhile, or another process has just read the same.
-            return
-        if _is_blank(source) and _holds_open_tasks(records, source.place):
-            raise DaydraftError("invalid_input", say(self.language, "link.empty"))
-        source.index = folder_index.load(records, source.place)
-        options = link.options.model_copy(update={"language": self.language, "replace": False})
-        parsed = importing.parse(source, ParsedSource(source.name, settings, self.now, options))
-        parsed.extras.drafts = []
-        importing.merge(records, source, parsed, report := ImportReport())
-        link.format, link.stamp = parsed.format, "" if parsed.incomplete else link.stamp
-        _save(records, link)
-        self.notices = _warnings_for_turn(report, self.language)
+        return not self.abandoned
 
 
 class Refresher:
-    """Keeps one store's links up to date. It may be shared between threads."""
+    """Keeps one store and its links in step. It may be shared between threads."""
 
     def __init__(self, store: Store, config: Config) -> None:
         self._store, self._config = store, config
-        self._readings: dict[tuple[str, str], _Reading] = {}
-        self._lock = threading.Lock()
+        self._syncs: dict[tuple[str, str], _Sync] = {}
+        self._retries: dict[tuple[str, str], tuple[int, threading.Timer]] = {}
+        self._lock = threading.RLock()
+        self._closed = False
+        self._clocks: dict[str, tuple[dt.datetime, Language]] = {}
 
     def run(
         self, user: str, *, now: dt.datetime, language: Language = "en", ask_all: bool = True
     ) -> list[Notice]:
-        """Read what has changed, and return a warning for each link that cannot be read."""
-        stored = links.load(self._store, user)
-        if any(link.is_address for link in stored):
-            feeds.prepare()
-        started, readings = (
-            time.monotonic(),
-            [self._start(user, link, now, language, ask_all) for link in stored],
+        """Read what has changed, and return a warning for each link that needs the user's eye."""
+        stored, session = (
+            links.load(self._store, user),
+            Session(self._store, user, now, self._config, language),
         )
+        # A turn may bring its own clock, which must hold for the writes that follow from it.
+        is_real = abs(now.timestamp() - time.time()) < ASK_AGAIN_SECONDS
+        self._clocks.pop(user, None) if is_real else self._clocks.update({user: (now, language)})
+        wanted = [link for link in stored if ask_all or not _is_resting(link)]
+        for link in wanted:
+            _prepare(link)
+        started, syncs = time.monotonic(), {link.key: self._start(session, link) for link in wanted}
         notices = []
-        for link, reading in zip(stored, readings, strict=True):
+        for link in stored:
             wait = (
-                FILE_WAIT_SECONDS if not link.is_address else 0 if link.pace == "slow" else links.SLOW_SECONDS
+                FILE_WAIT_SECONDS
+                if not link.is_remote
+                else 0
+                if link.pace == "slow"
+                else link_model.SLOW_SECONDS
             )
-            if reading and reading.answered.wait(started + wait - time.monotonic()):
-                reading.join()
-                notices += reading.notices
-                link = reading.link
-            if link.problem:
-                cause = link.problem.removeprefix(f"{link.target}: ")
-                message = say(
-                    language, "link.unreadable", name=link.name(language), date=link.read_on, cause=cause
-                )
-                notices.append(Notice(code="source_unreadable", message=message))
+            sync = syncs.get(link.key)
+            if sync and sync.answered.wait(started + wait - time.monotonic()):
+                sync.merged.wait() if link.is_remote and link.write else sync.join()
+                notices += [n for report in sync.exchange.reports[:1] for n in _doubts(report, language)]
+                link = sync.exchange.link
+            notices += _problems(session, link)
         return notices
 
+    def send(self, user: str) -> None:
+        """Start sending what is waiting, and return at once."""
+        with suppress(DaydraftError):
+            with self._store.reading(user) as records:
+                waiting = outbox.waiting(records)
+            real = self._config.fixed_clock() or dt.datetime.now(dt.UTC), None
+            now, language = self._clocks.get(user, real)
+            for link in links.load(self._store, user):
+                if link.write and waiting[link.key]:
+                    spoken = language or link.options.language or "en"
+                    self._start(Session(self._store, user, now, self._config, spoken), link, queued=True)
+
     def wait(self) -> None:
-        """Until every link that was asked has been read."""
-        for reading in list(self._readings.values()):
-            reading.join()
+        """Until every link that was asked has been synced."""
+        for sync in list(self._syncs.values()):
+            sync.join()
 
     def close(self) -> None:
+        """Files and local programs are waited for, so that a change is there when the command has ended."""
         with self._lock:
-            readings, self._readings = list(self._readings.values()), {}
-        for reading in readings:
-            reading.abandoned = not reading.answered.is_set()
-            if not reading.abandoned:
-                reading.join()
-            elif reading.link.is_address:
+            self._closed, syncs, self._syncs = True, list(self._syncs.values()), {}
+            for _, timer in self._retries.values():
+                timer.cancel()
+        started = time.monotonic()
+        for sync in syncs:
+            link = sync.exchange.link
+            if link.write:
+                wait = (
+                    10 * FILE_WAIT_SECONDS
+                    if not link.is_remote
+                    else link_model.SLOW_SECONDS * (link.pace == "quick")
+                )
+                sync.join(started + wait - time.monotonic())
+            elif sync.answered.is_set():
+                sync.join()
+            sync.abandoned = not sync.finished
+            if sync.abandoned and (link.is_remote or link.write):
                 with suppress(OSError, DaydraftError):
-                    self._hand_over(reading)
+                    self._hand_over(sync)
 
-    def _start(
-        self, user: str, link: StoredLink, now: dt.datetime, language: Language, ask_all: bool
-    ) -> _Reading | None:
+    def _start(self, session: Session, link: StoredLink, queued: bool = False) -> _Sync | None:
         with self._lock:
-            reading = self._readings.get((user, link.key))
-            if reading and reading.is_alive():
+            sync = self._syncs.get((session.user, link.key))
+            if sync and not sync.finished:
+                sync.more_queued |= queued or (sync.answered.is_set() and not link.is_remote)
                 # One that has already kept a turn waiting is not waited for again.
                 return (
-                    reading
-                    if time.monotonic() - reading.began < links.SLOW_SECONDS or reading.answered.is_set()
+                    sync
+                    if time.monotonic() - sync.began < link_model.SLOW_SECONDS or sync.answered.is_set()
                     else None
                 )
-            if not ask_all and 0 <= time.time() - link.asked_at < ASK_AGAIN_SECONDS:
+            if self._closed:
                 return None
-            reading = self._readings[user, link.key] = _Reading(
-                self._store, user, link.model_copy(), now, language
-            )
-            reading.start()
-            return reading
+            sync = self._syncs[session.user, link.key] = _Sync(session, link, self._after)
+            sync.start()
+            return sync
 
-    def _hand_over(self, reading: _Reading) -> None:
-        """A command ends before a slow feed answers, and the feed would otherwise never be read again."""
-        with self._store.writing(reading.user) as records:
-            if stored := records.document(links.KIND, reading.link.key):
-                link = StoredLink.model_validate(stored)
-                _save(records, link.model_copy(update={"pace": "slow", "asked_at": time.time()}))
+    def _after(self, sync: _Sync) -> None:
+        """Go round again for what was queued meanwhile, or set a time to retry what has failed."""
+        link, user = sync.exchange.link, sync.session.user
+        with self._lock:
+            sync.finished, sync.more_queued = sync.abandoned or not sync.more_queued, False
+            if not sync.finished:
+                return
+            failures, timer = self._retries.pop((user, link.key), (0, None))
+            if timer:
+                timer.cancel()
+            if link.write and (link.problem or link.send_problem) and not self._closed:
+                timer = threading.Timer(
+                    RETRY_SECONDS[min(failures, len(RETRY_SECONDS) - 1)], self.send, [user]
+                )
+                timer.daemon, self._retries[user, link.key] = True, (failures + 1, timer)
+                timer.start()
+
+    def _hand_over(self, sync: _Sync) -> None:
+        """A command ends before a slow server answers, and it would otherwise never be synced."""
+        session, key = sync.session, sync.exchange.link.key
+        with session.writing() as records:
+            if not sync.answered.is_set() and (stored := records.document(KIND, key)):
+                records.put_documents(KIND, {key: stored | {"pace": "slow", "asked_at": time.time()}})
         # The database's address may hold a password, so it is not an argument.
-        job = [self._config.db, reading.user, reading.link.key, reading.now.isoformat(), reading.language]
+        job = [self._config.db, session.user, key, session.now.isoformat(), session.language]
         process = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__],
             stdin=subprocess.PIPE,
@@ -199,26 +206,45 @@ class Refresher:
         threading.Thread(target=process.wait, daemon=True).start()
 
 
-def _save(records: Records, link: StoredLink) -> None:
-    if records.document(links.KIND, link.key):
-        records.put_documents(links.KIND, {link.key: link})
+def follow(store: Store, config: Config) -> Refresher:
+    """A refresher that sends the store's changes as they are made. Close it before the store."""
+    refresher = Refresher(store, config)
+    store.on_queued = refresher.send
+    return refresher
 
 
-def _is_blank(source: importing.Source) -> bool:
-    content = source.content
-    return (
-        isinstance(content, bytes)
-        and len(content) < 1_000
-        and not (decode(content) or "").strip("\x00 \t\r\n")
-    )
+def _prepare(link: StoredLink) -> None:
+    if link.service:
+        link.service.prepare()
+    elif link.is_address:
+        feeds.prepare()
 
 
-def _holds_open_tasks(records: Records, place: str) -> bool:
-    held = (origin for origin in origins.load(records) if place in origin.places and not origin.gone)
-    return any(origin.seen.get("status", "todo") in OPEN for origin in held)
+def _is_resting(link: StoredLink) -> bool:
+    rest = link.service.rest_seconds if link.service and link.pace == "quick" else ASK_AGAIN_SECONDS
+    return 0 <= time.time() - link.asked_at < rest
 
 
-def _warnings_for_turn(report: ImportReport, language: Language) -> list[Notice]:
+def _problems(session: Session, link: StoredLink) -> list[Notice]:
+    name, notices = link.name(session.language), []
+    if link.problem:
+        cause = link.problem.removeprefix(f"{link.target}: ")
+        message = session.say("link.unreadable", name=name, date=link.read_on, cause=cause)
+        notices.append(Notice(code="source_unreadable", message=message))
+    elif link.send_problem:
+        message = session.say("link.unwritable", name=name, cause=link.send_problem)
+        notices.append(Notice(code="source_unwritable", message=message))
+    if link.write:
+        with session.store.reading(session.user) as records:
+            found = conflicts.conflicts_of(records, link, session.language)
+        # After a few days only `link` and `sync` still list one.
+        recent = [one for one in found if (date_of(session.now, session.settings) - one.on).days < 3]
+        for one in recent[-_CONFLICTS_SHOWN:]:
+            notices.append(Notice(code=f"sync_{one.kind}", message=one.message, task_id=one.task_id))
+    return notices
+
+
+def _doubts(report: ImportReport, language: Language) -> list[Notice]:
     """Nobody sees this import's report, so the turn says what is wrong with a changed line or file."""
     changed = {touched.title for touched in report.changes}
     notes = [note for note in report.skips if note.code == "conflict_copy"] + [
@@ -231,13 +257,14 @@ def _warnings_for_turn(report: ImportReport, language: Language) -> list[Notice]
     return [Notice(code="source_doubtful", message=text) for text in texts]
 
 
-def _finish_reading() -> None:
+def _finish() -> None:
     db, user, key, now, language = json.load(sys.stdin)
     with closing(Store(db)) as store:
+        session = Session(store, user, dt.datetime.fromisoformat(now), Config.from_env(), language)
         for link in links.load(store, user):
             if link.key == key:
-                _Reading(store, user, link, dt.datetime.fromisoformat(now), language).run()
+                Exchange(session, link).run()
 
 
 if __name__ == "__main__":
-    _finish_reading()
+    _finish()

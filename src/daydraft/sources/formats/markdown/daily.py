@@ -51,6 +51,13 @@ class NoteDates:
         seen = {"dmy" for name in names if int(name[1]) > 12} | {"mdy" for name in names if int(name[3]) > 12}
         self.order = parsed.options.date_order or (seen.pop() if len(seen) == 1 else None)
 
+    def is_only_a_date(self, path: str) -> bool:
+        """Whether the name is a daily note's, and not that of a note on a meeting of that day."""
+        if len(self._spellings) > len(_SPELLINGS):
+            return bool(self._spellings[0].search(path))
+        words = re.findall(r"[^\W\d_]{3,}", path.rpartition("/")[2].rpartition(".")[0])
+        return all(lookup("months", word) or lookup("weekdays", word) for word in words)
+
     def of(self, path: str) -> dt.date | None:
         for spelling in self._spellings:
             if found := spelling.search(path):

@@ -20,6 +20,8 @@ from daydraft.sources.parsing.vocabulary import fold, lookup
 CHECKBOX = re.compile(
     r"^[ \t\xa0>]*+(?:[-*+]|\d{1,9}[.)])[ \t\xa0]+\[([^\d\n]?)\](?![(\[:])(.*)", re.MULTILINE
 )
+PLAN_START, PLAN_END = "<!-- daydraft:plan -->", "<!-- /daydraft:plan -->"
+"""Around the day's plan that Daydraft keeps in a daily note, and does not read back."""
 FIELD_EMOJI = {
     "📅": "due",
     "📆": "due",
@@ -193,6 +195,8 @@ def _text_lines(text: str) -> Iterator[tuple[int, str, str]]:
             comment = "" if comment in line else comment
         elif opening := re.match(r"(?:[-*+] )?(`{3,}+(?!.*`)|~{3,})", bare):
             fence = opening[1]
+        elif bare == PLAN_START and PLAN_END in text.partition(PLAN_START)[2]:
+            comment = PLAN_END
         elif bare.startswith("<!--") and "-->" not in bare:
             comment = "-->"
         elif bare.startswith("%%") and bare.count("%%") == 1:

@@ -45,6 +45,8 @@ class Vault:
         own_daily = _table(periodic.get("daily"))
         daily = own_daily if own_daily.get("enabled") else daily
         self.daily_format = str(daily.get("format") or "")[:100]
+        self.daily_folder = self._root / str(daily.get("folder") or "").strip(" /") if daily else folder
+        self.has_daily_template = bool(daily.get("template"))
         named = [templates.get("folder"), templater.get("templates_folder")]
         self._templates = list(_paths(*named, *(one.get("template") for one in (daily, *periods))))
         ignored = app.get("userIgnoreFilters")

@@ -1,0 +1,36 @@
+"""The state of each link. Only the local command line adds or removes one."""
+
+from fastapi import APIRouter
+from pydantic import BaseModel, Field
+
+from daydraft.domain.models.values import Text
+from daydraft.sources.sync import conflicts, links
+from daydraft.sources.sync.connectors.base import Session
+from daydraft.web.dependencies import LanguageDep, LibraryDep, PlannerDep
+
+router = APIRouter()
+
+
+class Settlement(BaseModel):
+    id: Text = Field(description="The conflict's.")
+    keep: conflicts.Side = Field(
+        description="For an `unsent` one, `mine` tries again and `theirs` lets it be."
+    )
+
+
+@router.get("/links")
+def list_links(library: LibraryDep, language: LanguageDep) -> list[links.Link]:
+    """Cheap to poll, since `finished_here` is left empty."""
+    return links.listed(library.store, library.user, language, brief=True)
+
+
+@router.post("/links/sync")
+def sync_links(library: LibraryDep, language: LanguageDep, planner: PlannerDep) -> links.SyncReport:
+    """Send what is waiting and read every link again."""
+    return links.sync(Session(library.store, library.user, library.now, planner.config, language))
+
+
+@router.post("/links/settle")
+def settle_conflict(library: LibraryDep, language: LanguageDep, settlement: Settlement) -> list[links.Link]:
+    conflicts.settle(library.store, library.user, settlement.keep, [settlement.id])
+    return list_links(library, language)

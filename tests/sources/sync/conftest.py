@@ -1,0 +1,3 @@
+from tests.support.syncing import user
+
+__all__ = ["user"]
