@@ -79,6 +79,7 @@ class _NoteReader:
             first, last = sorted((last_day, today))
             pending |= {name for name, entry in notes.items() if first <= entry.split(" ", 2)[1] <= last}
         pending |= notes.keys() - self.stamps.keys()
+        changed = frozenset(pending)
         read: set[str] = set()
         followed: set[str] = set()
         while pending:
@@ -89,7 +90,7 @@ class _NoteReader:
                     notes[name] = self._read_note(name)
                     keys.update(notes[name].split()[2:])
             read |= pending
-            pending = set(_holders(keys - followed, notes, read, today))
+            pending = set(_holders(keys - followed, notes, changed, today)) - read
             followed |= keys
         return read
 
@@ -122,12 +123,16 @@ def _keys(items: Iterable[ParsedItem]) -> Iterator[str]:
             yield from (f"#{short_key(text)}" for text in (item.uid, repeat, *task.depends_on) if text)
 
 
-def _holders(keys: set[str], notes: dict[str, str], read: set[str], today: str) -> Iterator[str]:
-    """The unread notes that hold any of the keys. Of past daily notes, only the latest can decide."""
+def _holders(keys: set[str], notes: dict[str, str], changed: frozenset[str], today: str) -> Iterator[str]:
+    """The unchanged notes that hold any of the keys. Of past daily notes, only the latest can decide."""
+    # Most entries hold none of a few keys, and searching them is quicker than splitting them.
+    names: Iterable[str] = notes
+    if len(keys) < 50:
+        names = {name for key in keys for name, entry in notes.items() if key in entry}
     past: dict[str, list[tuple[str, str]]] = defaultdict(list)
-    for name, entry in notes.items() if keys else ():
-        _, day, *held = entry.split()
-        for key in keys.intersection(held) if name not in read else ():
+    for name in names:
+        _, day, *held = notes[name].split()
+        for key in keys.intersection(held) if name not in changed else ():
             if day == "-" or day >= today or key.startswith("#"):
                 yield name
             else:

@@ -24,7 +24,9 @@ def opened(monkeypatch):
 
 
 def test_only_changed_notes_and_the_latest_copies_of_their_lines_are_read(workspace, opened):
-    notes = {f"2026-03-{day}.md": f"- [ ] Water\n- [x] Job {day}" for day in range(10, 21)}
+    notes = {
+        f"2026-03-{day}.md": f"- [ ] Water\n- [ ] Job {day}\n- [x] Job {day - 1}" for day in range(10, 21)
+    }
     workspace.vault(notes | {"Home.md": "- [ ] Sweep", "Work.md": "- [ ] Sweep"})
     workspace.link(workspace.folder / "vault")
     for name, line, read in (
@@ -34,10 +36,10 @@ def test_only_changed_notes_and_the_latest_copies_of_their_lines_are_read(worksp
         opened.clear()
         workspace.write(f"vault/{name}", line)
         assert (workspace.refresh(), opened) == ([], [name, *read])
-    assert workspace.titles() == ["Sweep"] * 3
+    assert workspace.titles() == ["Job 20", *["Sweep"] * 3]
     (workspace.folder / "vault/2026-03-23.md").unlink()
     workspace.refresh()
-    assert workspace.titles() == ["Sweep", "Sweep", "Sweep", "Water"]
+    assert workspace.titles() == ["Job 20", "Sweep", "Sweep", "Sweep", "Water"]
 
 
 def test_a_change_of_the_vaults_settings_reads_it_all_again(workspace):
