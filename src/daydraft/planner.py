@@ -4,7 +4,7 @@ import copy
 import datetime as dt
 import logging
 import uuid
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -17,6 +17,7 @@ from daydraft.config import Config
 from daydraft.domain.models.cards import Notice
 from daydraft.domain.models.errors import DaydraftError, from_validation
 from daydraft.domain.models.living_plan import LivingPlan
+from daydraft.domain.models.operations import AnyOperation
 from daydraft.domain.models.settings import Settings
 from daydraft.domain.models.values import Json
 from daydraft.domain.time.clock import date_of
@@ -113,6 +114,12 @@ class Planner:
                 return self._run(checked.model_copy(update=filled), user, session, on_node)
         except DaydraftError as error:
             return self._refusal(dict(checked) | filled, error)
+
+    def apply(self, operations: Sequence[AnyOperation], user: str | None = None) -> Result:
+        """Run an `apply` turn on today's draft, which is planned first if there is none. Internal."""
+        if self.current_session(user=user) is None and (planned := self.turn({"user_id": user})).error:
+            return planned
+        return self.turn(Turn(action="apply", operations=list(operations), user_id=user))
 
     def refresh_links(self, user: str | None = None) -> None:
         """Read changed links into the store, as every turn does first. Internal."""

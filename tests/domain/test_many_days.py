@@ -90,7 +90,8 @@ class Life:
         brief = self.new_title() if self.chance.random() < 0.3 else None
         self.drafts.append(self.day.plan(brief, date=date).planner_session_id)
         assert (HABIT in self.day.titles) == (self.reference.stretched_on < date)
-        assert (RENT in self.day.titles) == ((self.reference.rent_due - date).days <= 3)
+        for_today = [left.title for left in self.day.result.left_out if "planned to be done" in left.reason]
+        assert (RENT in self.day.titles + for_today) == ((self.reference.rent_due - date).days <= 3)
 
     def refresh(self):
         self.day.plan(planner_session_id=self.chance.choice(self.drafts[-2:]))

@@ -32,11 +32,19 @@ SECTIONS: dict[str, dict[str, tuple[str, str]]] = {
     },
     "Live the day": {
         "today": ("living:today", "Show the day as a checklist."),
+        "timeline": ("timetable:timeline", "Show the day in clock order, with reasons."),
+        "pin": ("timetable:pin", "Move a block to a time and hold it there."),
+        "meeting": ("timetable:meeting", "Move, shorten or skip a meeting for the day."),
         "start": ("living:start", "Start on a card."),
         "done": ("living:done", "Finish a card or a task, or part of one."),
         "block": ("living:block", "Say what is in the way."),
         "replan": ("living:replan", "Say what happened, and see what follows."),
         "close": ("living:close", "Review the day and settle its leftovers."),
+    },
+    "See the week": {
+        "week": ("calendar:week", "Show the coming days, and what will not fit."),
+        "away": ("calendar:away", "Enter days or half days with no working time."),
+        "review": ("calendar:review", "Show how the past days went."),
     },
     "Keep your sources": {
         "add": ("tasks:add", "Add a task in plain words."),

@@ -27,6 +27,7 @@ def config(
     \b
     daydraft config day_end 17:30
     daydraft config workdays mon-thu
+    daydraft config holidays DE-BY
     daydraft config avoid_tags social,errands
     daydraft config preferred_slots writing=morning
     """
@@ -49,17 +50,19 @@ def config(
 
 
 def _values(library: Library) -> Json:
-    return library.settings().model_dump(mode="json") | library.profile.preferences().model_dump(mode="json")
+    # Those for single days have their own commands, `away` and `week`.
+    settings = library.settings().model_dump(mode="json", exclude={"away", "day_limits"})
+    return settings | library.profile.preferences().model_dump(mode="json")
 
 
 def _read(name: str, text: str, values: Json, fmt: Formatter) -> object:
     if text.casefold() in flags.vocabulary("none"):
-        return None
+        return [] if name == "focus_events" else 0 if name == "break_minutes" else None
     if name.endswith("_minutes"):
         return flags.minutes(text, fmt)
     if name == "workdays":
         return _weekdays(text)
-    if name == "avoid_tags":
+    if name in ("avoid_tags", "focus_events"):
         return flags.items([text])
     if name == "preferred_slots":
         pairs = (re.split(r"[\s=:：]+(?=[^\s=:：]+$)", item, maxsplit=1) for item in flags.items([text]))
@@ -97,4 +100,4 @@ def _text(value: object) -> str:
         value = [f"{key}={_text(inner)}" for key, inner in value.items()]
     if isinstance(value, list):
         return ",".join(map(_text, value)) or "-"
-    return value if isinstance(value, str) else json.dumps(value)
+    return value if isinstance(value, str) else "-" if value is None else json.dumps(value)

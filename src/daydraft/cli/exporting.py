@@ -40,7 +40,7 @@ def export(
     if draft.error:
         raise DaydraftError(draft.error.code, draft.error.message)
     assert draft.date is not None  # only a failed turn lacks one
-    text = export_day(format_, draft.date, draft.cards, draft.locked, settings)
+    text = export_day(format_, draft.date, draft.cards, draft.locked, settings, draft.timeline)
     if options().json:
         print_json({"format": format_, "date": draft.date, "text": text})
     else:

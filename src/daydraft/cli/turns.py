@@ -12,7 +12,7 @@ from rich.console import RenderableType
 from daydraft.cli import flags
 from daydraft.cli.common import exit_code, library_on, open_planner, out, plain, print_error, print_json
 from daydraft.cli.options import options
-from daydraft.cli.views import day, draft, questions
+from daydraft.cli.views import day, draft, questions, timeline
 from daydraft.cli.views.layout import Row
 from daydraft.domain.models.values import Json
 from daydraft.state.actions import Action
@@ -25,7 +25,7 @@ SessionOption = Annotated[str | None, typer.Option("--session", metavar="ID", he
 DateOption = Annotated[
     str | None, typer.Option("--date", metavar="DAY", help='Use this day: 2026-03-24, "tomorrow", "周四".')
 ]
-View = Literal["draft", "changes", "left_out", "why", "day", "reply"]
+View = Literal["draft", "changes", "left_out", "why", "day", "reply", "timeline"]
 
 _ABOUT_A_REPLY = ("model_unavailable", "not_understood", "unchecked_figures")
 _LAST_SHOWN = ("terminal", "last_shown")
@@ -42,6 +42,7 @@ class DraftSession:
         self._remembers = session is None
         self._is_named = bool(session or date)
         self._undoes_anywhere = False
+        self._last_action: Action | None = None
         self._last_shown = self._load_last_shown()
         self.date = (
             flags.date(date, self.fmt) if date else self._last_shown if follow and not session else None
@@ -66,6 +67,7 @@ class DraftSession:
     def send(self, action: Action, **fields: object) -> Result:
         turn: Json = {"action": action, "planner_session_id": self.session, **fields}
         date = self.date and self.date.isoformat()
+        self._last_action = action
         self._undoes_anywhere = action == "undo" and not self._is_named
         if self._undoes_anywhere:
             # The last change may have been made anywhere.
@@ -123,6 +125,8 @@ class DraftSession:
         full, result = view in ("draft", "left_out"), questions.without_questions(result)
         if view == "day":
             yield from day.checklist(result, self.fmt)
+        elif view == "timeline":
+            yield from timeline.timeline(result, self.fmt)
         else:
             yield from draft.draft(result, self.fmt, full=full)
         if view == "left_out":
@@ -131,7 +135,8 @@ class DraftSession:
             yield from draft.section([self.fmt.line("draft.unchanged")])
         yield from draft.changes(result, self.fmt)
         yield from draft.section(draft.reply(result))
-        yield from draft.warnings(result, self.fmt, full=full, at_prompt=self.at_prompt)
+        again = full and self._last_action == "show"
+        yield from draft.warnings(result, self.fmt, full=full, at_prompt=self.at_prompt, again=again)
         yield from questions.questions(result, self.fmt, full=full, at_prompt=self.at_prompt)
 
     def _load_last_shown(self) -> dt.date | None:

@@ -19,10 +19,9 @@ from daydraft.domain.models.values import Json, Language, compact
 from daydraft.domain.pool.build_snapshot import build_snapshot
 from daydraft.domain.pool.search import search
 from daydraft.domain.ranking.learning import OUTCOMES_READ
-from daydraft.domain.ranking.wishes import from_preferences, merged
+from daydraft.domain.schedule.forecast import work_before
 from daydraft.domain.text.messages import language_of
 from daydraft.domain.time.clock import date_of
-from daydraft.language.rules import read_manual
 from daydraft.nodes.common import (
     draft_of,
     errors_as_data,
@@ -32,12 +31,14 @@ from daydraft.nodes.common import (
     request_of,
 )
 from daydraft.nodes.services import services
+from daydraft.services.calendar import forecast_input, standing_wishes
 from daydraft.sources.events import expand
+from daydraft.sources.sync.doubles import find_doubles
 from daydraft.state.channels import TurnState
 from daydraft.state.host_ids import find_host_ids
 from daydraft.state.memory import step_to_take_back
 from daydraft.state.work import Request, TurnUndo
-from daydraft.store import Records, changelog, other_drafts
+from daydraft.store import Records, changelog, other_drafts, saved_drafts
 
 Ref = tuple[str, str | None]
 """A task's id, and its plan's if it is a step."""
@@ -95,7 +96,11 @@ def _read(
         context.history = earlier + records.outcomes(on=day)
         accepted = other_drafts.accepted_elsewhere(records, request.thread_id)
         typed = other_drafts.unaccepted(records, request.thread_id)
-    snapshot = _snapshot_of(context, request, draft, refs, searches, keys)
+        today = date_of(request.now, context.settings)
+        drafts = saved_drafts.current(records, today, day - dt.timedelta(days=1)) if today < day else {}
+        snapshot = _snapshot_of(context, request, draft, refs, searches, keys)
+        snapshot.doubles = find_doubles(records, snapshot.tasks)
+    _assume_days_before(snapshot, context, request, drafts)
     snapshot.version = version
     snapshot.accepted_elsewhere = {
         key: accepted[key] for key, task, _ in snapshot.stored() if key in accepted
@@ -114,7 +119,17 @@ def _read_inline(
     draft, context = draft_of(state), inline_context_of(state)
     snapshot = _snapshot_of(context, request, draft, _refs(state, request, draft), searches, keys)
     snapshot.host_ids = host_ids
+    _assume_days_before(snapshot, context, request, {})
     return snapshot
+
+
+def _assume_days_before(
+    snapshot: Snapshot, context: Context, request: Request, drafts: dict[dt.date, Draft]
+) -> None:
+    if snapshot.today:
+        given = forecast_input(context, request.now, drafts, snapshot.doubles, snapshot.date)
+        work = work_before(given, snapshot.date)
+        snapshot.elsewhere = {key: work[key] for key, _, _ in snapshot.stored() if key in work}
 
 
 def _still_matters(typed: Task, snapshot: Snapshot) -> bool:
@@ -159,8 +174,7 @@ def _snapshot_of(
         tasks = [*context.tasks, *(step for plan in context.long_term_plans for step in plan.steps)]
         needed = {id_ for task in tasks for id_ in (*task.depends_on, task.parent) if id_ in created}
         snapshot.awaited = sorted(task_key(id_) for id_ in needed if id_)
-    manual = read_manual(snapshot.manual, day).wishes
-    snapshot.standing_wishes = merged(manual, from_preferences(snapshot.preferences))
+    snapshot.standing_wishes = standing_wishes(context, day)
     return snapshot
 
 

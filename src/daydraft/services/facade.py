@@ -1,6 +1,7 @@
 """All of a user's services behind one object."""
 
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from daydraft.domain.models.cards import Card
 from daydraft.domain.models.settings import Settings
@@ -14,6 +15,9 @@ from daydraft.services.tasks import Tasks
 from daydraft.services.templates import Templates
 from daydraft.store.journal import Journal
 
+if TYPE_CHECKING:
+    from daydraft.services.calendar import Calendar
+
 
 class Library(Scope):
     """A `ref` is an id or a title, or enough of one. Every change is all or nothing."""
@@ -26,6 +30,13 @@ class Library(Scope):
     load_sample = sample.load
     has_sample = sample.is_loaded
     remove_sample = sample.remove
+
+    @cached_property
+    def calendar(self) -> "Calendar":
+        # It imports the whole planner, which the other services do without.
+        from daydraft.services.calendar import Calendar
+
+        return Calendar(self)
 
     def change_settings(self, fields: Json) -> Settings:
         """None puts a setting back to its default."""

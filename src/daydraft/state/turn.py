@@ -139,7 +139,11 @@ class Turn(BaseModel):
         return [
             ref
             for part in parts
-            for ref in (getattr(part, "ref", None), *getattr(part, "waits_for", ()))
+            for ref in (
+                getattr(part, "ref", None),
+                getattr(part, "into", None),
+                *getattr(part, "waits_for", ()),
+            )
             if ref
         ]
 

@@ -79,6 +79,20 @@ class Journal:
         """A draft that was restored, and has no turns here."""
         self.connection.execute(drafts.insert(), vars(row) | {"touched": time.time_ns()})
 
+    def threads_between(self, first: dt.date, last: dt.date) -> list[tuple[str, str]]:
+        """The date and thread of each draft of these days, the one changed last at the end."""
+        query = (
+            sa.select(drafts.c.date, drafts.c.thread_id)
+            .where(
+                _MY_DRAFTS,
+                drafts.c.serial > 0,
+                ~drafts.c.inline,
+                drafts.c.date.between(str(first), str(last)),
+            )
+            .order_by(drafts.c.touched)
+        )
+        return [(date, thread) for date, thread in self.connection.execute(query, {"user": self.user})]
+
     def session_that_applied(self, request_id: str, date: dt.date | None) -> str | None:
         """The draft that has already applied this request."""
         query = _APPLIER.where(_OF_A_DAY) if date else _APPLIER

@@ -22,7 +22,7 @@ from daydraft.web.errors import Failure, error_responses, install_error_handlers
 from daydraft.web.mcp_endpoint import McpEndpoint, session_manager
 from daydraft.web.middleware import AccessMiddleware
 from daydraft.web.rate_limits import RateLimiter, read_limits
-from daydraft.web.routes import day, goals, links, profile, tasks, templates, transfer, turns
+from daydraft.web.routes import calendar, day, goals, links, profile, tasks, templates, transfer, turns
 
 PAGE = Path(__file__).parent / "page"
 MAX_CONCURRENT_TURNS = 100
@@ -69,7 +69,7 @@ def create_app(planner: Planner | None = None, access: Access | None = None) -> 
         dependencies=[Depends(HTTPBearer(auto_error=False))],
         responses=error_responses(Failure, 401, 403, 404, 409, 413, 422, 429, 503),
     )
-    for module in (turns, day, tasks, templates, goals, profile, transfer, links):
+    for module in (turns, day, calendar, tasks, templates, goals, profile, transfer, links):
         api.include_router(module.router, tags=[module.__name__.rpartition(".")[2]])
     app.include_router(api)
     app.router.add_route("/mcp", McpEndpoint(), ["POST"], include_in_schema=False)  # type: ignore[arg-type]

@@ -1,8 +1,9 @@
 """The day as a checklist."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Mapping
 
+from rich.cells import cell_len
 from rich.text import Text
 
 from daydraft.cli.common import clean, plain, say
@@ -22,7 +23,10 @@ def checklist(result: Result, fmt: Formatter) -> Lines:
     day = result.checklist or Checklist(plan=LivingPlan())
     yield draft.heading(result, fmt, plain(_summary(day, fmt), "dim"))
     yield ""
-    yield from _steps(day.plan, fmt, {card.id for card in result.cards if card.guessed})
+    times = {card.id: draft.clock_times(card.id, result, fmt) for card in result.cards}
+    yield from _steps(
+        _in_clock_order(day.plan, result), fmt, {card.id for card in result.cards if card.guessed}, times
+    )
     if not day.plan.steps:
         yield Row("  ", fmt.text("today.empty", "dim"))
     yield from draft.section([Row("", plain(line)) for line in day.review])
@@ -55,6 +59,16 @@ def history(versions: list[LivingPlan], fmt: Formatter) -> Lines:
         yield fmt.line("today.empty", "dim")
 
 
+def _in_clock_order(plan: LivingPlan, result: Result) -> LivingPlan:
+    """Blocks may have moved with the clock since the last turn. A step with no time keeps its place."""
+    starts = {item.task_id or f"@{n}": item.start for n, item in enumerate(result.locked) if item.start}
+    starts |= {block.card_id: block.start for block in reversed(result.timeline) if block.card_id}
+    places, latest = {}, 0.0
+    for step in plan.steps:
+        places[step.id] = latest = starts[step.id].timestamp() if step.id in starts else latest
+    return LivingPlan(version=plan.version, steps=tuple(sorted(plan.steps, key=lambda step: places[step.id])))
+
+
 def _summary(day: Checklist, fmt: Formatter) -> str:
     if day.closed:
         return fmt("today.closed")
@@ -65,12 +79,18 @@ def _summary(day: Checklist, fmt: Formatter) -> str:
     )
 
 
-def _steps(plan: LivingPlan, fmt: Formatter, guessed: Container[str] = ()) -> Lines:
+def _steps(
+    plan: LivingPlan,
+    fmt: Formatter,
+    guessed: Container[str] = (),
+    times: Mapping[str, list[str]] | None = None,
+) -> Lines:
     slots = say.entry(fmt.language, "slot")
     labels = [
         "" if step.id[:1] == "@" else re.sub(r"^c(?=\d+$)", "", clean(step.id))[:8] for step in plan.steps
     ]
-    whens = [clean(slots.get(step.when, step.when or "")) for step in plan.steps]
+    spans = times or {}
+    whens = [clean((spans.get(step.id) or [slots.get(step.when, step.when or "")])[0]) for step in plan.steps]
     lengths = [
         "~" * (step.id in guessed) + fmt.length(step.minutes) if step.minutes else "" for step in plan.steps
     ]
@@ -83,5 +103,7 @@ def _steps(plan: LivingPlan, fmt: Formatter, guessed: Container[str] = ()) -> Li
             title.append(f"  {fmt('today.replanned')}", "dim")
         tail = f"{padded(when, widest(whens))}  {padded(length, widest(lengths), right=True)}"
         yield Row(lead, title, plain(tail, "dim"))
+        for span in spans.get(step.id, [])[1:]:
+            yield Row("", Text(), plain(padded(span, cell_len(tail)), "dim"))
         if step.note:
             yield Row(" " * lead.cell_len, plain(step.note, "red" if step.status == "blocked" else "dim"))

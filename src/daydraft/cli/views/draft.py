@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from rich.cells import cell_len
 from rich.console import RenderableType
 from rich.text import Text
 
@@ -21,9 +22,7 @@ _GUTTER = {"added": ("+", "green"), "updated": ("*", "yellow"), "reopened": ("*"
 
 def draft(result: Result, fmt: Formatter, *, full: bool) -> Lines:
     """Unless `full`, what the user has just seen is left off: reasons show only on cards that changed."""
-    used, free = result.capacity.planned_minutes, result.capacity.available_minutes
-    load = fmt("draft.load", planned=fmt.length(used), available=fmt.length(free))
-    yield heading(result, fmt, plain(load, "yellow" if used > free else "dim"))
+    yield load_heading(result, fmt)
     if full and result.wishes:
         yield fmt.line("draft.wishes", "dim", wishes=fmt("semicolon").join(result.wishes))
     if full and result.locked:
@@ -48,6 +47,16 @@ def draft(result: Result, fmt: Formatter, *, full: bool) -> Lines:
     if any(card.guessed for card in shown) and full:
         asides.append(fmt("draft.guess"))
     yield from section([Row("", plain(aside, "dim")) for aside in asides])
+
+
+def load_heading(result: Result, fmt: Formatter) -> Row:
+    used, free = result.capacity.planned_minutes, result.capacity.available_minutes
+    load = fmt("draft.load", planned=fmt.length(used), available=fmt.length(free))
+    return heading(result, fmt, plain(load, "yellow" if used > free else "dim"))
+
+
+def clock_times(card_id: str, result: Result, fmt: Formatter) -> list[str]:
+    return [fmt.span(block) for block in result.timeline if block.card_id == card_id]
 
 
 def heading(result: Result, fmt: Formatter, summary: Text) -> Row:
@@ -82,6 +91,8 @@ def cards(shown: list[Card], result: Result, fmt: Formatter, *, reasons: bool) -
             title.append(f"  {fmt(f'priority.{card.priority}')}", "red" if card.priority == "high" else "dim")
         tail = f"{padded(when, widest(whens))}  {padded(length, widest(lengths), right=True)}"
         yield Row(lead, title, plain(tail, colour))
+        for span in clock_times(card.id, result, fmt)[1:]:
+            yield Row("", Text(), plain(padded(span, cell_len(tail)), colour))
         if card.reason and (reasons or colour):
             yield Row(" " * lead.cell_len, plain(card.reason))
 
@@ -106,16 +117,29 @@ def reply(result: Result) -> list[Row]:
     return [Row("", plain(line)) for line in (result.reply or "").splitlines()]
 
 
-def warnings(result: Result, fmt: Formatter, *, full: bool, at_prompt: bool) -> Lines:
-    """The planner's messages name no commands, so each is followed by what to type here."""
+def warnings(result: Result, fmt: Formatter, *, full: bool, at_prompt: bool, again: bool) -> Lines:
+    """The planner's messages name no commands, so each is followed by what to type here.
+
+    Those that an earlier turn gave are counted in one line, unless they are asked for `again`.
+    """
     hints = say.entry(fmt.language, "hint") | (say.entry(fmt.language, "prompt.hint") if at_prompt else {})
     lines = []
-    for notice in result.warnings:
-        if notice.code in _SAID_ONCE and not full:
-            continue
+    shown = [notice for notice in result.warnings if full or notice.code not in _SAID_ONCE]
+    old = [] if again else [notice for notice in shown if notice.repeated]
+    for notice in (notice for notice in shown if notice not in old):
         lines.append(Row(Text("! ", "bold yellow"), plain(notice.message, "yellow")))
         hint = hints.pop(notice.code, "").format(cards=" ".join(map(number, notice.card_ids)) or "CARD")
         lines += [Row("  ", plain(line)) for line in hint.splitlines()]
+    if old:
+        names = say.entry(fmt.language, "still")
+        kinds = dict.fromkeys(names.get(notice.code, names["other"]) for notice in old)
+        command = "show" if at_prompt else "daydraft show"
+        lines.append(
+            Row(
+                Text("! ", "yellow"),
+                fmt.text("draft.still", "dim", kinds=fmt.listed(list(kinds)), command=command),
+            )
+        )
     yield from section(lines)
 
 
@@ -145,6 +169,8 @@ def _is_new(result: Result) -> bool:
 
 
 def _when(card: Card, result: Result, fmt: Formatter) -> str:
+    if spans := clock_times(card.id, result, fmt):
+        return spans[0]
     day = fmt.day(card.date) if card.date != result.date else ""
     time = f"{card.start:%H:%M}" if card.start else fmt(f"slot.{card.slot}")
     return day if day and card.slot == "anytime" and not card.start else f"{day} {time}".strip()
@@ -152,7 +178,9 @@ def _when(card: Card, result: Result, fmt: Formatter) -> str:
 
 def _locked(items: list[Locked], fmt: Formatter) -> Lines:
     spans = [
-        "–".join(fmt.time(end) for end in (item.start, item.end) if end) or fmt("progress.doing")
+        fmt("timeline.all_day")
+        if item.kind == "away"
+        else "–".join(fmt.time(end) for end in (item.start, item.end) if end) or fmt("progress.doing")
         for item in items
     ]
     for item, span in zip(items, spans, strict=True):

@@ -8,6 +8,7 @@ from rich.text import Text
 from daydraft.cli.common import plain, say
 from daydraft.cli.views.layout import Row
 from daydraft.domain.models.settings import Settings
+from daydraft.domain.models.timetable import Block
 from daydraft.domain.models.values import Language
 from daydraft.domain.text import messages
 from daydraft.domain.text.messages import repeat_name
@@ -44,6 +45,20 @@ class Formatter:
 
     def time(self, instant: dt.datetime) -> str:
         return f"{clock.local(instant, self.settings):%H:%M}"
+
+    def span(self, block: Block) -> str:
+        return f"{self.time(block.start)}–{self.time(block.end)}"
+
+    def weekday(self, day: dt.date) -> str:
+        return str(say.entry(self.language, "day.short")[day.weekday()])
+
+    def short_day(self, day: dt.date) -> str:
+        """Such as "Tue 3 Mar"."""
+        names = messages.say.entry(self.language, "day")
+        date = names["date" if day.year == self.today.year else "date_with_year"].format(
+            day=day.day, month=names["months"][day.month - 1], year=day.year
+        )
+        return self("day.full", weekday=self.weekday(day), date=date)
 
     def moment(self, moment: dt.date) -> str:
         day = self.day(clock.date_of(moment, self.settings))

@@ -12,6 +12,7 @@ _WIDE = "\u2e80-\u9fff\uac00-\ud7af\uff00-\uffef"
 _OPENING, _CLOSING = "（《「【“", "，。、；：！？）》」】”"
 _UNBREAKABLE = re.compile(rf"[{_OPENING}]*(?:[{_WIDE}]|[^\s{_WIDE}]+)[{_CLOSING}]* *|\s+")
 _NARROWEST = 20
+_BAR_WIDTH = 12
 
 
 def _breaks(text: str, width: int) -> Iterator[int]:
@@ -61,3 +62,11 @@ def padded(text: str, width: int, *, right: bool = False) -> str:
 
 def widest(texts: list[str]) -> int:
     return max(map(cell_len, texts), default=0)
+
+
+def bar(filled: int, whole: int, scale: int, colour: str) -> Text:
+    """`filled` out of `whole`, where the full width stands for `scale`. Anything at all shows."""
+    first, last = (-(-amount * _BAR_WIDTH // max(1, scale)) for amount in (filled, whole))
+    return Text.assemble(
+        ("█" * first, colour), ("░" * (last - first), "dim"), " " * (_BAR_WIDTH - max(first, last))
+    )

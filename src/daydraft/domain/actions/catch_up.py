@@ -91,6 +91,13 @@ def _follow_task(editor: DraftEditor, card: DraftCard, task: Task) -> None:
         _follow_details(card, task, candidate)
         _follow_minutes(editor, card, task, candidate, seen)
         _follow_day(editor, card, task, candidate)
+    elif card.to_do and card.date == editor.draft.date and _is_ticked(editor, card):
+        # An occurrence that the task has moved past was ticked late, in another draft of its day.
+        _mark_finished(editor, card, None)
+
+
+def _is_ticked(editor: DraftEditor, card: DraftCard) -> bool:
+    return any(o.key == card.key and o.decision == "done" for o in editor.snapshot.outcomes)
 
 
 def _first_seen(editor: DraftEditor, card: DraftCard, task: Task) -> TaskSeen:
@@ -146,7 +153,7 @@ def _follow_minutes(
     card.seen = occurrences.seen_on(task, card.date, editor.settings, done_before)
     if candidate.guessed or (task.minutes, done_before) == (seen.estimate, seen.minutes_done):
         return
-    left = candidate.minutes + max(0, task.minutes_done - done_before)
+    left = candidate.minutes + candidate.on_other_days + max(0, task.minutes_done - done_before)
     if card.status == "editable" and "minutes" not in card.edited:
         is_whole = card.minutes_left is None and left <= durations.LONGEST_SLICE
         card.minutes, card.guessed = left if is_whole else min(card.minutes, left), False
@@ -157,8 +164,7 @@ def _follow_minutes(
 
 def _follow_day(editor: DraftEditor, card: DraftCard, task: Task, candidate: Candidate) -> None:
     """The task is open, but may be done with for this day, or belong to another now."""
-    done_today = any(o.key == card.key and o.decision == "done" for o in editor.snapshot.outcomes)
-    if done_today and card.minutes_left and card.date == editor.draft.date:
+    if _is_ticked(editor, card) and card.minutes_left and card.date == editor.draft.date:
         _mark_finished(editor, card, None)
     elif card.is_suggestion:
         if candidate.hold == "fixed":

@@ -6,7 +6,7 @@ from daydraft.domain.actions import occurrences
 from daydraft.domain.actions.editor import DraftEditor
 from daydraft.domain.models.draft import Draft, DraftCard, TaskUndo
 from daydraft.domain.models.errors import DaydraftError
-from daydraft.domain.models.keys import digest, title_key
+from daydraft.domain.models.keys import digest, new_task_id, title_key
 from daydraft.domain.models.tasks import Task
 from daydraft.domain.models.values import Json
 from daydraft.domain.pool.eligibility import ABANDONED_AFTER
@@ -166,7 +166,7 @@ def new_task_ids(draft: Draft, card: DraftCard) -> tuple[str, str]:
     The second is for doing the same thing twice in one day.
     """
     same = (card.typed_for or card.date, title_key(card.title))
-    return f"n{digest(*same, length=7)}", f"n{digest(*same, draft.session_id, card.id, length=7)}"
+    return new_task_id(card.date, card.title), f"n{digest(*same, draft.session_id, card.id, length=7)}"
 
 
 def save_task(editor: DraftEditor, card: DraftCard, task: Task) -> None:

@@ -126,7 +126,8 @@ class DraftEditor:
     def resize(self, card: DraftCard, minutes: int) -> None:
         candidate = self.candidates.get(card.key)
         card.minutes = minutes
-        card.minutes_left = candidate.minutes if candidate and candidate.minutes > minutes else None
+        left = candidate.minutes + candidate.on_other_days if candidate else 0
+        card.minutes_left = left if left > minutes else None
 
     def remove(self, card: DraftCard) -> None:
         self.draft.cards.remove(card)

@@ -5,7 +5,16 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from daydraft.domain.actions import closing, decisions, edits, lasting, progress, task_changes, timetable
+from daydraft.domain.actions import (
+    closing,
+    decisions,
+    edits,
+    lasting,
+    merging,
+    progress,
+    task_changes,
+    timetable,
+)
 from daydraft.domain.actions.catch_up import catch_up
 from daydraft.domain.actions.editor import DraftEditor, Refused
 from daydraft.domain.actions.refs import key_of, resolve
@@ -169,6 +178,7 @@ HANDLERS: dict[type, Callable[[DraftEditor, Any], None]] = {
     ops.Remember: lasting.remember,
     ops.DeclineLine: lasting.decline,
     ops.ChangeSettings: lasting.change_settings,
+    ops.Merge: merging.merge,
     ops.Pin: timetable.pin,
     ops.ChangeMeeting: timetable.change_meeting,
     ops.Away: timetable.away,

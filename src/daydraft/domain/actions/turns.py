@@ -1,6 +1,6 @@
 """The steps of a whole turn on a draft: plan, revise, adjust to progress, and finalize."""
 
-from daydraft.domain.actions import decisions, edits, lasting, operations, questions
+from daydraft.domain.actions import decisions, edits, lasting, merging, operations, questions
 from daydraft.domain.actions.catch_up import release_cards
 from daydraft.domain.actions.editor import DraftEditor, Refused
 from daydraft.domain.actions.refs import key_of, resolve
@@ -121,6 +121,7 @@ def finalize(editor: DraftEditor) -> None:
             card.reason = reason_for(card, ranking)
     review(editor, ranking)
     lasting.propose_habits(editor)
+    merging.offer_merge(editor)
 
 
 def review(editor: DraftEditor, ranking: Ranking) -> None:

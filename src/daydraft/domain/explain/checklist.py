@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 from daydraft.domain.models.draft import Draft, DraftCard
 from daydraft.domain.models.living_plan import LivingPlan, Progress, Step
 from daydraft.domain.models.values import Instant
-from daydraft.domain.schedule.blocks import Timetable, lay_out, moment_of, under_way_id
+from daydraft.domain.schedule.blocks import Timetable, moment_of, under_way_id
 from daydraft.domain.time.clock import minutes_between
 from daydraft.domain.time.hours import Span, free_minutes, slot_span
 
@@ -22,7 +22,7 @@ class Checklist(BaseModel):
     review: list[str] = Field(default_factory=list, description="How the day went, once it is closed.")
 
 
-def steps_of(draft: Draft, now: dt.datetime, table: Timetable | None = None) -> list[Step]:
+def steps_of(draft: Draft, now: dt.datetime) -> list[Step]:
     """Locked items and the day's accepted cards, in the order that the day will go."""
     timed: list[tuple[float, Step]] = []
     for number, item in enumerate(draft.locked):
@@ -38,7 +38,6 @@ def steps_of(draft: Draft, now: dt.datetime, table: Timetable | None = None) -> 
             id=item.task_id or f"@{number}", title=item.title, status=status, minutes=item.minutes, when=when
         )
         timed.append((place, step))
-    layout = (table or lay_out(draft, now)).layout
     for card in _accepted(draft):
         step = Step(
             id=card.id,
@@ -49,10 +48,7 @@ def steps_of(draft: Draft, now: dt.datetime, table: Timetable | None = None) -> 
             minutes=card.minutes,
             when=card.slot if card.start is None else f"{card.start:%H:%M}",
         )
-        slot = slot_span(draft.date, card.slot, draft.settings)
-        # Without a block it is done, or blocked, or there is no time left for it.
-        begins = slot[card.progress != "done"] if card.start is None else draft.at(card.start)
-        timed.append((layout[card.id][0][0] * 60 if layout.get(card.id) else begins.timestamp(), step))
+        timed.append((_begins(card, draft), step))
     return [step for _, step in sorted(timed, key=lambda pair: pair[0])]
 
 
@@ -70,7 +66,7 @@ def checklist_of(draft: Draft, now: dt.datetime, table: Timetable) -> Checklist:
     ends = [moment_of(table.layout[id_][-1][1], draft) for id_ in ids if table.layout.get(id_)]
     return Checklist(
         # Meetings pass with the clock; that alone is not a new version.
-        plan=LivingPlan(version=draft.plan.version, steps=tuple(steps_of(draft, now, table))),
+        plan=LivingPlan(version=draft.plan.version, steps=tuple(steps_of(draft, now))),
         minutes_to_do=to_do,
         minutes_free=min(free_minutes(free), draft.available(now) + locked),
         minutes_spent=draft.spent,
@@ -78,6 +74,16 @@ def checklist_of(draft: Draft, now: dt.datetime, table: Timetable) -> Checklist:
         closed=bool(draft.review),
         review=draft.review,
     )
+
+
+def _begins(card: DraftCard, draft: Draft) -> float:
+    if pins := draft.pins.get(card.id):
+        return min(draft.at(pin.start) for pin in pins).timestamp()
+    if card.start is not None:
+        return draft.at(card.start).timestamp()
+    if card.to_do and (pieces := draft.blocks.get(card.id)):
+        return pieces[0][0] * 60
+    return slot_span(draft.date, card.slot, draft.settings)[card.progress == "blocked"].timestamp()
 
 
 def _accepted(draft: Draft) -> list[DraftCard]:

@@ -12,6 +12,7 @@ from daydraft.domain.ranking.wishes import topic_of
 from daydraft.domain.schedule.deadlines import is_overdue
 from daydraft.domain.text.lines import one_line
 from daydraft.domain.time.clock import date_of
+from daydraft.domain.time.hours import away_part
 from daydraft.domain.time.recurrence import frequency, weekdays
 
 _FULL_BELOW_MINUTES = 60
@@ -167,6 +168,14 @@ def _why_now(card: DraftCard, candidate: Candidate, editor: DraftEditor) -> list
     due = candidate.deadline and date_of(candidate.deadline, editor.settings)
     if due is None or due <= editor.draft.date or not (card.needed or card.minutes_left):
         return []
+    ahead = (
+        editor.draft.date + dt.timedelta(days=n)
+        for n in range(1, min((due - editor.draft.date).days, 14) + 1)
+    )
+    if away := next(
+        (d for d in ahead if away_part(d, editor.settings) or d in editor.snapshot.events_away), None
+    ):
+        return [editor.say("fact.away", day=editor.format_date(away))]
     between = [day for day in editor.snapshot.workdays[:5] if day.date <= due]
     if full := [day.date for day in between if day.free_minutes < _FULL_BELOW_MINUTES]:
         names = editor.say("fact.and").join(editor.format_date(date) for date in full[:2])

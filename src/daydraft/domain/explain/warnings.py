@@ -15,12 +15,17 @@ from daydraft.domain.text.messages import duration, say
 from daydraft.domain.time import hours, recurrence
 from daydraft.domain.time.clock import date_of
 
+_LIGHT_SHARE = 0.6
+
 
 def warnings(ranking: Ranking, projection: Projection) -> list[Notice]:
     editor = ranking.editor
+    risks = at_risk(editor, projection)
     return [
         *_state_of_day(editor),
-        *at_risk(editor, projection),
+        *_day_off(editor, risks),
+        *_not_lighter(editor),
+        *risks,
         *_moved_past_deadline(editor),
         *_overdue(editor),
         *_skipped(editor),
@@ -82,6 +87,32 @@ def _state_of_day(editor: DraftEditor) -> list[Notice]:
     return []
 
 
+def _day_off(editor: DraftEditor, risks: list[Notice]) -> list[Notice]:
+    draft = editor.draft
+    if not draft.is_day_off or draft.review:
+        return []
+    parts = [editor.say("warn.day_off_risks" if risks else "warn.day_off")]
+    ahead = [
+        item.title for item in draft.locked if item.kind == "meeting" and item.end and item.end > editor.now
+    ]
+    parts += [editor.say("warn.day_off_meetings", titles=titles(ahead, len(ahead), editor))] if ahead else []
+    return [Notice(code="day_off", message=editor.say("warn.space").join(parts))]
+
+
+def _not_lighter(editor: DraftEditor) -> list[Notice]:
+    """A lighter day was asked for, and deadlines keep it from being one."""
+    draft = editor.draft
+    needed = [card for card in draft.cards if card.needed and card.to_do and draft.uses_capacity(card)]
+    is_heavy = draft.planned() > _LIGHT_SHARE * draft.available(editor.now)
+    if draft.all_wishes.energy != "low" or draft.review or not (needed and is_heavy):
+        return []
+    time = editor.format_duration(sum(min(card.needed, card.to_do) for card in needed))
+    message = editor.say(
+        "warn.not_lighter", time=time, titles=titles([c.title for c in needed], len(needed), editor)
+    )
+    return [Notice(code="not_lighter", message=message, card_ids=tuple(card.id for card in needed))]
+
+
 def _overdue(editor: DraftEditor) -> list[Notice]:
     """Warn about newly overdue tasks before they become stale."""
     late = [
@@ -126,7 +157,8 @@ def _skipped(editor: DraftEditor) -> list[Notice]:
     last_workday = next((date for date in earlier if hours.is_workday(date, settings)), day)
     missed = [
         task
-        for _, task, _ in editor.snapshot.stored()
+        for key, task, _ in editor.snapshot.stored()
+        if key not in editor.snapshot.doubles
         if task.is_open and task.repeat and task.due and task.repeat_from == "schedule"
         if not (recurrence.is_obligation(task) or recurrence.is_frequent(task.repeat) or task.if_missed)
         if last_workday <= (task.planned_for or date_of(task.due, settings)) < day

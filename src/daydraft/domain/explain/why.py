@@ -15,7 +15,13 @@ from daydraft.domain.schedule.risks import project_draft
 from daydraft.domain.time.hours import working_hours
 
 MOST_LEFT_OUT = 50
-_CODES = {"later_step": "not_chosen", "off_route": "not_chosen", "paused": "not_yet", "done": "not_yet"}
+_CODES = {
+    "later_step": "not_chosen",
+    "off_route": "not_chosen",
+    "paused": "not_yet",
+    "done": "not_yet",
+    "other_day": "not_yet",
+}
 
 
 def left_out(ranking: Ranking, projection: Projection) -> list[LeftOut]:
@@ -45,6 +51,8 @@ def left_out_reason(
     waits_for = next(
         (editor.say("warn.quoted", title=first.title) for first in firsts if first), editor.say("out.another")
     )
+    if candidate.hold == "duplicate" and candidate.key in editor.snapshot.doubles:
+        return "duplicate", editor.say("out.double")
     if candidate.hold and not (candidate.hold == "later_step" and candidate.waits):
         dated = candidate.hold == "not_yet" and candidate.repeat
         moment = candidate.due if candidate.hold == "stale_overdue" else candidate.date
@@ -80,6 +88,8 @@ def left_out_reason(
 
 def _why_no_card(candidate: Candidate, editor: DraftEditor, room: int) -> tuple[str, str]:
     draft = editor.draft
+    if draft.is_day_off:
+        return "no_room", editor.say("out.day_off")
     if editor.now >= working_hours(draft.date, draft.settings)[1]:
         return "no_room", editor.say("out.day_over")
     if room < min(candidate.minutes, WORTH_STARTING):

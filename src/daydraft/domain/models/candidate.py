@@ -24,6 +24,7 @@ Hold = Literal[
     "off_route",
     "paused",
     "on_request",
+    "other_day",
 ]
 
 
@@ -36,6 +37,7 @@ class Candidate(BaseModel):
     hold: Hold | None = Field(None, description="Why it does not compete unless the user asks for it.")
     priority: Priority = "medium"
     minutes: int = Field(description="What it has left.")
+    on_other_days: int = Field(0, description="Minutes beyond those, which other days are planned to do.")
     guessed: bool = False
     pace: float = 1.0
     tags: tuple[str, ...] = ()

@@ -1,5 +1,6 @@
 """Keys name a thing across drafts and sources, whatever card it is on."""
 
+import datetime as dt
 import hashlib
 
 from daydraft.domain.text.topics import identity
@@ -16,6 +17,11 @@ def task_key(task_id: str, plan_id: str | None = None) -> str:
 def title_key(title: str) -> str:
     """For what is not stored as a task: a template's item, or something new from the brief."""
     return _bounded(f"title:{identity(title)}")
+
+
+def new_task_id(date: dt.date, title: str) -> str:
+    """The id that something new gets when it is accepted for a day."""
+    return f"n{digest(date, title_key(title), length=7)}"
 
 
 def template_key(template_id: str) -> str:

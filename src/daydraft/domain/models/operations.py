@@ -227,6 +227,15 @@ class WorkLonger(Operation):
     minutes: DayMinutes
 
 
+class Merge(Operation):
+    """Two tasks are one, and `into` stays; or they only look alike."""
+
+    for_model = False
+    op: Literal["merge", "keep_apart"]
+    ref: Id
+    into: Id
+
+
 class Prefer(Operation):
     """For this day: favour a topic, do only it, avoid it, or put it in a `slot`."""
 
@@ -288,6 +297,7 @@ AnyOperation = Annotated[
     | ChangeMeeting
     | Away
     | WorkLonger
+    | Merge
     | Prefer
     | Lift
     | DayCommand

@@ -9,6 +9,7 @@ from daydraft.domain.models.keys import task_key
 from daydraft.domain.models.reading import Wishes
 from daydraft.domain.models.settings import Preferences, Settings
 from daydraft.domain.models.tasks import CardOutcome, Event, Task, Template
+from daydraft.domain.models.values import Moment
 from daydraft.domain.ranking.learning import Habit, Learned
 from daydraft.domain.time.clock import date_of
 
@@ -46,6 +47,15 @@ class Workday(BaseModel):
     )
 
 
+class OtherDayWork(BaseModel):
+    """What other days are planned to do of a task."""
+
+    minutes: int
+    date: dt.date = Field(description="The last of them.")
+    due: Moment | None = Field(None, description="Tells which occurrence of a repeat it is.")
+    finishes: bool = False
+
+
 class Snapshot(BaseModel):
     date: dt.date
     settings: Settings
@@ -70,6 +80,8 @@ class Snapshot(BaseModel):
     events_away: list[dt.date] = Field(
         default_factory=list, description="Later days that an all-day event takes."
     )
+    elsewhere: dict[str, OtherDayWork] = Field(default_factory=dict, description="By key; empty for today.")
+    doubles: dict[str, str] = Field(default_factory=dict, description="A likely double's key to its twin's.")
     outcomes: list[CardOutcome] = Field(default_factory=list, description="Those of the day.")
     learned: Learned = Field(default_factory=Learned)
     unaccepted: list[Task] = Field(default_factory=list, description="Typed in other drafts, and undecided.")

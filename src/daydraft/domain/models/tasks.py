@@ -54,6 +54,7 @@ class Task(BaseModel):
     repeat_from: Literal["schedule", "completion"] = "schedule"
     if_missed: Literal["skip", "keep"] | None = Field(None, description="Default: keep if monthly or rarer.")
     series: Id | None = Field(None, description="Tasks that share it are instances of one routine.")
+    distinct_from: tuple[Id, ...] = Field((), description="Tasks that look the same, and are not.")
     blocked: Text | None = Field(None, description="Why it could not go on when last tried.")
     created_on: Date | None = None
     worked_on: Date | None = None

@@ -4,9 +4,10 @@ import datetime as dt
 from collections.abc import Iterator
 
 from daydraft.domain.models.candidate import WEIGHT, Candidate, Hold, prerequisites
-from daydraft.domain.models.keys import is_stored, title_key
+from daydraft.domain.models.keys import is_stored, task_key, title_key
 from daydraft.domain.models.snapshot import GoalSnapshot, Snapshot
 from daydraft.domain.models.tasks import Task, Template
+from daydraft.domain.pool.earlier_work import apply_other_days, finished_earlier
 from daydraft.domain.pool.eligibility import eligibility_of
 from daydraft.domain.ranking.learning import traits_of
 from daydraft.domain.schedule.durations import guess, minutes_left
@@ -20,8 +21,11 @@ from daydraft.domain.time.hours import slot_at, working_hours
 def build_pool(snapshot: Snapshot) -> list[Candidate]:
     stored = list(snapshot.stored())
     closed = {key for key, task, _ in stored if not task.is_open or task.completed_on == snapshot.date}
+    closed |= finished_earlier(snapshot)
     candidates = [_from_task(key, task, goal, snapshot, closed) for key, task, goal in stored if task.is_open]
     _collapse_series(candidates, snapshot.date)
+    _collapse_doubles(candidates, snapshot, closed)
+    apply_other_days(candidates, snapshot)
     for typed in snapshot.unaccepted:
         # A draft that starts its day afresh only mentions what was typed into the one before.
         if typed.created_on != snapshot.date and find_same_task(typed.title, candidates) is None:
@@ -88,7 +92,7 @@ def _from_task(
         candidate.span = fixed_span(task, settings) if category == "fixed" else None
     if goal and candidate.source != "today" and category not in ("fixed", "in_progress"):
         candidate.source = "long_term"
-        candidate.hold = _step_hold(task, goal, category == "not_yet")
+        candidate.hold = _step_hold(task, goal, category == "not_yet", finished_earlier(snapshot))
     return candidate
 
 
@@ -111,8 +115,10 @@ def _is_mere_habit(task: Task, category: str, snapshot: Snapshot) -> bool:
     return not first < local(task.due, snapshot.settings) < last
 
 
-def _step_hold(step: Task, goal: GoalSnapshot, not_yet: bool) -> Hold | None:
-    unfinished = {other.id for other in goal.steps if other.is_open}
+def _step_hold(step: Task, goal: GoalSnapshot, not_yet: bool, finished: set[str]) -> Hold | None:
+    unfinished = {
+        other.id for other in goal.steps if other.is_open and task_key(other.id, goal.id) not in finished
+    }
     if not goal.active:
         return "paused"
     if step.id not in goal.needed:
@@ -159,6 +165,22 @@ def _is_earlier_instance(candidate: Candidate, snapshot: Snapshot) -> bool:
     task = snapshot.task(candidate.task_id, candidate.plan_id)
     is_instance = task is not None and task.if_missed == "skip" and not task.repeat
     return is_instance and candidate.date is not None and candidate.date < snapshot.date
+
+
+def _collapse_doubles(candidates: list[Candidate], snapshot: Snapshot, closed: set[str]) -> None:
+    """A likely double gets no card, and what waits for it waits for its twin."""
+    if not snapshot.doubles:
+        return
+    keys = {key for key, _, _ in snapshot.stored()}
+    twins = {key: twin for key, twin in snapshot.doubles.items() if twin in keys}
+    by_key = {candidate.key: candidate for candidate in candidates}
+    for candidate in candidates:
+        if candidate.key in twins:
+            if (twin := by_key.get(twins[candidate.key])) and twin.guessed and not candidate.guessed:
+                twin.minutes, twin.guessed = candidate.minutes, False
+            candidate.hold, candidate.due, candidate.span = "duplicate", None, None
+        waits = dict.fromkeys(twins.get(key, key) for key in candidate.waits)
+        candidate.waits = tuple(key for key in waits if key not in closed and key != candidate.key)
 
 
 def _merge_template(template: Template, candidates: list[Candidate], snapshot: Snapshot) -> None:

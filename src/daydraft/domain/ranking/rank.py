@@ -64,7 +64,11 @@ class Ranking:
             return draft.excluded[candidate.key] or editor.say("out.excluded")
         labels = {label.casefold() for label in (*candidate.tags, candidate.project) if label}
         for tag in editor.snapshot.preferences.avoid_tags:
-            if tag.casefold() in labels:
+            name = tag.strip().lstrip("#@+").casefold()
+            # With a tag's sign it means the tag alone. A plain word is a topic too.
+            if {name, tag.casefold()} & labels or (
+                name == tag.strip().casefold() and topic_of(candidate, [name])
+            ):
                 return editor.say("out.avoid_tag", topic=tag)
         if (parked := labels & _parking_tags()) and candidate.source == "backlog":
             return editor.say("out.parked", topic=min(parked))

@@ -9,6 +9,7 @@ from daydraft.domain.models.timetable import PinnedBlock
 from daydraft.domain.schedule.packing import ERRAND, NEVER, Gap, Job, Layout, subtract
 from daydraft.domain.schedule.repacking import repack
 from daydraft.domain.time import hours
+from daydraft.domain.time.clock import date_of
 
 _STILL_AT_IT = 10
 """Minutes that are kept for a card which is under way beyond its time."""
@@ -109,11 +110,16 @@ def _jobs(cards: list[DraftCard], draft: Draft, table: Timetable) -> list[Job]:
             window=window,
             # Cards come after their prerequisites, so only a cycle loses a link here.
             after=tuple(ids[key] for key in card.after if key in ids),
-            urgent=card.priority == "high" or card.replanned or "sort_key" in card.edited,
+            urgent=_is_urgent(card, draft),
         )
         jobs.append(job)
         ids[card.key] = card.id
     return jobs
+
+
+def _is_urgent(card: DraftCard, draft: Draft) -> bool:
+    is_due = card.due is not None and date_of(card.due, draft.settings) <= draft.date
+    return is_due or card.priority == "high" or card.replanned or "sort_key" in card.edited
 
 
 def _pinned_pieces(card: DraftCard, draft: Draft) -> list[Gap]:

@@ -7,6 +7,7 @@ from daydraft.domain.actions.editor import DraftEditor
 from daydraft.domain.models.candidate import Candidate, prerequisites
 from daydraft.domain.models.draft import MOST_CARDS, Draft, DraftCard
 from daydraft.domain.ranking.rank import Ranking
+from daydraft.domain.ranking.signals import focus
 from daydraft.domain.schedule import durations
 from daydraft.domain.schedule.deadlines import is_due_today, is_overdue, project
 from daydraft.domain.schedule.order import SortBand, due_today_sort_key, put_in_order
@@ -15,6 +16,8 @@ from daydraft.domain.time import hours
 MOST_GOAL_CARDS = 2
 NEAR_WORKDAYS = 5
 """A deadline further off than this yields to the user's own plan for today."""
+CLOSE_CALL = 0.25
+"""The share of its work by which a deadline may be short and still be worth the backlog's time."""
 
 
 def cards_allowed(draft: Draft) -> int:
@@ -111,6 +114,33 @@ class DayBuilder:
         near = due is not None and self.projection.free_time.workdays_until(due) <= NEAR_WORKDAYS
         return durations.LONGEST_SLICE if near else durations.USUAL_SLICE
 
+    def short_deadlines(self) -> list[tuple[Candidate, bool]]:
+        """The deadlines that do not fit, the least short first, each with whether it is a close call."""
+        jobs, line = self.projection.jobs, self.projection.free_time
+        found = []
+        for key, short in sorted(self.projection.short.items(), key=lambda pair: pair[1]):
+            candidate = self.editor.candidates[key]
+            is_near = candidate.due is not None and line.workdays_until(candidate.due) <= NEAR_WORKDAYS
+            found.append((candidate, is_near and jobs[key].today and short <= CLOSE_CALL * jobs[key].minutes))
+        return found
+
+    def take_time_from_backlog(self, candidate: Candidate) -> None:
+        """Take undated suggestions off, the last added first, while the candidate could use their time."""
+        own = self.added.get(candidate.key)
+        wanted = candidate.minutes - (own.minutes if own else 0)
+        if candidate.waits or candidate.key in self.skipped or self.ranking.only_if_needed(candidate):
+            return
+        awaited = {key for card in self.draft.cards for key in card.after}
+        for key, card in reversed(list(self.added.items())):
+            can_wait = (
+                card.source == "backlog"
+                and key not in awaited
+                and not focus(self.editor.candidates[key], self.ranking.context)
+            )
+            if can_wait and self.room < wanted and self.draft.uses_capacity(card):
+                self.editor.remove(self.added.pop(key))
+                self.room += card.minutes
+
     def lengthen_slices(self) -> None:
         """Spare time goes to deadlines that are already on a card."""
         for key in [key for key in self.added if self.editor.candidates[key].deadline]:
@@ -178,7 +208,9 @@ class DayBuilder:
             return first is not None and any(
                 first.hold == "fixed" or share >= first.minutes for share in shares
             )
-        return card.to_do > 0 and card.date == self.draft.date and card.minutes_left is None
+        first = self.editor.candidates.get(key)
+        is_last = card.minutes_left is None or (first is not None and card.minutes >= first.minutes)
+        return card.to_do > 0 and card.date == self.draft.date and is_last
 
     def _may_add(self, candidate: Candidate, minutes: int) -> bool:
         return (

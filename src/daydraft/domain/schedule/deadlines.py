@@ -21,7 +21,8 @@ MARGIN = 0.5
 """The share of coming days that is counted on; the rest is for routines, overruns and what turns up."""
 GUESS_MARGIN = 3
 """A task that nobody estimated may be far bigger than the guess, so its head start is longer."""
-_GIVEN_UP = ("stale_overdue", "duplicate", "paused", "off_route", "fixed")
+_CLOCK_TIME_WORTH = 100
+GIVEN_UP = ("stale_overdue", "duplicate", "paused", "off_route", "fixed", "other_day")
 
 
 class FreeTime:
@@ -115,28 +116,29 @@ def is_due_today(due: dt.date | None, editor: DraftEditor) -> bool:
 def project(editor: DraftEditor, room: int, open_today: Callable[[Candidate], bool]) -> Projection:
     """Keep the most valuable set of deadlines that fits in `room` today and the workdays to come."""
     line = FreeTime(editor, room)
+    day_end = hours.working_hours(editor.draft.date, editor.settings)[1]
     dated = [
         c
         for c in editor.candidates.values()
-        if c.due and c.hold not in _GIVEN_UP and not is_overdue(c.due, editor)
+        if c.due and c.hold not in GIVEN_UP and not is_overdue(c.due, editor)
     ]
     jobs = _deadline_work(editor, line, dated, open_today)
     goals = [(jobs[c.key], c.due, line.position(c.due)) for c in dated if c.due]
 
+    def worth(job: DeadlineWork) -> int:
+        # What is due by the end of the day can still be done after hours. A clock time cannot.
+        due = job.candidate.due
+        is_timed = isinstance(due, dt.datetime) and is_due_today(due, editor) and due <= day_end
+        return WEIGHT[job.candidate.priority] + _CLOCK_TIME_WORTH * is_timed
+
     def density(job: DeadlineWork) -> float:
-        return WEIGHT[job.candidate.priority] / max(
-            1, job.minutes + sum(other.minutes for other in job.first)
-        )
+        return worth(job) / max(1, job.minutes + sum(other.minutes for other in job.first))
 
     def value(kept: dict[str, tuple[int, dt.date]]) -> int:
-        return sum(
-            WEIGHT[job.candidate.priority]
-            for job, _, end in goals
-            if job.key in kept and kept[job.key][0] <= end
-        )
+        return sum(worth(job) for job, _, end in goals if job.key in kept and kept[job.key][0] <= end)
 
     # The exact choice is a knapsack. The better of two greedy orders comes close, and can be explained.
-    attempts = [_keep(sorted(goals, key=lambda g: (-WEIGHT[g[0].candidate.priority], -density(g[0]))), jobs)]
+    attempts = [_keep(sorted(goals, key=lambda g: (-worth(g[0]), -density(g[0]))), jobs)]
     if attempts[0][1]:
         attempts.append(_keep(sorted(goals, key=lambda goal: -density(goal[0])), jobs))
     kept, short = max(attempts, key=lambda attempt: value(attempt[0]))

@@ -10,7 +10,7 @@ from daydraft.domain.schedule.meetings import timed_items
 from daydraft.domain.time import hours
 from daydraft.domain.time.recurrence import is_frequent
 
-TIRED_SHARE = 0.6
+TIRED_SHARE = 0.5
 
 
 def set_locked_items(editor: DraftEditor) -> None:
@@ -95,7 +95,12 @@ def drop_blocked_picks(editor: DraftEditor) -> None:
         for key in candidate.waits:
             first = editor.card_for(key)
             if key in editor.removed or (
-                first and (not first.to_do or first.minutes_left or first.date > card.date)
+                first and (not first.to_do or _leaves_work(first, editor) or first.date > card.date)
             ):
                 editor.remove(card)
                 break
+
+
+def _leaves_work(card: DraftCard, editor: DraftEditor) -> bool:
+    elsewhere = editor.candidates[card.key].on_other_days if card.key in editor.candidates else 0
+    return (card.minutes_left or 0) - elsewhere > card.minutes

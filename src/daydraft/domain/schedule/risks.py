@@ -121,7 +121,7 @@ def _risk_message(candidate: Candidate, projection: Projection, editor: DraftEdi
         "warn.at_risk", title=candidate.title, due=due_fact(due, editor), short=editor.format_duration(short)
     )
     ways = [
-        *_what_to_give_up(candidate, short, projection, editor),
+        *([] if editor.draft.is_day_off else _what_to_give_up(candidate, short, projection, editor)),
         *_later_date(candidate, projection, editor),
     ]
     ways = ways or [editor.say("warn.find_time", short=editor.format_duration(short))]

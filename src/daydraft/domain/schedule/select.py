@@ -91,6 +91,17 @@ def _best_of_the_rest(day: DayBuilder) -> None:
     day.lengthen_slices()
 
 
+def _short_deadlines(day: DayBuilder) -> None:
+    """No time stays idle while a deadline is short of it.
+
+    A little overtime may yet save one that is only just short, so that one takes the backlog's time too.
+    """
+    for candidate, is_close_call in day.short_deadlines():
+        if is_close_call:
+            day.take_time_from_backlog(candidate)
+        day.add_if_room([candidate], candidate.minutes)
+
+
 STAGES = (
     _urgent_deadlines,
     _requested_prerequisites,
@@ -103,6 +114,7 @@ STAGES = (
     _one_overdue_task_and_one_goal,
     _head_starts_and_late_tasks,
     _best_of_the_rest,
+    _short_deadlines,
 )
 
 

@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal
 
 from daydraft.domain.models.cards import Card, Locked
+from daydraft.domain.models.keys import new_task_id
 from daydraft.domain.models.settings import Settings
+from daydraft.domain.models.timetable import Block
 from daydraft.domain.time.clock import at, local
 from daydraft.sources import places
 from daydraft.sources.formats import markdown, todotxt
@@ -21,13 +23,20 @@ _MARKDOWN = re.compile(rf"[\\`*_\[\]<>#~|$&%^={markdown.EMOJI}]|(?<=:):")
 
 
 def export_day(
-    format: DayFormat, date: dt.date, cards: Sequence[Card], locked: Sequence[Locked], settings: Settings
+    format: DayFormat,
+    date: dt.date,
+    cards: Sequence[Card],
+    locked: Sequence[Locked],
+    settings: Settings,
+    timeline: Sequence[Block] = (),
 ) -> str:
     """The cards that are not dismissed, and what is fixed on that day."""
-    write = {"markdown": _markdown, "todotxt": _todotxt, "ics": _calendar}[format]
     shown = [card for card in cards if card.status != "dismissed"]
     on_cards = {card.task_id for card in shown if card.task_id}
-    return write(date, shown, [item for item in locked if item.task_id not in on_cards], settings)
+    fixed = [item for item in locked if item.task_id not in on_cards]
+    if format == "ics":
+        return _calendar(date, shown, fixed, settings, timeline)
+    return {"markdown": _markdown, "todotxt": _todotxt}[format](date, shown, fixed, settings)
 
 
 def _markdown(date: dt.date, cards: list[Card], locked: list[Locked], settings: Settings) -> str:
@@ -71,35 +80,58 @@ def _todotxt(date: dt.date, cards: list[Card], locked: list[Locked], settings: S
     )
 
 
-def _calendar(date: dt.date, cards: list[Card], locked: list[Locked], settings: Settings) -> str:
-    """Meetings are left out: they are in the user's calendar already."""
+def _calendar(
+    date: dt.date, cards: list[Card], locked: list[Locked], settings: Settings, timeline: Sequence[Block]
+) -> str:
+    """Each block is an event. Meetings are left out: they are in the user's calendar already."""
     from icalendar import Calendar
 
     calendar = Calendar()
     calendar.add("prodid", "-//Daydraft//Day plan//EN")
     calendar.add("version", "2.0")
-    for item in locked:
-        if item.task_id:
-            start = item.start and local(item.start, settings)
-            end = item.end or (start and start + dt.timedelta(minutes=item.minutes))
-            end = end and local(end, settings)
-            calendar.add_component(_component(date, item.task_id, item.title, start, end, False))
+    for item in (item for item in locked if item.task_id):
+        own = [b for b in timeline if not (b.card_id or b.meeting_id) and b.title == item.title]
+        spans: list[tuple[dt.datetime | None, dt.datetime | None]] = [
+            (part.start, part.end) for part in own if not item.start
+        ] or [(item.start, item.end)]
+        for number, span in enumerate(spans, 1):
+            start, end = (moment and local(moment, settings) for moment in span)
+            calendar.add_component(
+                _component(date, f"{item.task_id} {number}", item.title, start, end, False)
+            )
     for card in cards:
-        done = card.progress == "done"
-        part = _component(card.date, f"{card.id} {card.task_id}", card.title, *_times(card, settings), done)
-        part.add("description", _one_line(card.reason))
-        part.add("priority", {"high": 1, "medium": 5, "low": 9}[card.priority])
-        if not card.start:
-            part.add("estimated-duration", f"PT{card.minutes}M")
-            due = local(card.due, settings) if isinstance(card.due, dt.datetime) else card.due
-            if due:
-                part.add("due", due)
-                # DTSTART must be of DUE's type, and before it.
-                del part["dtstart"]
-        calendar.add_component(part)
+        # Something new goes by the id that its task will get, so that accepting it changes no UID.
+        name = "/".join(filter(None, (card.plan_id, card.task_id or new_task_id(card.date, card.title))))
+        blocks = [block for block in timeline if block.card_id == card.id]
+        for block in blocks:
+            span = local(block.start, settings), local(block.end, settings)
+            title = card.title + f" ({block.part}/{block.parts})" * (block.parts > 1)
+            event = _component(card.date, f"{name} {block.part}", title, *span, False)
+            event.add("status", "CONFIRMED" if card.status == "accepted" else "TENTATIVE")
+            calendar.add_component(_described(event, card))
+        if not blocks:
+            calendar.add_component(_without_block(card, f"{name} 1", settings))
     calendar.add_missing_timezones(dt.date(date.year - 1, 1, 1), dt.date(date.year + 2, 1, 1))
     text: str = calendar.to_ical().decode()
     return text
+
+
+def _without_block(card: Card, key: str, settings: Settings) -> "Component":
+    """A card that is done, is for another day, or has no time left for it."""
+    part = _component(card.date, key, card.title, *_times(card, settings), card.progress == "done")
+    if not card.start:
+        part.add("estimated-duration", f"PT{card.minutes}M")
+        if due := local(card.due, settings) if isinstance(card.due, dt.datetime) else card.due:
+            part.add("due", due)
+            # DTSTART must be of DUE's type, and before it.
+            del part["dtstart"]
+    return _described(part, card)
+
+
+def _described(part: "Component", card: Card) -> "Component":
+    part.add("description", _one_line(card.reason))
+    part.add("priority", {"high": 1, "medium": 5, "low": 9}[card.priority])
+    return part
 
 
 def _component(

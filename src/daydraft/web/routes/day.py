@@ -70,7 +70,7 @@ def export_the_day(
     draft = _draft(planner, library, date)
     if draft is None:
         raise DaydraftError("session_not_found", f"There is no draft for {date} yet.")
-    text = export_day(format, date, draft.cards, draft.locked, library.settings())
+    text = export_day(format, date, draft.cards, draft.locked, library.settings(), draft.timeline)
     return Response(text, media_type=_MEDIA_TYPES[format])
 
 
