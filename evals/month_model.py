@@ -82,6 +82,14 @@ def generate(load: float, seed: int) -> Json:
     return {"load": load, "bound": bound, "days": days, "tasks": tasks}
 
 
+def with_leave(month: Json, seed: int) -> Json:
+    """The month with three days of leave after its first week: two in a row, and one more."""
+    chance = random.Random(f"leave/{seed}")
+    first = chance.randrange(5, 18)
+    off = {first, first + 1, chance.choice([n for n in range(5, 20) if abs(n - first - 0.5) > 2])}
+    return month | {"days": [day | {"leave": n in off} for n, day in enumerate(month["days"])]}
+
+
 def best_possible(month: Json) -> float:
     """An upper bound with the whole future known: an integer programme that ignores the card limit."""
     from scipy.optimize import Bounds, LinearConstraint, milp
@@ -123,7 +131,7 @@ def live(month: Json, policy: Callable[[Morning], Cards], estimates: str = "exac
     """The person works the cards in order, each for its minutes or until its task is finished."""
     chance = random.Random(f"{month['bound']}/{estimates}")
     items = {task["id"]: _item(task, estimates, chance) for task in month["tasks"]}
-    for day in month["days"]:
+    for day in (day for day in month["days"] if not day.get("leave")):
         date, left = dt.date.fromisoformat(day["date"]), free_minutes(day)
         known = [item for item in items.values() if item.arrives <= date and not item.finished]
         for task_id, minutes in policy(Morning(date, left, known, month["days"]))[:MOST_CARDS]:

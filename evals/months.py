@@ -1,6 +1,6 @@
 """Value earned and deadlines missed over simulated months, beside three sort orders.
 
-python -m evals.months [--datasets DIR] [--generated N]
+python -m evals.months [--datasets DIR] [--generated N] [--leave]
 """
 
 import argparse
@@ -25,6 +25,7 @@ from evals.month_model import (
     best_possible,
     generate,
     live,
+    with_leave,
 )
 
 Policy = Callable[[Morning], Cards]
@@ -50,7 +51,7 @@ def as_task(item: Item) -> Json:
     }
 
 
-def daydraft(planner: Planner) -> Policy:
+def daydraft(planner: Planner, knows_leave: bool = False) -> Policy:
     def policy(morning: Morning) -> Cards:
         starts = [
             (dt.datetime.fromisoformat(f"{day['date']}T09:00"), day["meeting_minutes"])
@@ -59,7 +60,9 @@ def daydraft(planner: Planner) -> Policy:
         events = [
             {"title": "Meetings", "start": at, "end": at + dt.timedelta(minutes=n)} for at, n in starts if n
         ]
-        context = {"settings": SETTINGS, "tasks": [as_task(item) for item in morning.open], "events": events}
+        leave = [{"first": day["date"], "last": day["date"]} for day in morning.days if day.get("leave")]
+        settings = SETTINGS | {"away": leave if knows_leave else []}
+        context = {"settings": settings, "tasks": [as_task(item) for item in morning.open], "events": events}
         result = planner.turn({"now": f"{morning.date}T08:30:00+00:00", "context": context})
         if result.error:
             raise RuntimeError(result.error.message)
@@ -125,6 +128,16 @@ def report(name: str, months: list[Json], policies: dict[str, Policy], kinds: li
             print(f"  {label:26}", "    ".join(cells))
 
 
+def report_leave(name: str, months: list[Json], planner: Planner) -> None:
+    print(f"\n{name}, with three days of leave and exact estimates: deadlines missed")
+    months = [with_leave(month, seed) for seed, month in enumerate(months)]
+    for label, knows_leave in (("Told", True), ("Not told", False)):
+        policy = daydraft(planner, knows_leave)
+        loads = sorted({month["load"] for month in months})
+        missed = [measure([m for m in months if m["load"] == load], policy, "exact")[1] for load in loads]
+        print(f"  {label:10}", "    ".join(f"load {a}: {b:6.1%}" for a, b in zip(loads, missed, strict=True)))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--datasets", type=Path, help="a folder that holds months.jsonl")
@@ -132,16 +145,22 @@ def main() -> None:
     parser.add_argument(
         "--estimates", nargs="+", default=["exact", "off", "missing"], choices=["exact", "off", "missing"]
     )
+    parser.add_argument("--leave", action="store_true", help="measure only what telling it of leave saves")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, Planner(Path(folder) / "months.db", model="") as planner:
         policies = {"Daydraft": daydraft(planner), **BASELINES}
+        sets = {}
         if options.datasets:
             lines = (options.datasets / "months.jsonl").read_text(encoding="utf-8").splitlines()
-            report("months.jsonl", [json.loads(line) for line in lines], policies, options.estimates)
+            sets["months.jsonl"] = [json.loads(line) for line in lines]
         if options.generated:
             months = [generate(load, seed) for load in (0.9, 1.4) for seed in range(options.generated)]
-            months = [{**month, "bound": best_possible(month)} for month in months]
-            report("Generated months", months, policies, options.estimates)
+            sets["Generated months"] = [{**month, "bound": best_possible(month)} for month in months]
+        for name, months in sets.items():
+            if options.leave:
+                report_leave(name, months, planner)
+            else:
+                report(name, months, policies, options.estimates)
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from tests.support.sources import calendar, meeting
 
 SECRET = "zebrafish"
 SESSION = "7b1e5c0a-3f52-4d0e-9a47-52c1f0a6d911"
-IDS = {"task_id": "t1", "template_id": "m1", "goal_id": "p1", "step_id": "s1"}
+IDS = {"task_id": "t1", "template_id": "m1", "goal_id": "p1", "step_id": "s1", "way_id": "1"}
 ADAS = {
     "settings": {"timezone": "Africa/Abidjan"},
     "user_preferences": {"avoid_tags": [SECRET]},
@@ -57,6 +57,7 @@ BODIES = {
     "PATCH /api/goals/{goal_id}": RENAME,
     "POST /api/goals/{goal_id}/steps": RENAME,
     "PATCH /api/goals/{goal_id}/steps/{step_id}": RENAME,
+    "POST /api/away": [{"first": "2026-03-26"}],
     "PATCH /api/settings": [{"max_cards": 1}],
     "PATCH /api/preferences": [{"preferred_slots": {"tea": "evening"}}],
     "PUT /api/manual": [{"model_text": "Ben was here"}],
