@@ -19,7 +19,7 @@ def test_deep_work_gets_the_long_gap_and_the_errand_the_short_one():
 
 def test_a_split_leaves_no_crumb():
     assert pack([Job("a", 70)], [(0, 65), (100, 160)]) == {"a": [(0, 40), (100, 130)]}
-    assert pack([Job("a", 60)], [(0, 50), (100, 110)]) == {"a": [(0, 45)]}
+    assert pack([Job("a", 60)], [(0, 50), (100, 110)]) == {"a": [(0, 50)]}
 
 
 @pytest.mark.parametrize(("deadline", "start"), [(200, 70), (120, 60)])

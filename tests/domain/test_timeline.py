@@ -149,7 +149,7 @@ def test_of_two_meetings_at_ten_only_the_named_one_overruns(day):
 
 def test_what_the_gaps_cannot_hold_is_named(day):
     day.has(events=[meeting("09:50", "17:50")]).plan("write the memo for 60 minutes")
-    assert "15 min of 1" in day.warnings("does_not_fit")[0].message
+    assert "10 min of 1" in day.warnings("does_not_fit")[0].message
 
 
 def test_lengths_are_real_minutes_when_the_clocks_change(day):

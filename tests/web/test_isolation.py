@@ -16,7 +16,7 @@ SESSION = "7b1e5c0a-3f52-4d0e-9a47-52c1f0a6d911"
 IDS = {"task_id": "t1", "template_id": "m1", "goal_id": "p1", "step_id": "s1", "way_id": "1"}
 ADAS = {
     "settings": {"timezone": "Africa/Abidjan"},
-    "user_preferences": {"avoid_tags": [SECRET]},
+    "user_preferences": {"avoid_tags": [f"#{SECRET}"]},
     "private_manual": {"model_text": SECRET},
     "tasks": [
         {"id": "t1", "title": f"Feed the {SECRET}", "planned_for": "2026-03-23"},
@@ -125,6 +125,7 @@ def test_the_same_calls_do_reach_the_data_for_its_owner(guarded, ada):
         and any(mark in guarded.get(path, headers=ada).text for mark in (SECRET, "Abidjan"))
     }
     assert {path for _, method, path, _ in calls(guarded.app) if method == "GET"} - seen == {
+        "/api/away",
         "/api/health",
         "/api/changes",
         "/api/model",

@@ -1,5 +1,6 @@
 """The day as a checklist."""
 
+import math
 import re
 from collections.abc import Container, Mapping
 
@@ -24,6 +25,7 @@ def checklist(result: Result, fmt: Formatter) -> Lines:
     yield draft.heading(result, fmt, plain(_summary(day, fmt), "dim"))
     yield ""
     times = {card.id: draft.clock_times(card.id, result, fmt) for card in result.cards}
+    times |= {card.id: [fmt("timeline.no_time")] for card in result.cards if draft.has_no_time(card, result)}
     yield from _steps(
         _in_clock_order(day.plan, result), fmt, {card.id for card in result.cards if card.guessed}, times
     )
@@ -66,6 +68,7 @@ def _in_clock_order(plan: LivingPlan, result: Result) -> LivingPlan:
     places, latest = {}, 0.0
     for step in plan.steps:
         places[step.id] = latest = starts[step.id].timestamp() if step.id in starts else latest
+    places |= {card.id: math.inf for card in result.cards if draft.has_no_time(card, result)}
     return LivingPlan(version=plan.version, steps=tuple(sorted(plan.steps, key=lambda step: places[step.id])))
 
 

@@ -59,6 +59,13 @@ def clock_times(card_id: str, result: Result, fmt: Formatter) -> list[str]:
     return [fmt.span(block) for block in result.timeline if block.card_id == card_id]
 
 
+def has_no_time(card: Card, result: Result) -> bool:
+    """It is still to do on this day, but the timetable has no block for it."""
+    is_live = card.status != "dismissed" and card.progress == "todo" and card.date == result.date
+    is_closed = bool(result.checklist and result.checklist.closed)
+    return is_live and not is_closed and all(block.card_id != card.id for block in result.timeline)
+
+
 def heading(result: Result, fmt: Formatter, summary: Text) -> Row:
     return Row("", plain(fmt.full_day(result.date or fmt.today), "bold"), summary)
 
@@ -125,7 +132,9 @@ def warnings(result: Result, fmt: Formatter, *, full: bool, at_prompt: bool, aga
     hints = say.entry(fmt.language, "hint") | (say.entry(fmt.language, "prompt.hint") if at_prompt else {})
     lines = []
     shown = [notice for notice in result.warnings if full or notice.code not in _SAID_ONCE]
-    old = [] if again else [notice for notice in shown if notice.repeated]
+    if any(notice.code == "over_capacity" for notice in shown):
+        shown = [notice for notice in shown if notice.code != "does_not_fit"]
+    old = [] if again else [notice for notice in shown if notice.repeated and notice.code != "empty_store"]
     for notice in (notice for notice in shown if notice not in old):
         lines.append(Row(Text("! ", "bold yellow"), plain(notice.message, "yellow")))
         hint = hints.pop(notice.code, "").format(cards=" ".join(map(number, notice.card_ids)) or "CARD")
@@ -171,6 +180,8 @@ def _is_new(result: Result) -> bool:
 def _when(card: Card, result: Result, fmt: Formatter) -> str:
     if spans := clock_times(card.id, result, fmt):
         return spans[0]
+    if has_no_time(card, result):
+        return fmt("timeline.no_time")
     day = fmt.day(card.date) if card.date != result.date else ""
     time = f"{card.start:%H:%M}" if card.start else fmt(f"slot.{card.slot}")
     return day if day and card.slot == "anytime" and not card.start else f"{day} {time}".strip()

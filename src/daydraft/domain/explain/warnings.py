@@ -13,7 +13,7 @@ from daydraft.domain.schedule.order import SortBand
 from daydraft.domain.schedule.risks import at_risk
 from daydraft.domain.text.messages import duration, say
 from daydraft.domain.time import hours, recurrence
-from daydraft.domain.time.clock import date_of
+from daydraft.domain.time.clock import date_of, minutes_between
 
 _LIGHT_SHARE = 0.6
 
@@ -36,8 +36,11 @@ def warnings(ranking: Ranking, projection: Projection) -> list[Notice]:
 
 def over_capacity(draft: Draft, now: dt.datetime) -> list[Notice]:
     """It depends on the clock, so it is worked out for each result. It names what to put off."""
-    excess = draft.planned() - draft.available(now)
     is_over = now >= hours.working_hours(draft.date, draft.settings)[1]
+    # Time that has gone into the card under way is not lost.
+    worked = (min(c.to_do, minutes_between(c.started, now)) for c in draft.cards if c.started and c.date == draft.date)
+    now -= dt.timedelta(minutes=max([0, *worked]))
+    excess = draft.planned() - draft.available(now)
     undecided = any(card.status == "editable" and card.asked for card in draft.cards)
     if excess <= 0 or draft.review or (is_over and not undecided):
         return []

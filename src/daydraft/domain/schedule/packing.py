@@ -46,8 +46,8 @@ def pack(jobs: Sequence[Job], gaps: Sequence[Gap], rest: int = 0) -> Layout:
     # The gaps are too ragged to hold it all without crumbs, so deadlines choose first.
     timed = [job for job in plain if job.deadline < NEVER]
     layout = fewest_splits(timed, gaps, 0) or {}
-    for job in [job for job in plain if job.id not in layout]:
-        layout[job.id] = _first_fit(job, plain, layout, gaps)
+    for job in [job for job in jobs if job.id not in layout]:
+        layout[job.id] = _first_fit(job, jobs, layout, gaps)
     return layout
 
 
@@ -303,8 +303,10 @@ def _first_fit(job: Job, jobs: Sequence[Job], layout: Layout, gaps: Sequence[Gap
         if start + job.minutes <= min(end, job.deadline):
             return [(start, start + job.minutes)]
     pieces, left = [], job.minutes
-    for start, end in free:
-        minutes = left if left <= end - start else min(end - start, left - SHORTEST_PIECE)
+    usable = [(start, end) for start, end in free if end - start >= SHORTEST_PIECE]
+    for start, end in usable:
+        kept_back = SHORTEST_PIECE * (end < usable[-1][1])
+        minutes = left if left <= end - start else min(end - start, left - kept_back)
         if minutes >= SHORTEST_PIECE:
             pieces.append((start, start + minutes))
             left -= minutes
