@@ -38,7 +38,11 @@ def over_capacity(draft: Draft, now: dt.datetime) -> list[Notice]:
     """It depends on the clock, so it is worked out for each result. It names what to put off."""
     is_over = now >= hours.working_hours(draft.date, draft.settings)[1]
     # Time that has gone into the card under way is not lost.
-    worked = (min(c.to_do, minutes_between(c.started, now)) for c in draft.cards if c.started and c.date == draft.date)
+    worked = (
+        min(c.to_do, minutes_between(c.started, now))
+        for c in draft.cards
+        if c.started and c.date == draft.date
+    )
     now -= dt.timedelta(minutes=max([0, *worked]))
     excess = draft.planned() - draft.available(now)
     undecided = any(card.status == "editable" and card.asked for card in draft.cards)
