@@ -55,7 +55,7 @@ def given_reading(request: Request) -> Reading | None:
 def keep_reply(editor: DraftEditor, text: str, prompt: model.Prompt | None, reading: Reading) -> None:
     """Keep the reply for the next turn, and warn of figures in it that the model made up."""
     draft = editor.draft
-    draft.last_reply = one_line("\n".join(editor.replies), 600)
+    draft.last_reply = "\n".join(editor.replies)[:2_000]
     draft.last_said = one_line(text, 300) if editor.replies else ""
     if prompt and reading.reply:
         applied = (

@@ -15,7 +15,7 @@ from daydraft.nodes.common import draft_of, host_ids_of, inline_context_of, rena
 from daydraft.nodes.services import services
 from daydraft.state.actions import ACTIONS
 from daydraft.state.channels import CLEARED, TurnState
-from daydraft.state.memory import FORMAT, Commit, fold
+from daydraft.state.memory import FORMAT, Commit, fold, request_mark
 from daydraft.state.result import Result, TurnError
 from daydraft.state.view import view
 from daydraft.state.work import Proposal, Request
@@ -44,6 +44,9 @@ def emit_cards(state: TurnState) -> Json:
     if not (error or proposal.draft):
         result.reply, result.found = proposal.reply or None, proposal.found
         result.warnings = [*proposal.notices, *result.warnings]
+    is_latest = request.repeated and state["memory"]["requests"][-1:] == [request_mark(request.request_id)]
+    if before and is_latest and ACTIONS[request.turn.action].node in ("rank", "revise"):
+        result.reply = before.last_reply or None
     # Only the latest request's: an older one's would overwrite what the host has applied since.
     again = (state.get("host_writes") or {}).get(request.request_id, []) if request.repeated else []
     return CLEARED | result.model_dump(mode="json") | {"task_writes": again}

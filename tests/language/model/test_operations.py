@@ -267,3 +267,19 @@ def test_a_clause_is_not_called_idle_when_another_of_its_operations_did_somethin
     clear = {"op": "update", "ref": "teeth", "clear": ["not_before"]}
     tell(week, model, "the dentist today after all", clear, {"op": "add", "ref": "teeth"})
     assert not week.warnings("no_effect")
+
+
+def test_a_repeat_on_a_card_is_confirmed_like_any_routine(week, model):
+    before = week.context()
+    repeat = {"op": "add", "title": "Stretch", "repeat": "FREQ=DAILY"}
+    assert tell(week, model, "stretch daily", repeat).questions[0].code == "routine"
+    assert (week.context(), "Stretch" in week.titles) == (before, False)
+
+
+def test_a_retried_question_gets_its_reply_again_without_a_call(week, model):
+    model.says(reply="The visa form.")
+    asked = [week.do("ask", latest_user_instruction="what first?", request_id="r1") for _ in range(2)]
+    assert [(result.reply, result.repeated) for result in asked] == [
+        ("The visa form.", False),
+        ("The visa form.", True),
+    ]

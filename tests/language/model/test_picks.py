@@ -105,3 +105,17 @@ def test_a_caller_with_its_own_model_gets_the_same_checks_and_no_call(crowded, m
     assert "no task or card “nothing”" in crowded.warnings("not_understood")[0].message
     assert crowded.do("revise", operations=[{"op": "delete", "ref": "garage"}]).questions[0].code == "delete"
     assert crowded.task("garage")
+
+
+def test_a_picked_template_brings_its_items(day, model):
+    day.has(templates=[{"id": "m", "title": "Trip", "items": [{"title": "Pack"}, {"title": "Check in"}]}])
+    model.picks("template:m")
+    day.plan("flying tonight")
+    assert day.titles == ["Pack", "Check in"]
+
+
+def test_a_skip_holds_when_the_choice_is_left_to_the_planner(crowded, model):
+    model.says(skips=[{"ref": "bug", "reason": "Priya has it"}])
+    crowded.plan()
+    assert "bug" not in crowded.titles
+    assert "bug" in [warning.task_id for warning in crowded.warnings("deadline_at_risk")]

@@ -80,6 +80,10 @@ def _edit(editor: DraftEditor, edit: Edit) -> None:
         raise Refused("past")
     if edit.op == "reopen":
         return _reopen(editor, edit)
+    if edit.repeat and editor.draft.engine == "model":
+        # A model could accept the card in the same breath, and a routine needs the user's yes.
+        fields = edit.model_dump(include=set(ops.SaveRoutine.model_fields) - {"op"})
+        return lasting.save_routine(editor, ops.SaveRoutine(op="routine", **fields))
     card = edits.card_of(editor, edit)
     is_frozen = card and card.status == "accepted" and edit.op not in ("accept", "add")
     if card and is_frozen and editor.draft.engine == "model":
@@ -87,7 +91,7 @@ def _edit(editor: DraftEditor, edit: Edit) -> None:
     candidate = editor.candidates.get(key_of(editor, edit.ref or ""))
     if edit.due and candidate and candidate.task_id and not candidate.repeat:
         # A deadline is a fact about the task, and holds even if the card is dropped.
-        task_changes.update(editor, ops.UpdateTask(op="update", ref=candidate.key, due=edit.due))
+        _update(editor, ops.UpdateTask(op="update", ref=candidate.key, due=edit.due, quote=edit.quote))
     reason = edit.reason and own_reason(editor, edit.reason, candidate.key if candidate else "")
     return edits.apply(editor, edit.model_copy(update={"reason": reason}))
 

@@ -8,8 +8,10 @@ from daydraft.domain.explain.reasons import own_reason, reason_for, titles
 from daydraft.domain.explain.warnings import warnings
 from daydraft.domain.explain.why import left_out
 from daydraft.domain.models.errors import DaydraftError
+from daydraft.domain.models.keys import template_key
 from daydraft.domain.models.operations import ChooseOption, Edit, Pick
 from daydraft.domain.models.reading import Reading, Wishes
+from daydraft.domain.pool.build_pool import find_same_task
 from daydraft.domain.ranking.rank import Ranking
 from daydraft.domain.ranking.wishes import gather_wishes, merged, topic_of
 from daydraft.domain.schedule import fit, risks, slots
@@ -158,9 +160,10 @@ def _by_key(editor: DraftEditor, picks: list[Pick]) -> dict[str, Pick]:
             found.setdefault(
                 key, pick.model_copy(update={"ref": key, "reason": own_reason(editor, pick.reason, key)})
             )
-        elif not any(key == stored for stored, _, _ in editor.snapshot.stored()) and not key.startswith(
-            "template:"
-        ):
+        elif template := next((t for t in editor.snapshot.templates if template_key(t.id) == key), None):
+            items = (find_same_task(item.title, list(editor.candidates.values())) for item in template.items)
+            found |= {item.key: Pick(ref=item.key, reason=pick.reason) for item in items if item}
+        elif not any(key == stored for stored, _, _ in editor.snapshot.stored()):
             editor.refuse(pick.reason or pick.ref, Refused("unknown_ref", ref=pick.ref))
     return found
 

@@ -75,10 +75,10 @@ class DayBuilder:
         return late and candidate.minutes <= {1: 15, 2: 30, 4: durations.USUAL_SLICE}[candidate.weight]
 
     def cover_deadlines(self, needs: dict[str, int], firm: bool = True) -> None:
-        """Give each deadline its minutes. Unless `firm`, the user's wishes and the model's skips win."""
+        """Give each deadline its minutes. A model's skips win, and unless `firm` so do the user's wishes."""
         for key, minutes in needs.items():
             candidate = self.editor.candidates[key]
-            if not firm and (self.ranking.only_if_needed(candidate) or key in self.skipped):
+            if key in self.skipped or (not firm and self.ranking.only_if_needed(candidate)):
                 continue
             card = self._place_with_prerequisites(
                 candidate, minutes if firm else min(minutes, durations.LONGEST_SLICE), firm

@@ -158,7 +158,7 @@ class _Placer:
         card = editor.add_card(candidate, minutes, sort_key)
         card.slot, card.start, card.custom_reason = slot or "anytime", start, pick.reason
         card.needed = min(minutes, self.needs.get(candidate.key, 0))
-        if needed is None and pick.minutes and minutes < wanted:
+        if needed is None and minutes < wanted:
             editor.warn(
                 "pick_shortened", "refused.shortened", title=card.title, time=editor.format_duration(minutes)
             )
