@@ -1,6 +1,5 @@
 """Real turns against a real, very small model. It answers badly, which is what the guards are for."""
 
-import dataclasses
 import os
 from dataclasses import replace
 
@@ -31,7 +30,7 @@ def bounded(schema):
 
 
 class Witness:
-    """The real client, with its answers kept."""
+    """The real client, for one answer, which is kept."""
 
     name = MODEL
 
@@ -41,9 +40,11 @@ class Witness:
         self.answers = []
 
     def ask(self, prompt):
-        if not self.listening:
+        if not self.listening or self.answers:
             return Answer(failure="not asked")
-        self.answers.append(self.client.ask(dataclasses.replace(prompt, schema=bounded(prompt.schema))))
+        # It cannot follow the full instructions, and reading them would take it minutes.
+        task = prompt.system.rpartition("# This turn")[2]
+        self.answers.append(self.client.ask(replace(prompt, system=task, schema=bounded(prompt.schema))))
         return self.answers[-1]
 
 

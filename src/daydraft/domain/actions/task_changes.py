@@ -92,8 +92,10 @@ def split(editor: DraftEditor, order: Split) -> None:
         editor.remove(card)
     editor.report("saved.split", title=task.title, steps=" → ".join(part.title for part in parts))
     why = editor.say("saved.step_of", title=task.title)
-    for part in parts[: order.today]:
-        edits.add(editor, Edit(op="add", ref=task_key(part.id, plan_id), reason=why))
+    for place, part in enumerate(parts[: order.today]):
+        step = edits.add(editor, Edit(op="add", ref=task_key(part.id, plan_id), reason=why))
+        if step and card:
+            step.sort_key = card.sort_key + place / 10_000
 
 
 def add_chain(

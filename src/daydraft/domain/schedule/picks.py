@@ -73,6 +73,8 @@ class _Placer:
         try:
             if card and card.status == "dismissed":
                 raise Refused("set_aside")
+            if card and card.status == "editable" and not card.custom_reason:
+                card.custom_reason = self.picks[key].reason
             if card is None and candidate and candidate.hold not in ("fixed", "in_progress"):
                 self._place_with_prerequisites(candidate, None)
         except Refused as refusal:

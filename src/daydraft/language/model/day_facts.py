@@ -20,6 +20,7 @@ from daydraft.domain.schedule.day_builder import cards_allowed, cards_counted
 from daydraft.domain.schedule.picks import needed_today
 from daydraft.domain.text.lines import one_line, width_of
 from daydraft.domain.text.topics import words
+from daydraft.domain.time import hours
 from daydraft.language.model.exchange import Mode
 
 _WIDTH_PER_CARD = 370
@@ -83,6 +84,9 @@ def _frame(editor: DraftEditor, open_day: DraftEditor, mode: Mode) -> Json:
     capacity = {
         "working_hours": f"{settings.day_start:%H:%M}-{settings.day_end:%H:%M}",
         "minutes": open_day.draft.room(editor.now),
+        "free_before_noon": hours.free_minutes(
+            draft.free_spans(editor.now), hours.slot_span(draft.date, "morning", settings)
+        ),
         "max_cards": max(0, cards_allowed(draft) - cards_counted(open_day.draft)),
     }
     frame: Json = {
