@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import pytest
+from rich.cells import cell_len
 
 from daydraft.cli import app
 from scripts import command_reference
@@ -20,6 +21,18 @@ def test_the_command_reference_is_current():
 @pytest.mark.parametrize("name", app.COMMANDS)
 def test_every_command_has_help_and_the_shared_options(name):
     assert "--db" in ok(name, "--help").out
+
+
+@pytest.mark.parametrize(("locale", "first"), [("C.UTF-8", "Draft the day"), ("zh_CN.UTF-8", "起草")])
+def test_help_fits_a_screen_and_names_every_command(monkeypatch, locale, first):
+    monkeypatch.setenv("LC_ALL", locale)
+    lines = ok("--help").out.splitlines()
+    assert len(lines) <= 24 and max(map(cell_len, lines)) <= 80
+    assert first in lines[3]
+    assert set(app.COMMANDS) <= set(" ".join(lines).replace("：", " ").split())
+    described = ok("help").out
+    assert all(f"  {name} " in described for name in app.COMMANDS)
+    assert ok("help", "goal", "add").out == ok("goal", "add", "--help").out
 
 
 def test_shared_options_go_before_or_after_a_command_or_subcommand(tmp_path):

@@ -12,76 +12,79 @@ import typer
 from typer.core import TyperArgument, TyperGroup
 
 from daydraft.cli import options, streams
+from daydraft.cli.help import overview
 from daydraft.config import Config
 
-# Section -> name -> ("module:function or Typer app", the line in `daydraft --help`)
-SECTIONS: dict[str, dict[str, tuple[str, str]]] = {
-    "Draft the day": {
-        "demo": ("demo:demo", "Watch a sample day being planned."),
-        "plan": ("drafting:plan", "Draft the day."),
-        "revise": ("drafting:revise", "Change the draft in your own words."),
-        "accept": ("drafting:accept", "Put cards on the day."),
-        "dismiss": ("drafting:dismiss", "Say no to cards for the day."),
-        "snooze": ("drafting:snooze", "Hide cards until a later day."),
-        "reopen": ("drafting:reopen", "Make cards editable again."),
-        "answer": ("questions:answer", "Answer the planner's question."),
-        "undo": ("drafting:undo", "Take back the last change."),
-        "show": ("drafting:show", "Show the draft."),
-        "ask": ("drafting:ask", "Ask about your day or your tasks. Nothing changes."),
-        "why": ("drafting:why", "Say why a task is, or is not, on a card."),
+# Section -> name -> "module:function or Typer app". Each one's line of help is in text/help.*.toml.
+SECTIONS: dict[str, dict[str, str]] = {
+    "Cards": {
+        "plan": "drafting:plan",
+        "revise": "drafting:revise",
+        "accept": "drafting:accept",
+        "show": "drafting:show",
+        "dismiss": "drafting:dismiss",
+        "snooze": "drafting:snooze",
+        "reopen": "drafting:reopen",
+        "why": "drafting:why",
+        "ask": "drafting:ask",
+        "answer": "questions:answer",
+        "undo": "drafting:undo",
     },
-    "Live the day": {
-        "today": ("living:today", "Show the day as a checklist."),
-        "timeline": ("timetable:timeline", "Show the day in clock order, with reasons."),
-        "pin": ("timetable:pin", "Move a block to a time and hold it there."),
-        "meeting": ("timetable:meeting", "Move, shorten or skip a meeting for the day."),
-        "start": ("living:start", "Start on a card."),
-        "done": ("living:done", "Finish a card or a task, or part of one."),
-        "block": ("living:block", "Say what is in the way."),
-        "replan": ("living:replan", "Say what happened, and see what follows."),
-        "close": ("living:close", "Review the day and settle its leftovers."),
+    "The day": {
+        "today": "living:today",
+        "done": "living:done",
+        "replan": "living:replan",
+        "close": "living:close",
+        "start": "living:start",
+        "block": "living:block",
+        "timeline": "timetable:timeline",
+        "pin": "timetable:pin",
+        "meeting": "timetable:meeting",
+        "week": "calendar:week",
+        "away": "calendar:away",
+        "review": "calendar:review",
     },
-    "See the week": {
-        "week": ("calendar:week", "Show the coming days, and what will not fit."),
-        "away": ("calendar:away", "Enter days or half days with no working time."),
-        "review": ("calendar:review", "Show how the past days went."),
+    "Tasks": {
+        "add": "tasks:add",
+        "list": "tasks:list_tasks",
+        "edit": "tasks:edit",
+        "remove": "tasks:remove",
+        "overdue": "overdue:app",
+        "template": "templates:app",
+        "goal": "goals:app",
     },
-    "Keep your sources": {
-        "add": ("tasks:add", "Add a task in plain words."),
-        "list": ("tasks:list_tasks", "List tasks."),
-        "edit": ("tasks:edit", "Change a task."),
-        "remove": ("tasks:remove", "Delete tasks."),
-        "overdue": ("overdue:app", "Keep, drop or reschedule long-overdue tasks."),
-        "template": ("templates:app", "Keep items that belong together on some days."),
-        "goal": ("goals:app", "Keep long-term plans and see their progress."),
-        "import": ("importing:import_", "Read tasks and calendars from files."),
-        "export": ("exporting:export", "Print all your data as JSON."),
-        "link": ("importing:link", "Follow a file, a calendar or a task manager."),
-        "sync": ("sync:sync", "Send what is waiting to the links, and read them again."),
+    "Your tools": {
+        "link": "importing:link",
+        "sync": "sync:sync",
+        "import": "importing:import_",
+        "export": "exporting:export",
+        "serve": "serve:serve",
+        "mcp": "mcp:mcp",
     },
-    "Make it yours": {
-        "model": ("model:app", "Choose the model that reads your words, and test it."),
-        "config": ("config:config", "Show or change settings and preferences."),
-        "manual": ("profile:manual", "Tell the planner how you work."),
-        "learned": ("profile:learned", "Show or reset what was learnt from use."),
-        "completion": ("completion:completion", "Print the shell completion script."),
-        "resident": ("resident.command:resident", "Show or stop the process that makes commands quick."),
+    "Set up": {
+        "init": "init:init",
+        "demo": "demo:demo",
+        "config": "config:config",
+        "manual": "profile:manual",
+        "model": "model:app",
+        "learned": "profile:learned",
+        "completion": "completion:completion",
+        "resident": "resident.command:resident",
+        "help": "app:help_",
     },
     "For programs": {
-        "turn": ("json_lines:turn", "Answer JSON turns, one a line."),
-        "serve": ("serve:serve", "Serve the web page and the HTTP API."),
-        "mcp": ("mcp:mcp", "Serve the planner to an assistant, over MCP."),
-        "token": ("serve:token", "Keep the HTTP API's access tokens."),
-        "erase": ("erase:erase", "Delete everything about a user."),
-        "trace": ("tracing:trace", "Show what each node did in a draft or a run."),
-        "replay": ("tracing:replay", "Run recorded turns again and compare."),
-        "lookahead": ("lookahead:lookahead", "Search for a chain of skills that reaches a goal."),
-        "run": ("run:run", "Carry out skills, or let a model work towards a goal."),
+        "turn": "json_lines:turn",
+        "token": "serve:token",
+        "erase": "erase:erase",
+        "trace": "tracing:trace",
+        "replay": "tracing:replay",
+        "lookahead": "lookahead:lookahead",
+        "run": "run:run",
     },
 }
 COMMANDS = {name: entry for section in SECTIONS.values() for name, entry in section.items()}
 # What the completion scripts call.
-_HIDDEN = {"complete": ("completion:complete", "")}
+_HIDDEN = {"complete": "completion:complete"}
 
 
 def _compile(target: Callable[..., Any] | typer.Typer, name: str) -> Any:
@@ -118,7 +121,7 @@ def _with_shared_options(command: Any) -> Any:
 
 @cache
 def load(name: str) -> Any:
-    module, _, attribute = (COMMANDS | _HIDDEN)[name][0].partition(":")
+    module, _, attribute = (COMMANDS | _HIDDEN)[name].partition(":")
     return _with_shared_options(_compile(getattr(import_module(f"daydraft.cli.{module}"), attribute), name))
 
 
@@ -132,11 +135,8 @@ class _LazyGroup(TyperGroup):
             ctx.fail(f"No such command {cmd_name!r}." + "".join(f" Did you mean {name!r}?" for name in near))
         return load(cmd_name)
 
-    def format_commands(self, ctx: Any, formatter: Any) -> None:
-        width = max(map(len, COMMANDS))
-        for title, section in SECTIONS.items():
-            with formatter.section(title):
-                formatter.write_dl([(name.ljust(width), line) for name, (_, line) in section.items()])
+    def get_help(self, ctx: Any) -> str:
+        return overview(SECTIONS, options.config().language)
 
 
 app = typer.Typer(
@@ -147,7 +147,7 @@ app = typer.Typer(
 )
 
 
-@app.callback(invoke_without_command=True, epilog="New here? Try `daydraft demo`, then `daydraft plan`.")
+@app.callback(invoke_without_command=True)
 def _daydraft(
     ctx: typer.Context,
     version: Annotated[bool, typer.Option("--version", help="Show the version and exit.")] = False,
@@ -160,6 +160,13 @@ def _daydraft(
         raise typer.Exit
     if ctx.invoked_subcommand is None:
         print(ctx.get_help())
+
+
+def help_(command: Annotated[list[str] | None, typer.Argument(metavar="[COMMAND]")] = None) -> None:
+    """List every command, or explain one."""
+    if command:
+        raise typer.Exit(run_within([*command, "--help"]))
+    print(overview(SECTIONS, options.config().language, every_command=True))
 
 
 @cache

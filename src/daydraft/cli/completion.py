@@ -9,7 +9,8 @@ import typer
 
 from daydraft.cli import app
 from daydraft.cli.common import clean, open_library
-from daydraft.cli.options import apply_flag
+from daydraft.cli.help import help_text
+from daydraft.cli.options import apply_flag, config
 from daydraft.cli.turns import open_session
 from daydraft.domain.models.errors import DaydraftError
 
@@ -58,7 +59,7 @@ def _suggestions(before: list[str], start: str) -> Iterator[Suggestion]:
         options = [param for param in command.params if param not in arguments and not param.hidden]
         yield from ((flag, param.help or "") for param in options for flag in param.opts)
     elif command is root:
-        yield from ((name, line) for name, (_, line) in app.COMMANDS.items())
+        yield from help_text(config().language)["commands"].items()
     elif hasattr(command, "commands"):
         yield from ((name, each.get_short_help_str()) for name, each in command.commands.items())
     elif arguments and (place < len(arguments) or arguments[-1].nargs == -1):

@@ -1,7 +1,9 @@
 """Public holidays and make-up workdays. The `holidays` package is imported only once a region is set."""
 
 import datetime as dt
+from contextlib import suppress
 from functools import lru_cache
+from importlib import resources
 from typing import Any
 
 from daydraft.domain.models.values import Language
@@ -19,6 +21,15 @@ def check_region(region: str) -> str:
             f"{region!r} is not a country or region with known holidays, such as CN or DE-BY"
         ) from None
     return code
+
+
+def region_of_zone(zone: str) -> str | None:
+    """The country that a time zone is in, if its holidays are known."""
+    for line in (resources.files("tzdata") / "zoneinfo/zone.tab").read_text("utf-8").splitlines():
+        if line.split("\t")[2:3] == [zone]:
+            with suppress(ValueError):
+                return check_region(line[:2])
+    return None
 
 
 def holiday_on(day: dt.date, region: str | None, language: Language = "en") -> str | None:
