@@ -1,25 +1,26 @@
 """What one new note adds to a plan over a linked vault.
 
 Half the notes are daily notes, which all hold one routine line and carry another over from the day before.
-Times are processor time, as medians of alternating runs, and the result is their ratio.
+Times are by the clock, as medians of alternating runs, and the result is their ratio.
 """
 
 import argparse
 import datetime as dt
 import os
-import resource
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from daydraft import Planner
 from daydraft.sources.sync import links
 
 NOW = dt.datetime(2026, 3, 23, 8, 30, tzinfo=dt.UTC)
+COMMAND = Path(sys.executable).with_name("daydraft")
 PROSE = "Some thoughts on the matter, with a [[link]] to another note.\n" * 20
 
 
@@ -36,13 +37,9 @@ def _write_vault(vault: Path, notes: int) -> None:
 
 
 def _seconds(work: Callable[[], object]) -> float:
-    def used() -> float:
-        children = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return time.process_time() + children.ru_utime + children.ru_stime
-
-    before = used()
+    before = time.perf_counter()
     work()
-    return used() - before
+    return time.perf_counter() - before
 
 
 def _compare(name: str, plan: Callable[[], object], vault: Path, planner: Planner, runs: int) -> None:
@@ -51,7 +48,9 @@ def _compare(name: str, plan: Callable[[], object], vault: Path, planner: Planne
     for run in range(runs):
         same.append(_seconds(plan))
         title = f"New task {name} {run}"
-        note = vault / (f"Daily/{NOW.date()} {name} {run}.md" if run % 2 else f"{title}.md")
+        day = NOW.date() + dt.timedelta(days=len(list(vault.glob("Later/*"))))
+        note = vault / (f"Later/{day}.md" if run % 2 else f"{title}.md")
+        note.parent.mkdir(exist_ok=True)
         note.write_text(f"- [ ] Clear the inbox\n- [ ] {title}\n", encoding="utf-8")
         changed.append(_seconds(plan))
         with planner.store.reading(planner.user) as records:
@@ -74,16 +73,22 @@ def main() -> None:
         own = {
             "DAYDRAFT_DB": db,
             "DAYDRAFT_NOW": NOW.isoformat(),
-            "DAYDRAFT_RESIDENT": "0",
             "DAYDRAFT_MODEL": "",
+            "XDG_RUNTIME_DIR": folder,
         }
-        command = [sys.executable, "-m", "daydraft", "plan", "--json"]
 
-        def run_command() -> None:
-            subprocess.run(command, env=os.environ | own, check=True, capture_output=True)
+        def command(resident: str, *words: str) -> None:
+            environment = os.environ | own | {"DAYDRAFT_RESIDENT": resident}
+            subprocess.run([COMMAND, *words], env=environment, check=True, capture_output=True)
 
-        _compare("own process", run_command, vault, planner, given.runs)
-        _compare("warm process", lambda: planner.turn({"action": "plan"}), vault, planner, 2 * given.runs)
+        _compare("own process", partial(command, "0", "plan"), vault, planner, given.runs)
+        try:
+            command("1", "plan")
+            time.sleep(15)  # the resident process starts in the background
+            _compare("resident process", partial(command, "1", "plan"), vault, planner, 2 * given.runs)
+        finally:
+            command("1", "resident", "stop")
+        _compare("Python API", lambda: planner.turn({"action": "plan"}), vault, planner, 2 * given.runs)
 
 
 if __name__ == "__main__":

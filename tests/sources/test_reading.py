@@ -4,6 +4,7 @@ import sys
 import zipfile
 from itertools import count
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -11,6 +12,7 @@ from hypothesis import strategies as st
 
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.values import MAX_BYTES, MAX_TASKS
+from daydraft.sources.parsing.parsed import ParsedSource
 from tests.support.sources import calendar
 
 shared_workspace = settings(max_examples=30, suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -202,3 +204,13 @@ def test_a_new_format_is_one_module_and_one_line(workspace, monkeypatch):
     monkeypatch.setitem(sys.modules, "daydraft.sources.formats.todoist", org)
     workspace.read("life.org", "* TODO Water the plants\n")
     assert workspace.titles() == ["Water the plants"]
+
+
+@pytest.mark.parametrize(
+    ("name", "head", "line"),
+    [("a.txt", "", "ab"), ("a.md", "", "- [ ] a"), ("b.md", "", "ab"), ("a.csv", "Task,Due\n", "a,")],
+)
+def test_too_many_lines_are_counted_not_built(workspace, name, head, line):
+    data = head + f"{line}\n" * (1_100_000 if name != "a.csv" else 3 * MAX_TASKS)
+    with patch.object(ParsedSource, "add", side_effect=AssertionError("a task was built")):
+        assert workspace.refusal(name, data).code == "too_large"

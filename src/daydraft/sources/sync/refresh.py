@@ -27,7 +27,7 @@ from daydraft.sources.sync.exchange import Exchange
 from daydraft.sources.sync.link_model import KIND, StoredLink
 from daydraft.store import Store, outbox
 
-FILE_WAIT_SECONDS = 3.0
+FILE_WAIT_SECONDS = 10.0
 """For a folder's listing or a file's bytes; only a stalled network drive takes that long."""
 ASK_AGAIN_SECONDS = 300
 """How often turns other than `plan` ask a server that is not quick."""
@@ -138,7 +138,7 @@ class Refresher:
             link = sync.exchange.link
             if link.write:
                 wait = (
-                    10 * FILE_WAIT_SECONDS
+                    3 * FILE_WAIT_SECONDS
                     if not link.is_remote
                     else link_model.SLOW_SECONDS * (link.pace == "quick")
                 )

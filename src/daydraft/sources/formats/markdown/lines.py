@@ -76,6 +76,7 @@ _PLACEHOLDER = re.compile(r"<%.*%>|\{\{ *(?:date|time|title|VALUE)\b", re.IGNORE
 _TIMED_ITEM = re.compile(r"[ >]*+(?:[-*+]|\d{1,9}[.)]) +([*_`]{0,2}\d\d?(?:[:：.]\d| ?[ap]m| ?[-–]).*)", re.I)
 _WHEN_DONE = re.compile(r"when done$", re.IGNORECASE)
 _MOVED_TO = re.compile(r"(?:\bto|→|->|>)? *(?:\[\[[^\]]*\d[^\]]*\]\]|\d{4}-\d\d-\d\d) *$")
+_MAX_LINES = 1_000_000
 _UNTIMED_END = dt.timedelta(minutes=30)
 _EVENTS_KEPT = dt.timedelta(days=31)
 
@@ -93,6 +94,8 @@ class Note:
 
 def read_note(text: str, note: Note, parsed: ParsedSource) -> None:
     """A line that was moved to another day is added as cancelled, since it ends its earlier copies."""
+    if text.count("\n") > _MAX_LINES:
+        raise parsed.error(None, f"a note can have {_MAX_LINES:,} lines at most", "too_large")
     parsed.check_matches(CHECKBOX, text)
     if not note.day and (heading := re.match(r"\s*# +(\d{4}-\d\d-\d\d) *\n", text)):
         with suppress(ValueError):
