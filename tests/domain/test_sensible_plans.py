@@ -20,6 +20,15 @@ def test_a_deadline_that_is_short_gets_the_idle_time_and_if_close_the_backlogs(m
     assert day.warnings("deadline_at_risk")[0].task_id == "Bid"
 
 
+def test_on_its_last_day_a_close_call_comes_before_habits_and_goals():
+    day = Day().has(
+        {"id": "Bid", "minutes": 375, "due": MONDAY},
+        {"id": "Run", "minutes": 30, "repeat": "FREQ=DAILY"},
+        long_term_plans=[{"id": "p", "title": "Trip", "steps": [{"id": "s", "title": "Renew the passport"}]}],
+    )
+    assert [(card.title, card.minutes) for card in day.plan().cards] == [("Bid", 360)]
+
+
 @pytest.mark.parametrize("in_brief", [True, False])
 def test_a_deadline_with_a_clock_time_is_kept_first(in_brief):
     day = Day().has(

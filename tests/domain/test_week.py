@@ -204,3 +204,10 @@ def test_the_review_counts_what_was_planned_done_and_put_off(day):
     assert [(p.project, p.minutes) for p in review.projects] == [("Q1", 90), ("Spanish", 30), (None, 10)]
     assert [(g.steps_done, g.steps_total, g.steps_done_in_period) for g in review.goals] == [(1, 2, 1)]
     assert [(s.title, s.times) for s in review.slipping] == [("Taxes", 2)]
+
+
+def test_a_large_store_loses_none_of_the_weeks_deadlines():
+    filler = [{"id": f"f{n}", "minutes": 5, "due": "2027-01-04"} for n in range(600)]
+    later = {"id": "Bid", "minutes": 450, "not_before": "2026-03-27", "due": "2026-03-27"}
+    shown = library(Day().has(*filler, later)).calendar.week(with_ways_out=False)
+    assert [(entry.title, entry.short_minutes) for entry in shown.will_not_fit] == [("Bid", 90)]

@@ -13,7 +13,7 @@ from daydraft.domain.models.operations import AnyOperation, Away, Edit, UpdateTa
 from daydraft.domain.models.reading import Reading
 from daydraft.domain.models.week import Shortfall, WayOut, Week
 from daydraft.domain.schedule import durations
-from daydraft.domain.schedule.forecast import ForecastDay, ForecastInput, forecast
+from daydraft.domain.schedule.forecast import ForecastDay, ForecastInput, forecast, narrowed
 from daydraft.domain.schedule.week import Shortfalls, shortfalls, week_day
 from daydraft.domain.time import hours
 from daydraft.domain.time.clock import date_of
@@ -27,6 +27,7 @@ Attempt = tuple[str, list[AnyOperation]]
 
 
 def week_of(given: ForecastInput, count: int, *, with_ways_out: bool = True) -> Week:
+    given = narrowed(given, given.today + dt.timedelta(days=count))
     days = forecast(given, count)
     short = shortfalls(days)
     week = Week(language=given.language, days=[week_day(day, days, short) for day in days])

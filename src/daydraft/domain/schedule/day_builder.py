@@ -16,8 +16,9 @@ from daydraft.domain.time import hours
 MOST_GOAL_CARDS = 2
 NEAR_WORKDAYS = 5
 """A deadline further off than this yields to the user's own plan for today."""
+FAR_WORKDAYS = 20
 CLOSE_CALL = 0.25
-"""The share of its work by which a deadline may be short and still be worth the backlog's time."""
+"""The share of its work by which a deadline may be short and still displace what can wait."""
 
 
 def cards_allowed(draft: Draft) -> int:
@@ -124,22 +125,31 @@ class DayBuilder:
             found.append((candidate, is_near and jobs[key].today and short <= CLOSE_CALL * jobs[key].minutes))
         return found
 
-    def take_time_from_backlog(self, candidate: Candidate) -> None:
-        """Take undated suggestions off, the last added first, while the candidate could use their time."""
+    def give_all_there_is(self, candidate: Candidate) -> None:
+        """Give it the room, and that of suggestions which can wait, the last added first."""
         own = self.added.get(candidate.key)
         wanted = candidate.minutes - (own.minutes if own else 0)
         if candidate.waits or candidate.key in self.skipped or self.ranking.only_if_needed(candidate):
             return
         awaited = {key for card in self.draft.cards for key in card.after}
         for key, card in reversed(list(self.added.items())):
-            can_wait = (
-                card.source == "backlog"
-                and key not in awaited
-                and not focus(self.editor.candidates[key], self.ranking.context)
-            )
-            if can_wait and self.room < wanted and self.draft.uses_capacity(card):
+            has_card = own or cards_counted(self.draft) < cards_allowed(self.draft)
+            if self.room >= wanted and has_card:
+                break
+            if key not in awaited and self.draft.uses_capacity(card) and self._can_wait(card, candidate):
                 self.editor.remove(self.added.pop(key))
                 self.room += card.minutes
+        self._place(candidate, candidate.minutes, is_due_today(candidate.due, self.editor))
+
+    def _can_wait(self, card: DraftCard, urgent: Candidate) -> bool:
+        other = self.editor.candidates[card.key]
+        if card.needed or other.owed or focus(other, self.ranking.context):
+            return False
+        if other.deadline:
+            return self.projection.free_time.workdays_until(other.deadline) > FAR_WORKDAYS
+        return other.source in ("backlog", "long_term") or (
+            other.routine and is_due_today(urgent.due, self.editor)
+        )
 
     def lengthen_slices(self) -> None:
         """Spare time goes to deadlines that are already on a card."""

@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from daydraft.domain.actions.catch_up import catch_up
 from daydraft.domain.actions.editor import DraftEditor
@@ -23,6 +23,7 @@ from daydraft.domain.time import hours
 from daydraft.domain.time.clock import date_of
 
 MOST_DAYS = 14
+_NARROW_FROM = 500
 Elsewhere = dict[str, OtherDayWork]
 
 
@@ -59,7 +60,7 @@ def forecast(given: ForecastInput, count: int) -> list[ForecastDay]:
     done: Elsewhere = {}
     for date in (given.today + dt.timedelta(days=ahead) for ahead in range(count)):
         elsewhere = done if date in given.drafts else _with_later_drafts(done, given, date)
-        days.append(_day(given, given.context, date, elsewhere, None))
+        days.append(_day(given, date, elsewhere, None))
         done = _add(done, days[-1])
     return days
 
@@ -69,20 +70,35 @@ def work_before(given: ForecastInput, target: dt.date) -> Elsewhere:
 
     Of a day without a draft, that is only what is planned for it or cannot wait. The rest is still on offer.
     """
-    on_cards = {card.task_id for draft in given.drafts.values() for card in draft.cards}
-    tasks = given.context.tasks
-    awaited = {id_ for task in tasks for id_ in task.depends_on}
-    kept = [t for t in tasks if not is_undated(t) or t.parent or t.id in awaited or t.id in on_cards]
-    context, done = given.context.model_copy(update={"tasks": kept}), Elsewhere()
+    given, done = narrowed(given, target), Elsewhere()
     for ahead in range(min((target - given.today).days, MOST_DAYS)):
-        done = _add(done, _day(given, context, given.today + dt.timedelta(days=ahead), done, target))
+        done = _add(done, _day(given, given.today + dt.timedelta(days=ahead), done, target))
     return done
 
 
-def _day(
-    given: ForecastInput, context: Context, date: dt.date, elsewhere: Elsewhere, target: dt.date | None
-) -> ForecastDay:
-    stored, settings = given.drafts.get(date), context.settings
+def narrowed(given: ForecastInput, last: dt.date) -> ForecastInput:
+    """Cut a large store down once, to today's snapshot and whatever else has a date by the last day."""
+    context, tasks = given.context, given.context.tasks
+    if len(tasks) < _NARROW_FROM:
+        return given
+    on_cards = {card.key for draft in given.drafts.values() for card in draft.cards}
+    ids = [task.id for task in build_snapshot(context, given.today, [], "", on_cards).tasks]
+    days = range(given.today.toordinal(), last.toordinal() + 2)
+    for task in (task for task in tasks if not is_undated(task)):
+        dates = (task.due, task.planned_for, task.start, task.not_before)
+        if task.repeat or any(date.toordinal() in days for date in dates if date):
+            ids.append(task.id)
+    by_id, kept = {task.id: task for task in tasks}, set(ids)
+    for id_ in ids:
+        firsts = [first for first in by_id[id_].depends_on if first in by_id and first not in kept]
+        kept.update(firsts)
+        ids += firsts
+    tasks = [task for task in tasks if task.id in kept or task.parent in kept]
+    return replace(given, context=context.model_copy(update={"tasks": tasks}))
+
+
+def _day(given: ForecastInput, date: dt.date, elsewhere: Elsewhere, target: dt.date | None) -> ForecastDay:
+    context, stored, settings = given.context, given.drafts.get(date), given.context.settings
     wanted = {card.key for card in stored.cards} if stored else set()
     snapshot = build_snapshot(context, date, given.events, "", wanted | set(elsewhere))
     snapshot.elsewhere, snapshot.doubles, snapshot.version = elsewhere, dict(given.doubles), 0

@@ -94,11 +94,11 @@ def _best_of_the_rest(day: DayBuilder) -> None:
 def _short_deadlines(day: DayBuilder) -> None:
     """No time stays idle while a deadline is short of it.
 
-    A little overtime may yet save one that is only just short, so that one takes the backlog's time too.
+    A little overtime may yet save one that is only just short, so that one displaces what can wait too.
     """
     for candidate, is_close_call in day.short_deadlines():
         if is_close_call:
-            day.take_time_from_backlog(candidate)
+            day.give_all_there_is(candidate)
         day.add_if_room([candidate], candidate.minutes)
 
 
