@@ -1,4 +1,4 @@
-"""A Todoist project's CSV."""
+"""A Todoist project's CSV, and a task as its API gives it."""
 
 import datetime as dt
 import re
@@ -10,6 +10,7 @@ from daydraft.sources.parsing.durations import minutes_of, number
 from daydraft.sources.parsing.parsed import ParsedSource, day_of
 from daydraft.sources.parsing.repeats import clamp_to_month_end, rule_of, set_repeat
 from daydraft.sources.parsing.tables import Table
+from daydraft.sources.parsing.titles import without_links
 from daydraft.sources.parsing.vocabulary import fold, is_blank, lookup
 
 _LABEL = re.compile(r"(?<!\S)@(\w[^\s,]*)")
@@ -51,6 +52,45 @@ def read_table(table: Table, parsed: ParsedSource) -> None:
             parsed.skip(line, "heading", fields["title"])
         else:
             parsed.add_task(line, fields, ref=str(line), relative=relative)
+
+
+def read_item(line: int, item: dict[str, Any], project: str, parsed: ParsedSource) -> None:
+    """The API counts priorities from 4, the highest, down."""
+    due, length = item.get("due") or {}, item.get("duration") or {}
+    when, deadline, added, done = (
+        parsed.local(dt.datetime.fromisoformat(text)) if text else None
+        for text in (
+            due.get("date"),
+            (item.get("deadline") or {}).get("date"),
+            item.get("added_at"),
+            item.get("completed_at"),
+        )
+    )
+    fields: dict[str, Any] = {
+        "title": without_links(item.get("content", "")),
+        "status": "completed" if item.get("checked") else "todo",
+        "priority": _PRIORITY.get(5 - item.get("priority", 1)),
+        "minutes": minutes_of(
+            str(length.get("amount", "")), parsed.settings, f"{length.get('unit', 'minute')}s"
+        ),
+        "planned_for": day_of(when),
+        "start": when if "T" in due.get("date", "") else None,
+        "due": day_of(deadline),
+        "project": project,
+        "tags": item.get("labels", ()),
+        "notes": item.get("description"),
+        "parent": item.get("parent_id"),
+        "created_on": day_of(added),
+        "completed_on": day_of(done) if item.get("checked") else None,
+    }
+    if due.get("is_recurring"):
+        phrase = re.split(r" (?:starting|from|until|ending) ", clock_in(due["string"].lower())[0])[0]
+        fields["repeat_from"] = "completion" if re.match(r"ev(ery)?!|after", phrase) else None
+        set_repeat(parsed, line, fields, clamp_to_month_end(rule_of(phrase), day_of(when)), due["string"])
+    if fields["title"].startswith("* "):
+        parsed.skip(line, "heading", fields["title"])
+    else:
+        parsed.add_task(line, fields, uid=item["id"], ref=item["id"])
 
 
 def _fields(

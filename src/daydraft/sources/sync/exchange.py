@@ -60,7 +60,7 @@ class Exchange:
 
     def _send(self, sender: sending.Sender) -> bool:
         again = sender.send()
-        if sender.problem != self.link.send_problem:
+        if sender.problem or self.link.send_problem:
             self.link.send_problem = sender.problem
             with self.session.writing() as records:
                 self._save(records)

@@ -4,8 +4,9 @@ import logging
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.metadata import version
+from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from daydraft.domain.models.errors import DaydraftError
@@ -37,6 +38,12 @@ def host_of(url: str) -> str:
         return urlsplit(url).hostname or ""
     except ValueError:
         return ""
+
+
+def is_loopback(url: str) -> bool:
+    with suppress(ValueError):
+        return host_of(url) == "localhost" or ip_address(host_of(url)).is_loopback
+    return False
 
 
 def prepare() -> None:

@@ -208,6 +208,8 @@ def _first_read(
     link: StoredLink, session: Session, secret: str | None, stack: ExitStack
 ) -> tuple[Source, Connector | None]:
     connector = stack.enter_context(closing(link.service(link, session))) if link.service else None
+    if connector:
+        connector.mirror = {}
     if connector and secret:
         connector.secret = secret
     source = connector.read() if connector else look(link, session.settings, session.now)

@@ -108,8 +108,13 @@ class Steps:
         if len(entry.states) == 1:
             return task, {}
         states, now = [state for state in entry.states if state is not None], state_of(compact(task))
+        untouched = [name for name in FIELDS if len({state.get(name) for state in states}) == 1]
+        for state in states:
+            _copy(now, state, untouched)
         count, kind = self._leading()
-        theirs, was = self._values(self.source), self._values(before)
+        # In which field a source holds the planned day may depend on whether there is a deadline.
+        was = self._values(before.model_copy(update={"due": self.source.due}))
+        theirs, was["due"] = self._values(self.source), self._values(before)["due"]
         ours = [self._values(task_in(state)) for state in entry.states[: count + 1]]
         conflicts = {}
         for name in [] if kind else self._edited(count):
@@ -120,9 +125,6 @@ class Steps:
                     _copy(now, state, [name])
                     # Some sources hold the planned day as their start date.
                     _copy(states[count], state, ["planned_for"] * (name == "not_before"))
-        untouched = [name for name in FIELDS if len({state.get(name) for state in states}) == 1]
-        for state in states:
-            _copy(now, state, untouched)
         return with_state(task, states[-1]), conflicts
 
     def _drop_applied(self, before: Task) -> None:

@@ -29,7 +29,10 @@ def read_calendars(text: str, parsed: ParsedSource) -> None:
             elif part.name in ("VJOURNAL", "VFREEBUSY"):
                 parsed.skip(part.line, "not_a_task", part.text("SUMMARY"))
         withdrawn = calendar.text("METHOD").upper() == "CANCEL"
-        for (kind, _), parts in groups.items():
+        for (kind, uid), parts in groups.items():
+            if parsed.linked and uid.endswith("@daydraft"):
+                # Our own blocks would otherwise take the time that they stand for.
+                continue
             if kind == "VTODO":
                 _read_todos(_latest(parts), times, parsed)
                 continue

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
+from importlib import import_module
 from typing import TYPE_CHECKING, ClassVar, Literal
 
 from pydantic import BaseModel
@@ -120,6 +121,8 @@ class Connector(ABC):
     is_local: ClassVar[bool] = True
     """It answers at once, so a command waits for it rather than leave it to another process."""
     secret_variable: ClassVar[str] = ""
+    extra: ClassVar[tuple[str, str] | None] = None
+    """The module that it needs, and the extra that installs it."""
     rest_seconds: ClassVar[int] = 0
     """The least time between two reads for turns other than `plan`."""
 
@@ -133,9 +136,19 @@ class Connector(ABC):
         """The target as it is stored and shown, or an error that says how to spell it."""
         return target
 
-    @classmethod  # noqa: B027
-    def prepare(cls) -> None:
-        """Import what is slow to import, so that it does not count as the source's time."""
+    @classmethod
+    def prepare(cls) -> bool:
+        """Load its library, so that this does not count as the source's time. False if it is missing."""
+        try:
+            return cls.extra is None or bool(import_module(cls.extra[0]))
+        except ImportError:
+            return False
+
+    def require_extra(self) -> None:
+        if self.extra and not self.prepare():
+            raise DaydraftError(
+                "invalid_input", f"This link needs an extra: install daydraft[{self.extra[1]}]."
+            )
 
     @abstractmethod
     def read(self) -> Source | None:
@@ -192,6 +205,21 @@ class Connector(ABC):
         """A source whose `read(parsed)` adds its tasks and events."""
         name = self.link.name(self.session.language)
         return Source(name, self.link.place, read, linked=True, format=self.format)
+
+    def to_the_second(self, moment: dt.date | None) -> dt.date | None:
+        """As a source that holds times gives it back: midnight reads as a date."""
+        if not isinstance(moment, dt.datetime):
+            return moment
+        wall = local(moment, self.settings).replace(microsecond=0)
+        return wall.date() if wall.time() == dt.time() else wall
+
+    def moment_on(self, day: dt.date) -> dt.datetime:
+        """When something was finished that day: now, or the day's last minute if it is over."""
+        return (
+            self.now
+            if self.now.date() == day
+            else dt.datetime.combine(day, dt.time(23, 59), self.settings.zone)
+        )
 
     def day_of(self, moment: dt.date | None) -> dt.date | None:
         return local(moment, self.settings).date() if isinstance(moment, dt.datetime) else moment
