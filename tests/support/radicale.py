@@ -26,7 +26,7 @@ class Radicale(Loopback):
             "htpasswd_encryption": "plain",
             "delay": "0",
         }
-        storage = {"filesystem_folder": str(self.folder / "data")}
+        storage = {"filesystem_folder": str(self.folder / "data"), "filesystem_fsync": "False"}
         settings.update({"auth": auth, "storage": storage}, "tests")
         logging.getLogger("radicale").setLevel(logging.CRITICAL)
         super().__init__(radicale.Application(settings))
