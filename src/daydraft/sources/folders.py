@@ -1,5 +1,6 @@
 """Read a folder of notes or calendar files: all of it, or only what has changed since an index was made."""
 
+import re
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -73,7 +74,7 @@ class _NoteReader:
     def _read_changed(self, notes: dict[str, str], last_day: str) -> set[str]:
         """Read the changed notes, and those that hold other copies of their lines or ids they refer to."""
         today = str(self.parsed.today)
-        pending = {n for n, stamp in self.stamps.items() if not notes.get(n, "").startswith(f"{stamp} ")}
+        pending = {n for n, stamp in self.stamps.items() if not notes.get(n, "").startswith(stamp)}
         pending = {name for name in pending if name not in notes or not self._is_being_written(name, notes)}
         if last_day != today:
             first, last = sorted((last_day, today))
@@ -125,10 +126,9 @@ def _keys(items: Iterable[ParsedItem]) -> Iterator[str]:
 
 def _holders(keys: set[str], notes: dict[str, str], changed: frozenset[str], today: str) -> Iterator[str]:
     """The unchanged notes that hold any of the keys. Of past daily notes, only the latest can decide."""
-    # Most entries hold none of a few keys, and searching them is quicker than splitting them.
-    names: Iterable[str] = notes
-    if len(keys) < 50:
-        names = {name for key in keys for name, entry in notes.items() if key in entry}
+    # Most entries hold none of the keys, and searching them is quicker than splitting them.
+    search = re.compile("|".join(keys) if len(keys) < 50 else "").search
+    names = [name for name, entry in notes.items() if search(entry)] if keys else []
     past: dict[str, list[tuple[str, str]]] = defaultdict(list)
     for name in names:
         _, day, *held = notes[name].split()

@@ -114,7 +114,7 @@ def settings_stamp(folder: Path) -> str:
 
 
 def _stamp(facts: os.stat_result) -> str:
-    return f"{hash((facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns)):x}"
+    return f"{hash((facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns)) & 0xFFFFFFFFFF:010x}"
 
 
 def _unreadable(error: OSError) -> DaydraftError:

@@ -1,8 +1,9 @@
 """What was last read from a folder, so that a link need read only the notes that changed."""
 
 import datetime as dt
+import re
 import zlib
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from pydantic import BaseModel, Field
 
@@ -19,15 +20,30 @@ class FolderIndex(BaseModel):
         default_factory=dict,
         description="By path, with spaces between: its stamp, its date or -, and its keys to other notes.",
     )
-    origins: dict[str, str] = Field(
-        default_factory=dict, description="By origin's key: its note, or for a removed line its title's key."
+    origins: str = Field(
+        "",
+        description="A line for each origin: the short key of its note, or of a removed line's title, and "
+        "its own key. It is one text since a large vault's would take longer to parse than to search.",
     )
     read: set[str] | None = Field(None, exclude=True, description="The notes just read; None for all.")
 
-    def origins_of(self, names: Collection[str]) -> list[str]:
-        """The keys of the origins that the notes just read can affect."""
-        wanted = (self.read or set()) | set(map(short_key, names))
-        return [key for key, owner in self.origins.items() if owner in wanted]
+    def take_origins(self, names: Collection[str]) -> list[str]:
+        """Remove the origins that the notes just read can affect, and return their keys."""
+        owners, keys = {short_key(owner) for owner in (*(self.read or ()), *names)}, []
+
+        def take(line: re.Match[str]) -> str:
+            if line[1] not in owners:
+                return line[0]
+            keys.append(line[2])
+            return ""
+
+        wanted = "|".join(owners) if len(owners) < 100 else r"\w+"
+        self.origins = re.sub(rf"\n({wanted}) (.*)", take, self.origins)
+        return keys
+
+    def add_origins(self, owners: Mapping[str, str]) -> None:
+        """Takes each origin's key with its note or title."""
+        self.origins += "".join(f"\n{short_key(owner)} {key}" for key, owner in owners.items())
 
 
 def short_key(text: str) -> str:
@@ -52,5 +68,6 @@ def forget(records: Records, places_read: Collection[str]) -> None:
 
 
 def drop_origin(records: Records, place: str, key: str) -> None:
-    if (index := load(records, place)) and index.origins.pop(key, None):
+    if index := load(records, place):
+        index.origins = re.sub(rf"\n\w+ {re.escape(key)}(?!.)", "", index.origins)
         records.put_documents(KIND, {place: index})

@@ -11,7 +11,7 @@ from daydraft.sources.parsing.titles import bare_title
 from daydraft.sources.report import MAX_LISTED, ImportReport, Touched
 from daydraft.sources.sync import folder_index, origins
 from daydraft.sources.sync.exports import ExportMerge
-from daydraft.sources.sync.folder_index import FolderIndex, short_key
+from daydraft.sources.sync.folder_index import FolderIndex
 from daydraft.sources.sync.origins import Origin, OriginIndex
 from daydraft.sources.sync.restore import keep_ids
 from daydraft.sources.sync.threeway import DATES, is_finished_here, merged, started_again
@@ -41,7 +41,7 @@ class Merge:
             if item.file or (item.text and not places.is_upload(place)):
                 new.file = str(Path(place, item.file))
         if folder and folder.read is not None:
-            rows = records.rows(origins.KIND, folder.origins_of({new.name for new in self.incoming}))
+            rows = records.rows(origins.KIND, folder.take_origins({new.name for new in self.incoming}))
             documents = {
                 key: json.loads(text) for key, (text, _) in sorted(rows.items(), key=lambda row: row[1][1])
             }
@@ -279,13 +279,9 @@ class Merge:
         self.records.delete_documents(origins.KIND, self.stored_origins.keys() - self.kept.keys())
         if folder := self.folder:
             place = self.index.place
-            for key in self.stored_origins:
-                folder.origins.pop(key, None)
-            for key, origin in self.kept.items():
-                if place in origin.places:
-                    folder.origins[key] = short_key(origin.name)
-            for item, new in zip(self.items, self.incoming, strict=True):
-                folder.origins[new.key] = item.file
+            owners = {key: origin.name for key, origin in self.kept.items() if place in origin.places}
+            owners |= {new.key: item.file for item, new in zip(self.items, self.incoming, strict=True)}
+            folder.add_origins(owners)
             self.records.put_documents(folder_index.KIND, {place: folder})
 
 

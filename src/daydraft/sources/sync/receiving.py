@@ -157,7 +157,7 @@ def _claim_added(
         origin.seen = origins.values_of(seen)
         records.put_documents(origins.KIND, {origin.key: compact(origin)})
         if source.index:
-            source.index.origins[origin.key] = item.file
+            source.index.add_origins({origin.key: item.file})
         known.append(origin)
         entry.advance(1)
         entry.base, entry.uid, entry.added = origin.seen, origin.uid, None

@@ -27,6 +27,7 @@ _SPELLINGS = [
     )
 ]
 _YEAR_LAST = re.compile(r"(?<!\d)(\d\d?)([-_. ])(\d\d?)\2((?:19|20)\d\d)(?!\d)[^/]*$")
+_YEAR_AT_END = re.compile(r"20\d\d(?<=\d[-_. ]20\d\d).*")
 _TOKENS = {
     "YYYY": r"(?P<year>\d{4})",
     "YY": r"(?P<year>\d\d)",
@@ -47,7 +48,12 @@ class NoteDates:
     def __init__(self, paths: Iterable[str], parsed: ParsedSource, own_format: str = "") -> None:
         self.parsed = parsed
         self._spellings = [_pattern(own_format), *_SPELLINGS] if own_format else _SPELLINGS
-        names = [name for path in paths if (name := _YEAR_LAST.search(path))]
+        # Searching all the paths as one text is several times quicker.
+        text = "\n".join(paths)
+        ends = (
+            text[text.rfind("\n", 0, year.start()) + 1 : year.end()] for year in _YEAR_AT_END.finditer(text)
+        )
+        names = [name for path in ends if (name := _YEAR_LAST.search(path))]
         seen = {"dmy" for name in names if int(name[1]) > 12} | {"mdy" for name in names if int(name[3]) > 12}
         self.order = parsed.options.date_order or (seen.pop() if len(seen) == 1 else None)
 
