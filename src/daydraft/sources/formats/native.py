@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from typing import Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
-from daydraft.domain.models.context import Context
+from daydraft.domain.models.context import Context, unknown_keys
 from daydraft.domain.models.errors import DaydraftError, from_validation
 from daydraft.sources import events
 from daydraft.sources.formats import taskwarrior
@@ -60,20 +60,6 @@ def read(text: str, parsed: ParsedSource) -> None:
         parsed.add(0, ParsedItem(task, uid=task.id, ref=task.id, stated=frozenset(given)))
     for event in context.events:
         parsed.add(0, ParsedItem(event, uid=event.id or "", ref=event.id or ""))
-    unknown: Counter[str] = Counter()
-    _count_unknown(data, context, "", unknown)
+    unknown = Counter(path for path, _ in unknown_keys(data, context))
     for key, count in unknown.items():
         parsed.warn(None, "unknown_key", key=key, count=count)
-
-
-def _count_unknown(data: object, parsed: object, path: str, unknown: Counter[str]) -> None:
-    if isinstance(data, list) and isinstance(parsed, list):
-        for given, model in zip(data, parsed, strict=True):
-            _count_unknown(given, model, path, unknown)
-    elif isinstance(data, dict) and isinstance(parsed, BaseModel):
-        known = parsed.model_fields_set | type(parsed).model_fields.keys()
-        for key, value in data.items():
-            if key not in known:
-                unknown[f"{path}{key}"] += 1
-            elif isinstance(value, dict | list):
-                _count_unknown(value, getattr(parsed, key, None), f"{path}{key}.", unknown)
