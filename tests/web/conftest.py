@@ -1,6 +1,3 @@
-import os
-import shutil
-
 import pytest
 
 from daydraft.store import tokens
@@ -37,17 +34,3 @@ def token_of(planner):
 def url(planner):
     with serving(planner) as url:
         yield url
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
-    if path is None:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("chromium is not on PATH")
-    from playwright.sync_api import expect, sync_playwright
-
-    expect.set_options(timeout=20_000)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path)
-        yield browser
-        browser.close()

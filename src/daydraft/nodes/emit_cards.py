@@ -77,7 +77,8 @@ def _commit(
     # The commit is the store's next change, unless someone else's comes first: then the numbers differ.
     version = (state["snapshot"] or {}).get("version")
     draft.store_version = None if version is None or proposal.undoes else version + 1
-    is_step = bool(before and changed and not proposal.undoes) and (wrote or not proposal.only_caught_up)
+    is_unasked = proposal.only_caught_up or (request.turn.automatic and request.turn.action == "plan")
+    is_step = bool(before and changed and not proposal.undoes) and (wrote or not is_unasked)
     result = _result(state, request, draft, can_undo=False, remember=True)
     commit = Commit(
         serial=memory.get("serial", 0) + 1,

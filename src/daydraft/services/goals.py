@@ -11,6 +11,7 @@ from daydraft.domain.pool.goal_progress import GoalProgress, progress
 from daydraft.services import entry
 from daydraft.services.scope import Service, added_before, build, changed, fresh_id, new_document_id
 from daydraft.services.tasks import TaskFields
+from daydraft.store import changelog
 
 
 class GoalFields(BaseModel):
@@ -73,7 +74,13 @@ class Goals(Service):
         return plan
 
     def add_step(
-        self, ref: str, text: str = "", fields: TaskFields | None = None, *, instead_of: str | None = None
+        self,
+        ref: str,
+        text: str = "",
+        fields: TaskFields | None = None,
+        *,
+        instead_of: str | None = None,
+        request_id: str | None = None,
     ) -> LongTermPlan:
         """`depends_on` names steps or outcomes.
 
@@ -91,7 +98,7 @@ class Goals(Service):
                 step = changed(step, {"depends_on": other.depends_on})
             return _as_alternative(plan, step, other)
 
-        return self._change(ref, with_step)
+        return self._change(ref, with_step, request_id)
 
     def edit_step(self, ref: str, step_ref: str, fields: TaskFields) -> LongTermPlan:
         return self._change_step(ref, step_ref, lambda plan, step: self._edited(plan, step, fields.given()))
@@ -147,9 +154,13 @@ class Goals(Service):
 
         return self._change(ref, replaced)
 
-    def _change(self, ref: str, fields_for: Callable[[LongTermPlan], Json]) -> LongTermPlan:
-        with self._scope.writing("edit") as records:
+    def _change(
+        self, ref: str, fields_for: Callable[[LongTermPlan], Json], request_id: str | None = None
+    ) -> LongTermPlan:
+        with self._scope.writing("edit", request_id=request_id) as records:
             plan = self._scope.pick("goal", ref, records.models("plan", LongTermPlan))
+            if request_id and changelog.of_request(records, request_id):
+                return plan
             plan = changed(plan, fields_for(plan))
             records.put_documents("plan", {plan.id: plan})
         return plan

@@ -71,9 +71,10 @@ class Tasks(Service):
         wanted = search.casefold().split()
 
         def matches(task: Task) -> bool:
-            text = " ".join((task.id, task.title, task.project or "", *task.tags)).casefold()
+            tags = (f"#{name}" for name in task.tags)
+            text = " ".join((task.title, task.notes, task.project or "", *tags)).casefold()
             return (
-                all(word in text for word in wanted)
+                all(word in text or (word == task.id.casefold() and not word.isdigit()) for word in wanted)
                 and (not tag or tag.casefold() in map(str.casefold, task.tags))
                 and (not project or project.casefold() == (task.project or "").casefold())
             )

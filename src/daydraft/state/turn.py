@@ -62,6 +62,10 @@ class Turn(BaseModel):
     skips: list[Pick] = Field(
         default_factory=list, max_length=60, description="Tasks that it left off on purpose."
     )
+    automatic: bool = Field(
+        False,
+        description="plan: a client's own refresh, which the user did not order. `undo` passes over it.",
+    )
     lookup: Lookup | None = Field(None, description="look_up: the read-only tool and its arguments.")
     card_ids: list[Id] = Field(
         default_factory=list,

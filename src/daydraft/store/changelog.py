@@ -66,6 +66,12 @@ def version(records: Records) -> int:
     return records.connection.scalar(_VERSION, {"user": records.user}) or 0
 
 
+def has_changed_since(records: Records, thread_id: str) -> bool:
+    """Whether anything has been written outside the drafts since this draft's last turn."""
+    entry = _first(records, _NEWEST.where(_OF_THE_DRAFT | changes.c.thread_id.is_(None)), thread=thread_id)
+    return entry is not None and entry.thread_id is None
+
+
 def append(records: Records, cause: Cause) -> None:
     """Log what the transaction has written, just before it commits, and queue it for the user's links."""
     _log(records, cause)

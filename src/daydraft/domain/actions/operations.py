@@ -16,6 +16,7 @@ from daydraft.domain.actions import (
     timetable,
 )
 from daydraft.domain.actions.catch_up import catch_up
+from daydraft.domain.actions.correct_time import correct_time
 from daydraft.domain.actions.editor import DraftEditor, Refused
 from daydraft.domain.actions.refs import key_of, resolve
 from daydraft.domain.explain import answers
@@ -187,6 +188,7 @@ HANDLERS: dict[type, Callable[[DraftEditor, Any], None]] = {
     ops.ChangeMeeting: timetable.change_meeting,
     ops.Away: timetable.away,
     ops.WorkLonger: timetable.work_longer,
+    ops.CorrectTime: correct_time,
     ops.DayCommand: _command,
     ops.Inquire: answers.inquire,
 }

@@ -236,6 +236,15 @@ class Merge(Operation):
     into: Id
 
 
+class CorrectTime(Operation):
+    """Say how long was really spent on a card this day, in all."""
+
+    for_model = False
+    op: Literal["spent"]
+    ref: Id
+    minutes: int = Field(ge=0, le=24 * 60)
+
+
 class Prefer(Operation):
     """For this day: favour a topic, do only it, avoid it, or put it in a `slot`."""
 
@@ -298,6 +307,7 @@ AnyOperation = Annotated[
     | Away
     | WorkLonger
     | Merge
+    | CorrectTime
     | Prefer
     | Lift
     | DayCommand

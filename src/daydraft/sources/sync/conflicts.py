@@ -51,6 +51,7 @@ class Conflict(BaseModel):
     theirs: str | None = None
     on: dt.date
     message: str
+    cause: str | None = Field(None, description="Why a change was not written.")
 
 
 def record(records: Records, conflict: StoredConflict) -> None:
@@ -128,7 +129,7 @@ def _origin(records: Records, conflict: StoredConflict) -> origins.Origin | None
 
 
 def _shown(one: StoredConflict, link: StoredLink, language: Language) -> Conflict:
-    values = {"title": one.title, "name": link.name(language), "id": one.task_id}
+    values, cause = {"title": one.title, "name": link.name(language), "id": one.task_id}, None
     if one.field:
         words = say.entry(language, "conflict.values")
         sides = {side: words.get(value or "none", value) for side, value in one if side in ("mine", "theirs")}
@@ -139,4 +140,4 @@ def _shown(one: StoredConflict, link: StoredLink, language: Language) -> Conflic
         message = say(language, "conflict.unsent", cause=cause, **values)
     shown = one.model_dump(include={"task_id", "title", "mine", "theirs", "on"})
     kind: Literal["conflict", "unsent"] = "conflict" if one.field else "unsent"
-    return Conflict(id=one.id, kind=kind, field=one.field or None, message=message, **shown)
+    return Conflict(id=one.id, kind=kind, field=one.field or None, message=message, cause=cause, **shown)

@@ -58,7 +58,9 @@ def add_goal(library: LibraryDep, goal: NewGoal) -> Goal:
 
 @router.post("/goals/{goal_id:path}/steps", status_code=201)
 def add_step(library: LibraryDep, plan: OwnPlan, step: NewStep) -> Goal:
-    changed = library.goals.add_step(plan.id, step.text, step.stated(), instead_of=step.instead_of)
+    changed = library.goals.add_step(
+        plan.id, step.text, step.stated(), instead_of=step.instead_of, request_id=step.request_id
+    )
     return _goals(library, changed)[0]
 
 

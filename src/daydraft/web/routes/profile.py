@@ -1,12 +1,14 @@
 """Settings, preferences, the manual, and what the planner has learnt."""
 
 from fastapi import APIRouter
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from daydraft.domain.models.settings import Preferences, Settings
 from daydraft.domain.models.values import Json
+from daydraft.domain.time import holiday_places
 from daydraft.language.model.endpoints import Engine, engine_of
 from daydraft.services.profile import ManualView
+from daydraft.services.scope import build
 from daydraft.web.dependencies import LibraryDep, PlannerDep, storable
 
 router = APIRouter()
@@ -18,6 +20,22 @@ class ManualText(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     model_text: str
+
+
+class HolidayPlaces(BaseModel):
+    countries: list[str]
+    regions: dict[str, str] = Field(
+        description="Those of the `country` that was asked for, with their names."
+    )
+
+
+@router.get("/holidays")
+def list_holiday_places(country: str | None = None) -> HolidayPlaces:
+    """What the setting `holidays` can be: a country's code, or that, a hyphen and a region's."""
+    code = build(Settings, {"holidays": country}).holidays
+    return HolidayPlaces(
+        countries=holiday_places.countries(), regions=holiday_places.regions_of(code) if code else {}
+    )
 
 
 @router.get("/settings")

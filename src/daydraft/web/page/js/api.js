@@ -1,6 +1,6 @@
 // Calls to the server. Paths are relative, so the page also works under a proxy's prefix.
 
-import { keep, recall } from "./memory.js";
+import { forgetAll, keep, recall } from "./memory.js";
 import { language, t } from "./words.js";
 
 export class Failure extends Error {
@@ -19,6 +19,19 @@ export function useToken(secret) {
   token = secret;
   keep("token", secret, { shared: true });
 }
+
+export function signOut() {
+  forgetAll();
+  location.reload();
+}
+
+// All tabs share one token. Once it has changed, nothing of the last user's may stay in this one.
+addEventListener("storage", () => {
+  if (recall("token") === token) return;
+  token = null;
+  sessionStorage.clear();
+  dispatchEvent(new Event("userchanged"));
+});
 
 async function request(method, path, body) {
   const isFile = body instanceof Blob;
@@ -73,3 +86,14 @@ export async function streamTurn(turn, onNode) {
 // crypto.randomUUID is missing on plain http, which a home network may well use.
 export const freshId = () =>
   [...crypto.getRandomValues(new Uint32Array(3))].map((n) => n.toString(36)).join("");
+
+/** Send with a request id that is kept until an answer comes, so that sending `what` again cannot apply it twice. */
+export async function once(key, what, send) {
+  const text = JSON.stringify(what);
+  const unanswered = recall(key);
+  const id = unanswered?.what === text ? unanswered.id : freshId();
+  keep(key, { what: text, id });
+  const answer = await send(id);
+  keep(key, null);
+  return answer;
+}

@@ -1,11 +1,29 @@
 // The day on screen, and the turns that change it. The draft itself lives on the server.
 
-import { call, Failure, freshId, streamTurn } from "./api.js";
+import { call, Failure, once, streamTurn } from "./api.js";
 import { keep, recall } from "./memory.js";
 import { addDays, language } from "./words.js";
 
-/** The fields of GET /api/day, with `asked` (a date other than today) and `working` (a turn's progress). */
-export const day = { asked: null, working: null };
+/**
+ * The fields of GET /api/day, with `asked` (a date other than today), `working` (a turn's progress)
+ * and `answer` (to the last question that the user asked).
+ */
+export const day = { asked: null, working: null, answer: null };
+
+/** Warnings that describe the day as it stands. Any other is about one turn. */
+const STANDING = [
+  "over_capacity",
+  "clash",
+  "does_not_fit",
+  "deadline_at_risk",
+  "overdue",
+  "stale_overdue",
+  "after_hours",
+  "empty_store",
+  "source_unreadable",
+  "source_unwritable",
+];
+const READ_ONLY = ["why", "ask"];
 
 const listeners = new Set();
 const otherTabs = new BroadcastChannel("daydraft");
@@ -24,18 +42,33 @@ function inOrder(job) {
 
 const versionOf = (draft) => `${draft.planner_session_id} ${draft.revision}`;
 
-/** The server tells only once what a turn changed. Neither a reload nor a return to the window may wipe it. */
+/** The server tells only once what a turn did. Neither a reload nor a return to the window may wipe it. */
 function withLastTurn(draft) {
-  const sameVersion = (known) => known && versionOf(known) === versionOf(draft);
-  const last = [day.draft, recall(ownKey("last-turn"))].find(sameVersion);
-  if (!last) return draft;
-  const timely = (notice) => notice.code === "over_capacity";
-  const warnings = [...draft.warnings.filter(timely), ...last.warnings.filter((notice) => !timely(notice))];
-  return { ...draft, ...last, capacity: draft.capacity, checklist: draft.checklist, warnings };
+  const known = [day.draft, recall(ownKey("last-turn"))].filter(
+    (other) => other?.planner_session_id === draft.planner_session_id,
+  );
+  const last = known.find((other) => versionOf(other) === versionOf(draft));
+  // A warning is folded only once this browser has shown it in full.
+  const standing = draft.warnings.map((notice) => {
+    const shown = (last ?? known[0])?.warnings.find((other) => other.message === notice.message);
+    return { ...notice, repeated: Boolean(shown && (!last || shown.repeated)) };
+  });
+  if (!last) return { ...draft, warnings: standing };
+  const isOfTheTurn = ({ code, message }) =>
+    !STANDING.includes(code) && !standing.some((notice) => notice.message === message);
+  return { ...draft, ...turnPart(last), warnings: [...last.warnings.filter(isOfTheTurn), ...standing] };
 }
 
-function rememberTurn({ planner_session_id, revision, action, changes, warnings }) {
-  keep(ownKey("last-turn"), { planner_session_id, revision, action, changes, warnings }, { shared: true });
+function turnPart({ planner_session_id, request_id, revision, action, automatic, changes, warnings, reply }) {
+  return { planner_session_id, request_id, revision, action, automatic, changes, warnings, reply };
+}
+
+/** A reply ends with a line for each new question, for clients that draw no buttons. */
+function withoutQuestions({ reply, questions }) {
+  const lines = (reply ?? "").split("\n");
+  return lines
+    .filter((line) => !questions.some((question) => line.startsWith(`${question.text} (1)`)))
+    .join("\n");
 }
 
 export function loadDay(asked = day.asked) {
@@ -43,11 +76,14 @@ export function loadDay(asked = day.asked) {
     const fresh = await call("GET", asked ? `day?date=${asked}` : "day");
     day.user = fresh.user;
     fresh.draft &&= withLastTurn(fresh.draft);
-    const differs = Object.keys(fresh).some(
-      (key) => key !== "now" && JSON.stringify(fresh[key]) !== JSON.stringify(day[key]),
-    );
+    const text = (value) =>
+      JSON.stringify(value, (key, part) =>
+        ["request_id", "usage", "task_writes", "document_writes", "new"].includes(key) ? undefined : part,
+      );
+    const differs = Object.keys(fresh).some((key) => key !== "now" && text(fresh[key]) !== text(day[key]));
+    if (fresh.date !== day.date) day.answer = null;
     Object.assign(day, fresh, { asked });
-    if (differs) announce("day");
+    announce(differs ? "day" : "clock");
   });
 }
 
@@ -64,36 +100,43 @@ export function turn(fields) {
       if (result.error.code === "conflict" || result.error.code.endsWith("not_found")) loadDay();
       throw new Failure(result.error.code === "conflict" ? { code: "moved_on" } : result.error);
     }
-    if (fields.action === "why") return result;
-    if (fields.action === "plan") noteDrafted({ [day.date]: day.today });
-    day.draft = { ...result, action: fields.action };
-    rememberTurn(day.draft);
+    if (fields.action === "ask") {
+      day.answer = {
+        question: fields.latest_user_instruction,
+        text: result.reply,
+        warnings: result.warnings,
+      };
+      announce("day");
+    }
+    if (READ_ONLY.includes(fields.action)) return result;
+    if (fields.action === "plan") {
+      noteDrafted({ [day.date]: day.today });
+      day.outdated = false;
+    }
+    // A refresh that nobody asked for leaves what the user may still be reading.
+    const reply = fields.automatic ? day.draft.reply : withoutQuestions(result);
+    if (!fields.automatic) day.answer = null;
+    day.draft = { ...result, reply, action: fields.action, automatic: fields.automatic };
+    keep(ownKey("last-turn"), turnPart(day.draft), { shared: true });
     announce("day");
     otherTabs.postMessage("changed");
-    return result;
+    return day.draft;
   });
 }
 
-async function deliver(fields, onNode) {
-  // The id of a turn that got no answer is kept, also across a reload: sending it again cannot apply it twice.
-  const what = JSON.stringify([day.date, fields]);
-  const unanswered = recall(ownKey("unanswered"));
-  const id = unanswered?.what === what ? unanswered.id : freshId();
-  keep(ownKey("unanswered"), { what, id });
-  const result = await streamTurn(
-    {
-      request_id: id,
-      // Every tab names a day's first draft alike, so a second tab meets a conflict and opens no rival.
-      planner_session_id: day.draft?.planner_session_id ?? `page-${day.date}`,
-      expected_revision: fields.action === "why" ? null : (day.draft?.revision ?? 0),
-      date: fields.action === "plan" ? day.date : null,
-      language,
-      ...fields,
-    },
-    onNode,
+function deliver(fields, onNode) {
+  const reads = READ_ONLY.includes(fields.action);
+  // Every tab names a day's first draft alike, so a second tab meets a conflict and opens no rival.
+  const session = day.draft?.planner_session_id ?? (reads ? null : `page-${day.date}`);
+  const common = {
+    planner_session_id: session,
+    expected_revision: reads ? null : (day.draft?.revision ?? 0),
+    date: fields.action === "plan" || !session ? day.date : null,
+    language,
+  };
+  return once(ownKey("unanswered"), [day.date, fields], (request_id) =>
+    streamTurn({ request_id, ...common, ...fields }, onNode),
   );
-  keep(ownKey("unanswered"), null);
-  return result;
 }
 
 /** For each coming date, the day on which its suggestions were drawn up; false once they are out of date. */
@@ -107,10 +150,12 @@ export function markOutdated() {
   otherTabs.postMessage("changed");
 }
 
-/** Tasks or settings have changed since the draft was made, or it was made the evening before. */
+export const isLive = () => Boolean(day.draft) && day.date >= day.today && !day.draft.checklist?.closed;
+
+/** Tasks or settings were changed in this browser since the draft was made, or it was made the evening before. */
 export function isOutdated() {
   const drafted = recall(ownKey("drafted"))?.[day.date] ?? day.today;
-  return drafted !== day.today && day.date >= day.today && day.draft && !day.draft.checklist?.closed;
+  return drafted !== day.today && isLive();
 }
 
 export function followOtherTabs(refresh) {

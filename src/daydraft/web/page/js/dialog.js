@@ -19,8 +19,11 @@ export function sheet(title, ...children) {
   return dialog;
 }
 
-/** `save` receives the form's data. If it throws, the sheet stays open with the cause and the typing. */
-export function formSheet(title, fields, save, { confirm = t("common.save"), remove } = {}) {
+/**
+ * `save` receives the form's data. If it throws, the sheet stays open with the cause and the typing.
+ * `other` is a second way out, as { label, action }.
+ */
+export function formSheet(title, fields, save, { confirm = t("common.save"), remove, other } = {}) {
   const problem = h("p.problem", { role: "alert" });
   let working = false;
   const attempt = async (action) => {
@@ -41,13 +44,29 @@ export function formSheet(title, fields, save, { confirm = t("common.save"), rem
   const actions = h(
     ".actions",
     remove && button(t("common.delete"), () => attempt(remove), { look: "quiet.danger" }),
+    other && button(other.label, () => attempt(other.action), { look: "quiet.other" }),
     button(t("common.cancel"), () => dialog.close(), { look: "quiet" }),
     h("button.primary", confirm),
   );
+  let typed = false;
   // A sheet does not outlive a reload, so the browser asks first once something is typed in it.
-  const hold = (event) => event.preventDefault();
-  const oninput = () => addEventListener("beforeunload", hold);
+  const hold = (event) => dialog.open && event.preventDefault();
+  const oninput = () => {
+    typed = true;
+    addEventListener("beforeunload", hold);
+  };
+  const keepOpen = (event) => {
+    if (!typed) return;
+    event.preventDefault();
+    fill(problem, t("common.unsaved"));
+  };
   const dialog = sheet(title, h("form.fields", { onsubmit, oninput }, fields, problem, actions));
+  // A browser lets a page refuse `cancel` only once in a row, so the key itself is caught too.
+  dialog.addEventListener(
+    "keydown",
+    (event) => event.key === "Escape" && !event.isComposing && keepOpen(event),
+  );
+  dialog.addEventListener("cancel", keepOpen);
   dialog.addEventListener("close", () => removeEventListener("beforeunload", hold));
   return dialog;
 }

@@ -34,8 +34,13 @@ export function fill(parent, ...children) {
   parent.replaceChildren(...present(children));
   if (!focused) return;
   const same = keyed().find((element) => element.dataset.key === focused);
-  (same ?? keyed(kind)[place] ?? keyed(kind).at(-1) ?? keyed()[0])?.focus({ preventScroll: true });
+  // Never to a button of another kind, where a second Enter would do something else.
+  const next = same ?? keyed(kind)[place] ?? keyed(kind).at(-1) ?? Object.assign(parent, { tabIndex: -1 });
+  next.focus({ preventScroll: true });
 }
+
+export const isField = (element) =>
+  element.matches("textarea, select, input:not([type=radio], [type=checkbox])");
 
 const unfolded = new Set();
 

@@ -2,23 +2,28 @@
 
 import { call, Failure, signedIn } from "./api.js";
 import { button } from "./controls.js";
-import { day, followOtherTabs, loadDay, markOutdated } from "./day.js";
-import { fill, h } from "./dom.js";
+import { day, loadDay, markOutdated } from "./day.js";
+import { fill, h, isField } from "./dom.js";
 import { attempt } from "./failures.js";
+import { followChanges, noteVersion } from "./follow.js";
 import { goalsView } from "./keep/goals.js";
 import { acceptDroppedFiles } from "./keep/importing.js";
 import { manualView } from "./keep/manual.js";
 import { settingsView } from "./keep/settings.js";
 import { tasksView } from "./keep/tasks.js";
 import { templatesView } from "./keep/templates.js";
+import { reviewView } from "./review/view.js";
 import { signIn } from "./signin.js";
 import { applyTheme } from "./theme.js";
 import { hideToast, toast } from "./toast.js";
 import { todayView } from "./today/view.js";
+import { weekView } from "./week/view.js";
 import { browserLanguage, language, speak, t } from "./words.js";
 
 const VIEWS = {
   today: todayView,
+  week: weekView,
+  review: reviewView,
   tasks: tasksView,
   templates: templatesView,
   goals: goalsView,
@@ -30,7 +35,6 @@ const main = document.getElementById("view");
 const wordmark = () =>
   h("a.wordmark", { href: "#today" }, h("img", { src: "page/icon.svg", alt: "" }), "Daydraft");
 let showing = 0;
-let changedElsewhere = false;
 
 function drawHeader(current) {
   const links = Object.keys(VIEWS).map((name) =>
@@ -59,6 +63,7 @@ async function show() {
   const [wanted, date] = location.hash.slice(1).split("/");
   const name = Object.hasOwn(VIEWS, wanted) ? wanted : "today";
   try {
+    await noteVersion();
     await loadDay(name === "today" && /^\d{4}-\d\d-\d\d$/.test(date) ? date : null);
     const spoken = day.settings.language === "auto" ? browserLanguage() : day.settings.language;
     if (spoken !== language) await speak(spoken);
@@ -67,7 +72,9 @@ async function show() {
     drawHeader(name);
     document.title = `${t(`nav.${name}`)} · Daydraft`;
     fill(main, view);
-    if (matchMedia("(pointer: fine)").matches) main.querySelector("[data-first]")?.focus();
+    const isIdle = !document.querySelector("dialog[open]") && !isField(document.activeElement);
+    if (isIdle && matchMedia("(pointer: fine)").matches)
+      main.querySelector("[data-first]")?.focus({ preventScroll: true });
   } catch (error) {
     showFailure(error, show);
   }
@@ -90,6 +97,8 @@ function showFailure(error, retry) {
 
 function askForToken(refused) {
   delete day.user;
+  document.querySelectorAll("dialog").forEach((dialog) => dialog.close());
+  hideToast();
   fill(header, wordmark());
   fill(main, signIn(start, refused));
 }
@@ -114,18 +123,6 @@ async function start() {
   await show();
 }
 
-// Failing quietly is right here: the user asked for nothing, and the next thing they do will say so.
-async function catchUp() {
-  if (!day.user || document.hidden) return;
-  const { today } = day;
-  await loadDay().catch(() => {});
-  if (day.today !== today) return show();
-  if (!changedElsewhere) return;
-  changedElsewhere = false;
-  // A view that shows what another tab can change has its own way to follow, which spares what is typed in it.
-  await main.firstElementChild?.follow?.().catch(() => {});
-}
-
 applyTheme();
 await speak(browserLanguage());
 addEventListener("hashchange", () => {
@@ -134,12 +131,10 @@ addEventListener("hashchange", () => {
 });
 addEventListener("redraw", show);
 addEventListener("signedout", () => askForToken(true));
-addEventListener("focus", catchUp);
-document.addEventListener("visibilitychange", catchUp);
-setInterval(catchUp, 60_000);
-followOtherTabs(() => {
-  changedElsewhere = true;
-  catchUp();
+addEventListener("userchanged", () => {
+  askForToken(false);
+  location.reload();
 });
+followChanges(() => main.firstElementChild, show);
 acceptDroppedFiles();
 await start();

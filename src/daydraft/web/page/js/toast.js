@@ -16,7 +16,7 @@ function hideUnlessInUse() {
   else hideToast();
 }
 
-export function toast(message, { undo, retry, failed = false } = {}) {
+export function toast(message, { undo, retry, note, failed = false } = {}) {
   const offer = (label, action) =>
     action &&
     button(
@@ -33,12 +33,12 @@ export function toast(message, { undo, retry, failed = false } = {}) {
     h(
       ".toast",
       { class: failed && "failed" },
-      h("p", message),
+      h("div", h("p", message), note && h("p.note", note)),
       offer(t("common.undo"), undo),
       offer(t("common.retry"), retry),
       close,
     ),
   );
   clearTimeout(timer);
-  if (!failed) timer = setTimeout(hideUnlessInUse, undo ? 7000 : 4000);
+  if (!failed) timer = setTimeout(hideUnlessInUse, undo || note ? 7000 : 4000);
 }

@@ -7,7 +7,7 @@ import { formSheet } from "../dialog.js";
 import { fold, h, meter, section } from "../dom.js";
 import { choices, dateField, field, titleField } from "../fields.js";
 import { dayName, duration, t } from "../words.js";
-import { askToDelete, blank, change, following, frame, pathOf, redraw } from "./parts.js";
+import { askToDelete, blank, change, create, following, frame, pathOf, redraw } from "./parts.js";
 import { addBox, isOpen, taskRow } from "./task-row.js";
 
 const AT_A_GLANCE = 3;
@@ -28,7 +28,7 @@ function edit(goal) {
     const body = { title: form.get("title"), due: form.get("due") || null };
     if (goal)
       return change("PATCH", pathOf("goals", goal), { ...body, status: form.get("status") }).then(redraw);
-    return change("POST", "goals", {
+    return create("goals", {
       ...body,
       chain: steps.value.split("\n").filter((line) => line.trim()),
     }).then(redraw);
@@ -66,7 +66,7 @@ function tile(goal) {
     steps.length > 0 &&
     fold(`${name}-${goal.id}`, t(`goals.${name}`, { count: steps.length }), h("ul", rows(steps)));
   const add = async (text, sent) => {
-    await change("POST", `${path}/steps`, { text, depends_on: route.slice(-1).map((step) => step.id) });
+    await create(`${path}/steps`, { text, depends_on: route.slice(-1).map((step) => step.id) });
     sent();
     redraw();
   };

@@ -2,7 +2,7 @@
 
 import { Failure, call, freshId } from "../api.js";
 import { button } from "../controls.js";
-import { day, turn } from "../day.js";
+import { day, loadDay, turn } from "../day.js";
 import { sheet } from "../dialog.js";
 import { fill, h } from "../dom.js";
 import { attempt } from "../failures.js";
@@ -24,6 +24,7 @@ async function importFiles(files) {
   let previews = files.map((file, at) => new ImportPreview(file, `file${at}`, onchange));
   const totals = {};
   let steps = 0;
+  const isFirst = Boolean(document.querySelector(".first-run"));
   const run = async () => {
     confirm.disabled = true;
     try {
@@ -41,7 +42,9 @@ async function importFiles(files) {
     // A file with an open question or an error stays, so that it is not passed over unseen.
     if (previews.length) onchange();
     else dialog.close();
-    toast(counts(totals, "did") || t("import.no_change"), { undo: steps > 0 && undo(steps) });
+    toast(counts(totals, "did") || t("import.no_change"), { undo: steps > 0 && !isFirst && undo(steps) });
+    // The first visit ends in a first plan.
+    if (isFirst && steps > 0) await attempt(() => turn({ action: "plan" }));
     redraw();
   };
   const confirm = button(t("import.confirm"), run, { look: "primary" });
@@ -62,7 +65,11 @@ export function importedCalendars() {
         await draw();
       });
     const options = { look: "quiet", about: name, key: `calendar:${id}` };
-    return h("li", h("span", t("import.meetings", { name, n: events })), button(t("import.remove_meetings"), remove, options));
+    return h(
+      "li",
+      h("span", t("import.meetings", { name, n: events })),
+      button(t("import.remove_meetings"), remove, options),
+    );
   };
   const draw = async () => fill(list, (await call("GET", "calendars")).map(row));
   attempt(draw);
@@ -91,7 +98,8 @@ export function acceptDroppedFiles() {
 export const loadSample = () =>
   attempt(async () => {
     await change("POST", `sample?language=${language}`);
-    await turn({ action: "plan" }).finally(redraw);
+    await loadDay();
+    await turn({ action: "plan" });
   });
 
 export const removeSample = () =>

@@ -5,10 +5,10 @@ import { button, icon } from "../controls.js";
 import { ownKey } from "../day.js";
 import { fill, h, section } from "../dom.js";
 import { attempt } from "../failures.js";
-import { keepTyping } from "../memory.js";
+import { keep, keepTyping, recall } from "../memory.js";
 import { toast } from "../toast.js";
 import { t } from "../words.js";
-import { askFirst, change, frame, redraw } from "./parts.js";
+import { askFirst, change, following, frame, redraw } from "./parts.js";
 
 function reading({ sentences }) {
   const rows = sentences.map(({ text, understood, meaning }) =>
@@ -31,18 +31,26 @@ export async function manualView() {
     placeholder: t("manual.example"),
   });
   const sent = keepTyping(box, ownKey("manual"));
+  // Unsaved text remembers the manual that it was typed over, also across a reload.
+  const baseKey = ownKey("manual-base");
+  let base = box.value === manual.model_text ? box.value : (recall(baseKey) ?? "");
+  const rebase = () => keep(baseKey, (base = manual.model_text));
+  keep(baseKey, base);
   const [state, read] = [h("p.hint"), h("div")];
   const draw = () => fill(state, box.value.trim() !== manual.model_text && t("manual.unsaved"));
   const save = async () => {
-    const known = `${manual.model_text}\n${box.value}`.split("\n");
+    const known = `${base}\n${box.value}`.split("\n");
     manual = await call("GET", "manual");
     const fromElsewhere = manual.model_text.split("\n").filter((line) => line && !known.includes(line));
     if (fromElsewhere.length) {
       box.value = [box.value, ...fromElsewhere].join("\n");
+      box.dispatchEvent(new Event("input", { bubbles: true }));
+      rebase();
       return toast(t("manual.merged"), { failed: true });
     }
     manual = await change("PUT", "manual", { model_text: box.value });
     sent();
+    rebase();
     draw();
     fill(read, reading(manual));
     toast(t("common.saved"));
@@ -55,7 +63,16 @@ export async function manualView() {
     askFirst(t("manual.forget_question"), t("manual.forget"), () => change("DELETE", "learned").then(redraw));
   draw();
   fill(read, reading(manual));
-  return frame(
+  const follow = async () => {
+    const fresh = await call("GET", "manual");
+    if (box.value.trim() !== base || fresh.model_text === base) return;
+    manual = fresh;
+    box.value = manual.model_text;
+    sent();
+    rebase();
+    fill(read, reading(manual));
+  };
+  const view = frame(
     "manual",
     null,
     h("form", { onsubmit, oninput: draw }, box, h(".actions", state, h("button.primary", t("common.save")))),
@@ -74,4 +91,5 @@ export async function manualView() {
         : h("p.hint", t("manual.learned_none")),
     ),
   );
+  return following(view, follow);
 }

@@ -15,27 +15,37 @@ const RULES = {
   yearly: "FREQ=YEARLY",
 };
 
-function read(rule) {
+/** A rule that names no day takes it from `anchor`, the date on which it began, unless it has a DTSTART. */
+function read(rule, anchor) {
   const bare = rule
     .split(/\s+/)
     .at(-1)
     .replace(/^RRULE:/, "")
     .replace(/(?<=^FREQ=MONTHLY);BYMONTHDAY=-?\d+$/, "");
   const codes = bare.match(/^FREQ=WEEKLY;BYDAY=([A-Z,]+)$/)?.[1].split(",");
+  const began =
+    rule
+      .match(/DTSTART\S*:(\d{4})(\d\d)(\d\d)/)
+      ?.slice(1)
+      .join("-") ?? anchor;
+  if (bare === RULES.weekly && anchor)
+    return { kind: "days", days: [DAYS.at(new Date(began).getUTCDay() - 1)] };
   const kind = Object.keys(RULES).find((name) => RULES[name] === bare) ?? (codes ? "days" : "other");
   return { kind, days: DAYS.filter((day) => codes?.includes(code(day))) };
 }
 
-export function repeatInWords(rule) {
-  const { kind, days } = read(rule);
+export function repeatInWords(rule, anchor) {
+  const { kind, days } = read(rule, anchor);
   const named = days.map((day) => t(`weekday.${day}`)).join(t("common.comma"));
   return kind === "days" ? t("field.repeat_on", { days: named }) : t(`repeat.${kind}`);
 }
 
 /** `never` is the label of no repeat. */
-export function repeatField(rule, never) {
-  const { kind, days } = rule ? read(rule) : { kind: "", days: [] };
-  const kinds = Object.entries(t("repeat")).filter(([name]) => name !== "other" || kind === "other");
+export function repeatField(rule, never, anchor) {
+  const { kind, days } = rule ? read(rule, anchor) : { kind: "", days: [] };
+  const kinds = Object.entries(t("repeat")).filter(
+    ([name]) => (name !== "other" || kind === "other") && !(anchor && name === "weekly"),
+  );
   const dayChoices = choices(t("field.repeat_days"), "repeat_days", days, t("weekday"));
   dayChoices.hidden = kind !== "days";
   const onchange = (event) => (dayChoices.hidden = event.target.value !== "days");
@@ -50,10 +60,10 @@ export function repeatField(rule, never) {
 }
 
 /** The form's rule; the old one, with its anchor, if the user left the field alone. */
-export function repeatFrom(form, old) {
+export function repeatFrom(form, old, anchor) {
   const [kind, days] = [form.get("repeat"), form.getAll("repeat_days")];
   if (kind === "days" && !days.length) throw new Error(t("field.repeat_needs_day"));
-  const before = old && read(old);
+  const before = old && read(old, anchor);
   if (before?.kind === kind && (kind !== "days" || String(before.days) === String(days))) return old;
   return kind === "days" ? weekly(days) : (RULES[kind] ?? null);
 }

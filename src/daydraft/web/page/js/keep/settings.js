@@ -1,50 +1,26 @@
 // Settings and preferences, saved as they are changed, and the way in and out for the user's data.
 
-import { call, download, signedIn } from "../api.js";
+import { call, download, signedIn, signOut } from "../api.js";
 import { button } from "../controls.js";
 import { day } from "../day.js";
-import { h, section } from "../dom.js";
+import { fill, h, section } from "../dom.js";
 import { attempt } from "../failures.js";
-import { choices, field, input, minutesField, row, select, splitList } from "../fields.js";
-import { forgetAll } from "../memory.js";
-import { applyTheme, theme } from "../theme.js";
-import { toast } from "../toast.js";
+import { choices, field, input, minutesField, row } from "../fields.js";
+import { theme } from "../theme.js";
 import { t } from "../words.js";
+import { engineFields, linkHelp } from "./connections.js";
+import { holidaysField, settingsForm, SLOTS, timeField, workdaysField, zoneField } from "./hours.js";
 import { chooseFiles, importedCalendars, removeSample } from "./importing.js";
-import { change, frame, redraw } from "./parts.js";
-
-const SLOTS = ["morning", "afternoon", "evening"];
-const HOURS = ["daily_minutes", "off_day_minutes"];
-
-async function save(control, form) {
-  const { name, value } = control;
-  if (name === "theme") return applyTheme(value);
-  if (!control.reportValidity()) return;
-  const data = new FormData(form);
-  if (name === "avoid_tags") await change("PATCH", "preferences", { avoid_tags: splitList(value) });
-  else if (SLOTS.includes(name)) {
-    const pairs = SLOTS.flatMap((slot) => splitList(data.get(slot)).map((topic) => [topic, slot]));
-    await change("PATCH", "preferences", { preferred_slots: Object.fromEntries(pairs) });
-  } else {
-    const number = control.type === "number" ? Math.round(value * (HOURS.includes(name) ? 60 : 1)) : null;
-    await change("PATCH", "settings", {
-      [name]: name === "workdays" ? data.getAll(name) : (number ?? value),
-    });
-  }
-  if (name === "language") redraw();
-  else toast(t("common.saved"));
-}
-
-function signOut() {
-  forgetAll();
-  location.reload();
-}
+import { linkList, loadLinks } from "./links.js";
+import { following, frame } from "./parts.js";
 
 export async function settingsView() {
   const { settings } = day;
   const preferences = await call("GET", "preferences");
+  const links = h(".fields");
+  const drawLinks = async () => fill(links, linkList(await loadLinks(), drawLinks));
+  await drawLinks();
   const label = (name) => t(`settings.${name}`);
-  const time = (name) => field(label(name), input(name, settings[name], { type: "time", required: true }));
   const count = (name, min, max) =>
     minutesField(label(name), name, settings[name], { min, max, required: true });
   const hours = (name) =>
@@ -55,28 +31,26 @@ export async function settingsView() {
       inputmode: "decimal",
       required: true,
     });
-  const zones = [...new Set([day.timezone, "UTC", ...Intl.supportedValuesOf("timeZone")])]
-    .sort()
-    .map((zone) => [zone, zone.replaceAll("_", " ")]);
   const topics = (slot) =>
     Object.keys(preferences.preferred_slots).filter((topic) => preferences.preferred_slots[topic] === slot);
   const group = (name, ...fields) => section(`group-${name}`, label(name), h(".fields", fields));
-  const form = h(
-    "form.settings",
-    {
-      onchange: (event) => attempt(() => save(event.target, form)),
-      onsubmit: (event) => event.preventDefault(),
-    },
+  const form = settingsForm(
+    "settings",
     group(
       "hours",
-      row(time("day_start"), time("day_end"), time("day_rollover")),
-      choices(label("workdays"), "workdays", settings.workdays, t("weekday")),
-      field(label("timezone"), select("timezone", day.timezone, Object.fromEntries(zones))),
+      row(["day_start", "day_end", "day_rollover"].map(timeField)),
+      workdaysField(),
+      row(zoneField(), holidaysField()),
     ),
     group(
       "load",
       row(hours("daily_minutes"), hours("off_day_minutes")),
-      row(count("max_cards", 1, 50), count("carry_over_days", 0, 3650)),
+      row(count("max_cards", 1, 50), count("carry_over_days", 0, 3650), count("break_minutes", 0, 120)),
+      field(
+        label("focus_events"),
+        input("focus_events", settings.focus_events.join(", ")),
+        label("focus_hint"),
+      ),
     ),
     group(
       "preferences",
@@ -87,6 +61,8 @@ export async function settingsView() {
         label("topics_hint"),
       ),
     ),
+    group("engine", engineFields()),
+    group("links", links, linkHelp()),
     group(
       "look",
       choices(label("language"), "language", settings.language, label("languages")),
@@ -105,5 +81,5 @@ export async function settingsView() {
       importedCalendars(),
     ),
   );
-  return frame("settings", null, form);
+  return following(frame("settings", null, form), drawLinks);
 }

@@ -3,6 +3,7 @@
 import { formSheet } from "../dialog.js";
 import { h } from "../dom.js";
 import {
+  choices,
   dateField,
   field,
   input,
@@ -26,6 +27,7 @@ export function editTask(task, path, after) {
     planned_for: start?.slice(0, 10) ?? task.planned_for,
     at: start && clock(start),
     minutes: task.minutes || null,
+    slot: task.slot ?? "anytime",
   };
   const fields = [
     titleField(task.title),
@@ -39,26 +41,35 @@ export function editTask(task, path, after) {
       field(t("field.due_time"), input("due_time", due && clock(due), { type: "time" })),
       dateField(t("field.not_before"), "not_before", task.not_before),
     ),
+    choices(t("field.slot"), "slot", before.slot, t("slot")),
     priorityField(task.priority),
     repeatField(task.repeat, t("field.repeat_never")),
     row(
       field(t("field.project"), input("project", task.project)),
       field(t("field.tags"), input("tags", task.tags.join(", "))),
+      minutesField(t("field.minutes_done"), "minutes_done", task.minutes_done, { min: 0 }),
     ),
     field(t("field.notes"), h("textarea", { name: "notes", rows: 2, value: task.notes })),
   ];
   const save = async (form) => {
     const text = (name) => form.get(name) || null;
+    if (text("due_time") && !text("due")) throw new Error(t("field.due_needs_day"));
     const values = {
       ...Object.fromEntries(
-        ["title", "planned_for", "at", "not_before", "priority", "project"].map((name) => [name, text(name)]),
+        ["title", "planned_for", "at", "not_before", "slot", "priority", "project"].map((name) => [
+          name,
+          text(name),
+        ]),
       ),
       minutes: numberOrNull(form.get("minutes")),
+      minutes_done: Number(form.get("minutes_done")),
       due: text("due") && [text("due"), text("due_time")].filter(Boolean).join("T"),
       repeat: repeatFrom(form, task.repeat),
       tags: splitList(form.get("tags")),
       notes: form.get("notes"),
     };
+    // A time belongs to its day, and goes with it.
+    if (before.planned_for && !values.planned_for) values.at = null;
     // Only what was touched is sent, so that a change made elsewhere in the meantime stands.
     const touched = Object.entries(values).filter(
       ([name, value]) => JSON.stringify(value) !== JSON.stringify(before[name]),

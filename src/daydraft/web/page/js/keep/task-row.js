@@ -6,9 +6,8 @@ import { h } from "../dom.js";
 import { attempt } from "../failures.js";
 import { input } from "../fields.js";
 import { keepTyping } from "../memory.js";
-import { toast } from "../toast.js";
 import { capital, clock, dayName, duration, t } from "../words.js";
-import { change } from "./parts.js";
+import { change, offerUndo } from "./parts.js";
 import { repeatInWords } from "./repeat.js";
 import { editTask } from "./task-form.js";
 
@@ -48,17 +47,18 @@ export function factsOf(task) {
 /** `after` draws the list again. `mark` is a word that leads the facts. */
 export function taskRow(task, path, after, mark) {
   const open = isOpen(task);
-  const restore = (fields) => attempt(() => change("PATCH", path, fields).then(after));
+  const reopen = () => change("PATCH", path, { status: "todo" }).then(after);
   const finish = async () => {
     const answer = await change("POST", `${path}/done`);
     await after();
-    const { title, status } = task;
-    // A repeating task has moved on to its next date, which no edit takes back.
+    const { title } = task;
     const next = answer.repeat && isOpen(answer) && (answer.due ?? answer.start ?? answer.planned_for);
-    if (next) toast(t("tasks.comes_back", { title, when: when(next) }));
-    else toast(t("tasks.finished", { title }), { undo: !task.repeat && (() => restore({ status })) });
+    await offerUndo(
+      next ? t("tasks.comes_back", { title, when: when(next) }) : t("tasks.finished", { title }),
+      after,
+    );
   };
-  const tick = open ? () => attempt(finish) : () => restore({ status: "todo" });
+  const tick = () => attempt(open ? finish : reopen);
   const facts = [mark && h("span.state", mark), ...factsOf(task)];
   return h(
     "li.step",

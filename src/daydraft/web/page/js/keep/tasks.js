@@ -5,10 +5,9 @@ import { button } from "../controls.js";
 import { fill, h } from "../dom.js";
 import { attempt } from "../failures.js";
 import { choices, input } from "../fields.js";
-import { toast } from "../toast.js";
 import { t } from "../words.js";
 import { chooseFiles } from "./importing.js";
-import { blank, change, following, frame, pathOf } from "./parts.js";
+import { blank, create, following, frame, offerUndo, pathOf } from "./parts.js";
 import { addBox, factsOf, taskRow } from "./task-row.js";
 
 const PAGE = 100;
@@ -32,6 +31,7 @@ export async function tasksView() {
       limit,
     });
     const { tasks, total } = await call("GET", `tasks?${query}`);
+    const isNew = !total && !search.value && !(await call("GET", "tasks?closed=true&limit=1")).total;
     if (mine !== latest) return;
     const more = () => {
       limit += PAGE;
@@ -45,27 +45,34 @@ export async function tasksView() {
             "ul.panel",
             tasks.map((task) => taskRow(task, pathOf("tasks", task), draw)),
           )
-        : !search.value && blank("tasks"),
+        : blank(isNew ? "tasks" : search.value ? "tasks.found" : "tasks.open"),
       total > tasks.length && h(".actions", button(t("tasks.more"), more, { look: "quiet", key: "more" })),
     );
   }
 
   const adder = addBox("task", t("tasks.add"), t("tasks.example"), async (text, sent) => {
-    const task = await change("POST", "tasks", { text });
+    const task = await create("tasks", { text });
     sent();
     // The list is in date order, so the new row may be out of sight: say how the words were read.
-    toast(
-      [t("tasks.added", { title: task.title }), ...factsOf(task).map((fact) => fact.textContent)].join(" · "),
-    );
+    const facts = factsOf(task).map((fact) => fact.textContent);
     await draw();
+    await offerUndo([t("tasks.added", { title: task.title }), ...facts].join(" · "), draw);
   });
   adder.querySelector("input").toggleAttribute("data-first");
-  const oninput = () => {
+  const oninput = (event) => {
+    // Half a word in an input method is not yet what the user is looking for.
+    if (event.isComposing) return;
     clearTimeout(typing);
     typing = setTimeout(() => attempt(draw), 150);
   };
   await draw();
   const importer = button(t("import.choose"), chooseFiles, { look: "quiet", symbol: "upload" });
-  const view = frame("tasks", importer, adder, h(".filters", { oninput }, scope, count, search), list);
+  const view = frame(
+    "tasks",
+    importer,
+    adder,
+    h(".filters", { oninput, oncompositionend: oninput }, scope, count, search),
+    list,
+  );
   return following(view, draw);
 }

@@ -2,14 +2,16 @@
 
 import { call } from "../api.js";
 import { button } from "../controls.js";
+import { day } from "../day.js";
 import { formSheet } from "../dialog.js";
 import { h } from "../dom.js";
 import { field, input, minutesField, numberOrNull, select, titleField } from "../fields.js";
 import { duration, t } from "../words.js";
-import { askToDelete, blank, change, following, frame, pathOf, redraw } from "./parts.js";
+import { askToDelete, blank, change, create, following, frame, pathOf, redraw } from "./parts.js";
 import { repeatField, repeatFrom, repeatInWords } from "./repeat.js";
 
 const ruleOf = (template) => template.repeat ?? (template.auto_apply ? "FREQ=DAILY" : null);
+const anchorOf = (template) => template?.created_on ?? day.today;
 
 function itemFields(item = {}) {
   const line = h(
@@ -42,19 +44,20 @@ function edit(template) {
   const rule = template ? ruleOf(template) : "FREQ=DAILY";
   const fields = [
     titleField(template?.title),
-    repeatField(rule, t("templates.on_request")),
+    repeatField(rule, t("templates.on_request"), anchorOf(template)),
     h("div", items, button(t("templates.add_item"), another, { look: "link", symbol: "plus" })),
   ];
   const save = (form) => {
-    const repeat = repeatFrom(form, rule);
+    const repeat = repeatFrom(form, rule, anchorOf(template));
     const body = {
       title: form.get("title"),
       items: [...items.children].map((line) => line.read()).filter((item) => item.title),
       ...((!template || repeat !== rule) && { repeat, auto_apply: Boolean(repeat) }),
     };
-    return (
-      template ? change("PATCH", pathOf("templates", template), body) : change("POST", "templates", body)
-    ).then(redraw);
+    if (!body.items.length) throw new Error(t("templates.needs_item"));
+    return (template ? change("PATCH", pathOf("templates", template), body) : create("templates", body)).then(
+      redraw,
+    );
   };
   const remove = template && (() => askToDelete(template, pathOf("templates", template), redraw));
   formSheet(t(template ? "templates.edit" : "templates.add"), fields, save, { remove });
@@ -70,7 +73,11 @@ function tile(template) {
     "li.panel.tile",
     h(
       "header",
-      h("div", h("h2", template.title), h("p.hint", rule ? repeatInWords(rule) : t("templates.on_request"))),
+      h(
+        "div",
+        h("h2", template.title),
+        h("p.hint", rule ? repeatInWords(rule, anchorOf(template)) : t("templates.on_request")),
+      ),
       button(t("card.edit"), () => edit(template), {
         look: "bare",
         symbol: "edit",

@@ -1,9 +1,8 @@
-// Beside the cards: the day's room, its fixed items, the coming days, and what was left out.
+// Around the cards: the day's room, the coming days, and what was left out.
 
 import { button } from "../controls.js";
-import { day } from "../day.js";
 import { fold, h, section } from "../dom.js";
-import { clock, duration, formatDate, t } from "../words.js";
+import { duration, formatDate, t } from "../words.js";
 import { addAnyway } from "./actions.js";
 import { explain } from "./sheets.js";
 
@@ -35,29 +34,6 @@ export function capacity(draft) {
       t(`capacity.${state}`, { time: duration(Math.abs(over)) }),
     ),
   );
-}
-
-/** Shown here on a wide window, and among the warnings on a narrow one, where this column comes last. */
-export function risks(draft) {
-  const rows = draft.warnings
-    .filter((notice) => notice.code === "deadline_at_risk")
-    .map((notice) => h("li", notice.message));
-  return rows.length > 0 && section("risks", t("outlook.risks"), h("ul", rows));
-}
-
-export function locked(draft) {
-  const rows = draft.locked.map((item) =>
-    h(
-      "li",
-      { class: (item.done || (item.end && new Date(item.end) < new Date(day.now))) && "past" },
-      h(
-        "span.when",
-        item.start ? [clock(item.start), item.end && `–${clock(item.end)}`] : duration(item.minutes),
-      ),
-      h("span.title", item.title),
-    ),
-  );
-  return rows.length > 0 && section("locked", t("locked.title"), h("ul", rows));
 }
 
 export function outlook(draft) {

@@ -3,7 +3,7 @@
 import { button, menu } from "../controls.js";
 import { day } from "../day.js";
 import { fold, h, section } from "../dom.js";
-import { addDays, capital, dayName, duration, t } from "../words.js";
+import { addDays, capital, clock, dayName, duration, t } from "../words.js";
 import { act, LISTS_CHANGES, onCard } from "./actions.js";
 import { editCard, explain, snoozeCard } from "./sheets.js";
 
@@ -16,6 +16,11 @@ const SHOWN = {
 };
 
 export const numberOf = (card) => h("span.number", card.id.slice(1));
+
+export function startOf(card) {
+  const block = day.draft.timeline.find((other) => other.card_id === card.id);
+  return block && clock(block.start);
+}
 
 /** Ticked off without any of this day's time. */
 export const wasDoneBefore = (card) => card?.progress === "done" && card.spent === 0;
@@ -52,7 +57,8 @@ function facts(card, change) {
     fact("minutes", true, rough ? t("card.about", { time: duration(card.minutes) }) : null),
     fact("date", card.date !== day.date),
     fact("start", true),
-    !card.start && fact("slot", true),
+    !card.start && startOf(card) && h("span.start", startOf(card)),
+    !card.start && fact("slot", !startOf(card)),
     fact("priority", card.priority !== "medium") ??
       h("span.priority.medium", { title: medium }, h("span.unseen", medium)),
   );
@@ -120,7 +126,7 @@ export function dismissed({ cards }) {
       h(
         "li",
         numberOf(card),
-        h("span.title", card.title),
+        h("span.title", card.title, card.note && h("small", card.note)),
         button(t("card.reopen"), onCard("reopen", card), {
           look: "link",
           about: card.title,

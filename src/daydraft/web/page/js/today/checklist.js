@@ -6,14 +6,15 @@ import { h, section } from "../dom.js";
 import { hideToast } from "../toast.js";
 import { addDays, capital, clock, dayName, duration, t } from "../words.js";
 import { onCard } from "./actions.js";
-import { changeOf, moreAbout, numberOf, wasDoneBefore } from "./cards.js";
-import { blockCard, closeDay, logWork } from "./sheets.js";
+import { changeOf, moreAbout, numberOf, startOf, wasDoneBefore } from "./cards.js";
+import { blockCard, closeDay, correctTime, logWork } from "./sheets.js";
 
 function buttons(target, step, card) {
   const options = (name) => ({ about: step.title, key: `${name}:${step.id}` });
   const open = step.status !== "done";
   const entries = [
     open && [t("step.log"), () => logWork(target)],
+    card?.spent > 0 && [t("step.correct"), () => correctTime(card)],
     open && step.status !== "blocked" && [t("step.block"), () => blockCard(target)],
     ...(card && open ? moreAbout(card) : []),
     card && [t("step.reopen"), onCard("reopen", card)],
@@ -49,7 +50,8 @@ function row(step, card, closed) {
           key: `tick:${step.id}`,
         });
   const state = ["doing", "blocked"].includes(step.status) && h("span.state", t(`step.${step.status}`));
-  const when = step.when && step.when !== "anytime" && h("span", t("slot")[step.when] ?? step.when);
+  const time = (card && startOf(card)) ?? step.when;
+  const when = time && time !== "anytime" && h("span", t("slot")[time] ?? time);
   const timed = !meeting && step.minutes > 0 && !wasDoneBefore(card);
   return h(
     "li.step",
@@ -62,7 +64,7 @@ function row(step, card, closed) {
         "p.facts",
         state,
         when,
-        timed && h("span", duration(step.minutes)),
+        timed && h("span", duration((done && card?.spent) || step.minutes)),
         step.replanned && h("span", t("step.replanned")),
         step.note && h("span", step.note),
       ),
@@ -110,8 +112,8 @@ function review(list) {
   );
 }
 
-export const tomorrowLink = (look = "soft") =>
-  h(`a.${look}`, { href: `#today/${addDays(day.today, 1)}` }, t("today.plan_tomorrow"));
+export const tomorrowLink = () =>
+  h("a.soft", { href: `#today/${addDays(day.today, 1)}` }, t("today.plan_tomorrow"));
 
 /** Accepted cards for another day have no place on this day's list. */
 export function later({ cards, checklist: list }) {

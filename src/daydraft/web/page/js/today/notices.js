@@ -1,19 +1,23 @@
 // What the last turn changed, and the draft's warnings with what can be done about each.
 
 import { button, icon } from "../controls.js";
-import { day } from "../day.js";
-import { h } from "../dom.js";
+import { day, isLive } from "../day.js";
+import { fold, h } from "../dom.js";
 import { chooseFiles, loadSample } from "../keep/importing.js";
-import { addDays, t } from "../words.js";
+import { SYNC_WARNINGS } from "../keep/links.js";
+import { addDays, capital, dayName, t } from "../words.js";
 import { act, addAnyway, alreadyDone, LISTS_CHANGES, undo } from "./actions.js";
 import { tomorrowLink } from "./checklist.js";
 import { overdueChoices } from "./overdue.js";
 import { closeDay, explain } from "./sheets.js";
 
-const PRESSING = ["over_capacity", "deadline_at_risk"];
+const PRESSING = ["over_capacity", "deadline_at_risk", "clash", "does_not_fit"];
 const OVERDUE_OFFERED = 3;
 
 const REMEDIES = {
+  deadline_at_risk: (notice) =>
+    notice === day.draft.warnings.findLast((other) => other.code === notice.code) &&
+    h("a.soft", { href: "#week" }, t("week.see_ways")),
   after_hours: () => [
     day.date === day.today && tomorrowLink(),
     day.draft.cards.some((card) => card.status === "accepted") &&
@@ -48,20 +52,58 @@ const REMEDIES = {
 
 /** Tidying up can wait until the day is chosen, so it goes below the cards. */
 export const isHousekeeping = (notice) => notice.code === "stale_overdue";
+export const isNews = (notice) => !isHousekeeping(notice) && !SYNC_WARNINGS.includes(notice.code);
 
+function inFull(notice) {
+  const pressing = PRESSING.includes(notice.code);
+  const remedy = REMEDIES[notice.code]?.(notice);
+  return h(
+    ".notice",
+    { class: pressing && "pressing", "data-code": notice.code },
+    icon(pressing ? "warn" : "info"),
+    h("p", notice.message),
+    remedy && h(".remedy", remedy),
+  );
+}
+
+/** A warning is said in full once. From then on it shares one line with the others, until it changes. */
 export function warnings(draft, wanted) {
   if (draft.checklist?.closed) return null;
-  return draft.warnings.filter(wanted).map((notice) => {
-    const pressing = PRESSING.includes(notice.code);
-    const remedy = REMEDIES[notice.code]?.(notice);
-    return h(
-      ".notice",
-      { class: pressing && "pressing", "data-code": notice.code },
-      icon(pressing ? "warn" : "info"),
-      h("p", notice.message),
-      remedy && h(".remedy", remedy),
-    );
-  });
+  const asked = draft.questions.map((question) => question.text);
+  const all = draft.warnings.filter((notice) => wanted(notice) && !asked.includes(notice.message));
+  const old = all.filter((notice) => notice.repeated);
+  const line = old.length > 0 && [
+    icon(old.some((notice) => PRESSING.includes(notice.code)) ? "warn" : "info"),
+    h("span", t("today.still", { n: old.length, first: old[0].message })),
+  ];
+  return [
+    all.filter((notice) => !notice.repeated).map(inFull),
+    line && h(".earlier", fold(`warnings-${wanted.name}`, line, old.map(inFull))),
+  ];
+}
+
+function pointer(code, message, remedy) {
+  return h(".notice.inline", { "data-code": code }, icon("info"), h("p", message), h(".remedy", remedy));
+}
+
+export function unclosedDay(date) {
+  const link = h("a.soft", { href: `#today/${date}` }, t("close.go_back"));
+  return (
+    date &&
+    day.date === day.today &&
+    pointer("unclosed", capital(t("close.unclosed", { day: dayName(date, day.today) })), link)
+  );
+}
+
+/** With a model a refresh costs a call, so it waits for the user. */
+export function outdatedSuggestions() {
+  const refresh = button(t("today.refresh"), () => act({ action: "plan" }));
+  return (
+    day.outdated &&
+    day.engine.engine === "model" &&
+    isLive() &&
+    pointer("outdated", t("today.outdated"), refresh)
+  );
 }
 
 export function changes(draft) {
@@ -74,6 +116,8 @@ export function changes(draft) {
       { "aria-label": t("today.changes") },
       said.map((line) => h("li", line)),
     ),
-    draft.can_undo && button(t("common.undo"), undo, { look: "link", symbol: "undo", key: "undo:changes" }),
+    draft.can_undo &&
+      !draft.automatic &&
+      button(t("common.undo"), undo, { look: "link", symbol: "undo", key: "undo:changes" }),
   );
 }

@@ -17,13 +17,15 @@ import {
   titleField,
 } from "../fields.js";
 import { addDays, t } from "../words.js";
-import { act, addAnyway, alreadyDone, confirmed } from "./actions.js";
+import { act, addAnyway, alreadyDone, apply, confirmed } from "./actions.js";
+
+const DAY_MINUTES = 1440;
 
 export function editCard(card) {
   const fields = [
     titleField(card.title),
     row(
-      minutesField(t("field.minutes"), "minutes", card.minutes, { max: 1440, required: true }),
+      minutesField(t("field.minutes"), "minutes", card.minutes, { max: DAY_MINUTES, required: true }),
       dateField(t("field.date"), "date", card.date, { required: true }),
       field(t("field.start"), input("start", card.start, { type: "time" })),
     ),
@@ -71,7 +73,7 @@ export function logWork(card) {
   };
   const fields = [
     choices(t("step.extent"), "extent", "partly", extents),
-    minutesField(t("step.spent"), "spent", "", { placeholder: card.minutes }),
+    minutesField(t("step.spent"), "spent", "", { placeholder: card.minutes, max: DAY_MINUTES }),
   ];
   formSheet(card.title, fields, (form) => {
     const [partly, finished] = ["partly", "finished"].map((extent) => form.get("extent") === extent);
@@ -85,24 +87,35 @@ export function logWork(card) {
   });
 }
 
-export function closeDay({ cards }) {
+export function correctTime(card) {
+  const spent = minutesField(t("step.spent_today"), "spent", card.spent, {
+    min: 0,
+    max: DAY_MINUTES,
+    required: true,
+  });
+  formSheet(card.title, spent, async (form) => {
+    const minutes = Number(form.get("spent"));
+    if (minutes !== card.spent) await apply({ op: "spent", ref: card.id, minutes });
+  });
+}
+
+export function closeDay({ cards, locked }) {
   const left = cards.filter(
     (card) => card.status === "accepted" && card.progress !== "done" && card.date === day.date,
   );
-  // What the user asked for and never accepted is no task yet, and would be gone by morning.
   const asked = cards.filter(
     (card) => card.status === "editable" && card.source === "brief" && !card.task_id,
   );
-  if (!left.length && !asked.length) return act({ action: "close" });
+  const underWay = locked
+    .filter((item) => item.task_id && !item.start)
+    .map((item) => ({ ...item, id: item.task_id }));
+  const open = [...left, ...asked, ...underWay];
+  if (!open.length) return act({ action: "close" });
   const fields = [
     h("p.hint", t("close.lead")),
-    [...left, ...asked].map((card) => choices(card.title, card.id, "carry", t("close.choice"))),
+    open.map(({ id, title }) => choices(title, id, "carry", t("close.choice"))),
   ];
-  const save = async (form) => {
-    const kept = asked.map((card) => card.id).filter((id) => form.get(id) !== "drop");
-    if (kept.length) await turn({ action: "accept", card_ids: kept });
-    await confirmed({ action: "close", leftovers: Object.fromEntries(form) });
-  };
+  const save = (form) => confirmed({ action: "close", leftovers: Object.fromEntries(form) });
   formSheet(t("close.title"), fields, save, { confirm: t("close.title") });
 }
 

@@ -2,18 +2,22 @@
 
 import { call, download } from "../api.js";
 import { button, icon, menu } from "../controls.js";
-import { day, isOutdated, turn, watchDay } from "../day.js";
+import { day, isLive, isOutdated, loadDay, turn, watchDay } from "../day.js";
 import { fill, h } from "../dom.js";
 import { attempt } from "../failures.js";
 import { goalsAtAGlance } from "../keep/goals.js";
-import { chooseFiles, loadSample, removeSample } from "../keep/importing.js";
+import { removeSample } from "../keep/importing.js";
+import { conflicts, loadLinks } from "../keep/links.js";
 import { addDays, capital, clock, dayName, formatDate, t } from "../words.js";
 import { act, undo } from "./actions.js";
-import { capacity, leftOut, locked, outlook, risks, wishes } from "./aside.js";
+import { capacity, leftOut, outlook, wishes } from "./aside.js";
 import { dismissed, suggestions, wasDoneBefore } from "./cards.js";
-import { checklist, later, tomorrowLink } from "./checklist.js";
+import { checklist, later } from "./checklist.js";
 import { composer } from "./composer.js";
-import { changes, isHousekeeping, warnings } from "./notices.js";
+import { firstRun } from "./first-run.js";
+import { changes, isHousekeeping, isNews, outdatedSuggestions, unclosedDay, warnings } from "./notices.js";
+import { questions, reply } from "./talk.js";
+import { timeline } from "./timeline.js";
 
 const EXPORTS = { markdown: "md", ics: "ics", todotxt: "txt" };
 let onScreen = null;
@@ -27,7 +31,13 @@ function greeting() {
 
 function heading(box) {
   const { draft, date, today } = day;
-  const open = draft && !draft.checklist?.closed;
+  const open = isLive();
+  const step = (name, days) =>
+    h(
+      "a.bare",
+      { href: `#today/${addDays(date, days)}`, "aria-label": t(`today.${name}`), title: t(`today.${name}`) },
+      icon(name),
+    );
   const saveAs = ([format, ending]) => [
     t(`today.export.${format}`),
     () => attempt(() => download(`day/export?format=${format}&date=${date}`, `daydraft-${date}.${ending}`)),
@@ -54,26 +64,10 @@ function heading(box) {
     h(
       ".buttons",
       draft?.can_undo && button(t("common.undo"), undo, { look: "bare", symbol: "undo", key: "undo:day" }),
-      draft ? menu(t("today.more"), entries, { key: "day:more" }) : date === today && tomorrowLink("quiet"),
+      !day.empty && [step("earlier", -1), step("later", 1)],
+      draft && menu(t("today.more"), entries, { key: "day:more" }),
     ),
   ];
-}
-
-function welcome() {
-  const way = (name, symbol, action) =>
-    h(
-      "button.way",
-      { type: "button", onclick: action },
-      icon(symbol),
-      h("strong", t(`welcome.${name}`)),
-      h("span", t(`welcome.${name}_hint`)),
-    );
-  return h(
-    ".welcome",
-    h("h2", t("welcome.title")),
-    h(".ways", way("import", "upload", chooseFiles), way("sample", "sun", loadSample)),
-    h("p.hint", t("welcome.privacy")),
-  );
 }
 
 /** The suggestions lead while the day is being chosen, and the checklist once work has begun. */
@@ -93,27 +87,54 @@ const skeleton = () =>
     [1, 2, 3].map(() => h(".card", h("span"), h(".body", h("span"), h("span")))),
   );
 
+function undrafted() {
+  if (day.working?.action === "plan") return skeleton();
+  if (day.date < day.today) return h(".blank", h("h2", t("today.never_drafted")));
+  return !day.empty && h("p.hint.opening", t("today.opening"));
+}
+
+/** Changes made elsewhere refresh the suggestions by themselves, unless that would call a model. */
+function refreshIfNeeded() {
+  const isNeeded = isOutdated() || (day.outdated && day.engine.engine === "rules" && isLive());
+  return isNeeded && turn({ action: "plan", automatic: true });
+}
+
+const loadExtras = () => Promise.all([call("GET", "goals"), call("GET", "day/unclosed"), loadLinks()]);
+
 export async function todayView() {
   const box = composer();
-  const [head, news, list, side] = [
-    h(".heading"),
-    h(".news", { "aria-live": "polite" }),
-    h(".list"),
-    h(".side"),
-  ];
-  const view = h(".today", head, h(".middle", box.element, news, list), side);
-  let goals = await call("GET", "goals");
+  const news = h(".news", { "aria-live": "polite" });
+  const [head, setUp, list, side, rest] = [".heading", ".set-up", ".list", ".side.beside", ".side.rest"].map(
+    (name) => h(name),
+  );
+  const view = h(".today", head, h(".middle", setUp, box.element, news, list), side, rest);
+  let extras = await loadExtras();
+  let column = null;
 
   const draw = (what) => {
+    if (what === "clock") return column?.tick();
+    // Drawing anew would close an open menu, or take a block out of the user's hand.
+    if (view.querySelector(".menu:popover-open, .moving:not(.dropped)")) return setTimeout(draw, 200, what);
     const { draft } = day;
+    const [goals, unclosed, links] = extras;
     box.update();
     view.classList.toggle("working", Boolean(day.working));
-    if (!draft)
-      fill(list, day.working ? skeleton() : day.empty ? welcome() : h("p.hint.opening", t("today.opening")));
+    if (!draft) fill(list, undrafted());
     if (what === "working") return;
+    const isFirstRun = day.empty && !draft && day.date >= day.today;
     view.classList.toggle("undrafted", !draft);
+    view.classList.toggle("first-run", isFirstRun);
+    // Its form is drawn once, so that saving one field does not disturb the next.
+    if (isFirstRun !== setUp.hasChildNodes()) fill(setUp, isFirstRun && firstRun());
     fill(head, heading(box));
-    fill(news, draft && [changes(draft), warnings(draft, (notice) => !isHousekeeping(notice))]);
+    fill(
+      news,
+      reply(),
+      conflicts(links, () => loadDay().then(view.follow)),
+      draft && [changes(draft), questions(draft), warnings(draft, isNews)],
+      outdatedSuggestions(),
+      unclosedDay(unclosed.date),
+    );
     if (draft)
       fill(
         list,
@@ -123,31 +144,20 @@ export async function todayView() {
         dismissed(draft),
         day.sample && sampleNote(),
       );
-    fill(
-      side,
-      draft && [
-        capacity(draft),
-        risks(draft),
-        locked(draft),
-        outlook(draft),
-        wishes(draft),
-        leftOut(draft),
-        goalsAtAGlance(goals),
-      ],
-    );
+    column = draft && timeline(draft);
+    fill(side, draft && [capacity(draft), column.element]);
+    fill(rest, draft && [leftOut(draft), outlook(draft), wishes(draft), goalsAtAGlance(goals)]);
   };
 
-  onScreen = async (what) => {
-    draw(what);
-    // Finishing a goal's step moves the goal on.
-    if (what !== "day" || !goals.length || !view.isConnected) return;
-    const fresh = await call("GET", "goals").catch(() => goals);
-    if (JSON.stringify(fresh) === JSON.stringify(goals)) return;
-    goals = fresh;
+  onScreen = draw;
+  draw("day");
+  view.follow = async () => {
+    await refreshIfNeeded();
+    const fresh = await loadExtras();
+    if (JSON.stringify(fresh) === JSON.stringify(extras)) return;
+    extras = fresh;
     draw("day");
   };
-  draw("day");
-  view.follow = async () => isOutdated() && turn({ action: "plan" });
-  if (isOutdated()) act({ action: "plan" });
+  attempt(refreshIfNeeded);
   return view;
 }

@@ -1,0 +1,110 @@
+"""Tasks, templates, goals and the manual."""
+
+from playwright.sync_api import expect
+
+from tests.support.page import (
+    add_task,
+    assert_accessible,
+    go,
+    press,
+    row,
+    save,
+)
+
+
+def test_what_is_kept_on_the_page_reaches_the_open_draft(visit, url, client):
+    client.post("/api/turn", json={})
+    page = visit(url)
+    go(page, "tasks")
+    page.get_by_role("textbox", name="Add a task").fill("oil the gate today")
+    page.keyboard.press("Enter")
+    page.locator(".name").click()
+    page.fill("[name=minutes]", "25")
+    press(page.locator("dialog"), "Save")
+    expect(page.locator("li.step")).to_contain_text("25 min")
+    for view, field, words in (("templates", "item", "Read the post"), ("goals", "chain", "Buy seeds\nSow")):
+        go(page, view)
+        press(page, "New")
+        page.fill("[name=title]", "Garden")
+        page.locator(f"[name={field}]").first.fill(words)
+        press(page.locator("dialog"), "Save")
+        expect(page.locator(".tile h2")).to_have_text("Garden")
+    go(page, "manual")
+    page.fill("textarea", "I write best before lunch.")
+    press(page, "Save")
+    expect(page.locator(".understood")).to_have_count(1)
+    go(page, "settings")
+    page.fill("[name=daily_minutes]", "4.5")
+    page.keyboard.press("Tab")
+    expect(page.locator("#toast")).to_have_text("Saved")
+    go(page, "today")
+    expect(page.locator(".capacity")).to_contain_text("of 4 h 30 min")
+    for title in ("oil the gate", "Read the post", "Buy seeds"):
+        expect(row(page, "card", title)).to_be_visible()
+
+
+def test_a_task_is_added_once_found_by_tag_and_its_tick_undone(visit, url, client):
+    page = visit(url, expected="ERR_FAILED")
+    go(page, "tasks")
+    expect(page.locator(".blank h2")).to_have_text("No tasks yet")
+    page.route("**/api/tasks", lambda route: (route.fetch(), route.abort()), times=1)
+    page.get_by_role("textbox", name="Add a task").fill("oil the gate")
+    page.keyboard.press("Enter")
+    press(page, "Try again")
+    expect(page.locator("#toast")).to_contain_text("Added")
+    assert client.get("/api/tasks").json()["total"] == 1
+    page.locator(".tick").click()
+    expect(page.locator(".blank h2")).to_have_text("All done")
+
+    add_task(client, "Pay the rent", planned_for=None, due="2026-03-23", repeat="FREQ=MONTHLY", tags=["home"])
+    page.get_by_role("searchbox").fill("#home")
+    press(page, "Done: Pay the rent")
+    expect(page.locator("#toast")).to_contain_text("23 Apr")
+    press(page.locator("#toast"), "Undo")
+    expect(page.locator("li.step")).to_contain_text("Due today")
+
+
+def test_the_task_form_loses_nothing_that_was_typed(visit, url, client):
+    add_task(client, "Oil the gate", at="15:00")
+    page = visit(f"{url}/#tasks")
+    page.locator(".name").click()
+    page.fill("[name=planned_for]", "")
+    page.fill("[name=due_time]", "17:00")
+    page.get_by_label("Evening").check()
+    page.keyboard.press("Escape")
+    page.keyboard.press("Escape")
+    expect(page.locator("dialog .problem")).to_contain_text("not saved yet")
+    press(page.locator("dialog"), "Save")
+    expect(page.locator("dialog .problem")).to_contain_text("needs its day")
+    assert_accessible(page)
+    page.fill("[name=due]", "2026-03-27")
+    save(page)
+    task = client.get("/api/tasks/t1").json()
+    assert (task["planned_for"], task["start"], task["slot"]) == (None, None, "evening")
+    assert task["due"].startswith("2026-03-27T17:00")
+
+
+def test_a_weekly_template_names_its_day_and_an_empty_one_is_refused(visit, url, client):
+    client.post(
+        "/api/templates", json={"title": "Bins", "repeat": "FREQ=WEEKLY", "items": [{"title": "Glass"}]}
+    )
+    page = visit(f"{url}/#templates")
+    expect(page.locator(".tile header .hint")).to_have_text("Every Mon")
+    press(page, "New template")
+    page.fill("[name=title]", "Nothing")
+    press(page.locator("dialog"), "Save")
+    expect(page.locator("dialog .problem")).to_contain_text("at least one item")
+
+
+def test_unsaved_text_in_the_manual_is_merged_with_what_was_saved_before_a_reload(visit, url, client):
+    client.put("/api/manual", json={"model_text": "No gym on Mondays."})
+    page = visit(f"{url}/#manual")
+    page.fill("textarea", "I write best before lunch.")
+    client.put("/api/manual", json={"model_text": "No gym on Mondays.\nAt most four things a day."})
+    page.reload()
+    press(page, "Save")
+    expect(page.locator("#toast")).to_contain_text("changed somewhere else")
+    press(page, "Save")
+    expect(page.locator("#toast")).to_have_text("Saved")
+    saved = client.get("/api/manual").json()["model_text"]
+    assert saved == "I write best before lunch.\nAt most four things a day."
