@@ -82,6 +82,18 @@ async def test_picks_lead_but_cannot_overfill_the_day_or_change_an_accepted_card
     assert any("My pick" in card["reason"] for card in result["cards"])
 
 
+async def test_logged_time_that_covers_a_slice_finishes_its_card_and_not_its_task(client):
+    async with client:
+        report = card(await call(client, "plan_day"), "report")
+        await call(client, "accept_cards", card_ids=[report["id"]])
+        for minutes, progress in ((15, "todo"), (report["minutes"], "done")):
+            logged = await call(
+                client, "finish_cards", card_ids=[report["id"]], minutes_spent=minutes, partly=True
+            )
+            assert card(logged, "report")["progress"] == progress
+    assert report["title"] in ok("list").out
+
+
 async def test_a_deletion_waits_for_its_answer(client):
     async with client:
         task = await call(client, "add_task", title="Sell the canoe", due="2026-06-01")
@@ -117,6 +129,7 @@ async def test_the_tools_marked_read_only_change_nothing(client):
         ("accept_cards", {"card_ids": ["c1"], "date": "2026-03-09"}, "session_not_found"),
         ("plan_day", {"user_id": "another"}, "user_id"),
         ("revise_day", {"operations": [{"op": "run", "command": "true"}]}, "invalid_input"),
+        ("revise_day", {"operations": [{"op": "answer", "question": "q1", "option": 1}]}, "answer_question"),
         ("read_task", {"ref": "no such task"}, "no such task"),
     ],
 )

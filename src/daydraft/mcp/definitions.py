@@ -6,6 +6,7 @@ from functools import cache
 from mcp import types
 from pydantic import BaseModel
 
+from daydraft.domain.models.operations import ChooseOption
 from daydraft.domain.models.values import Json
 from daydraft.language.model.schemas import OPERATIONS, describe
 from daydraft.mcp.tools import TOOLS, ReviseDay, TurnTool
@@ -29,7 +30,9 @@ def _definition(name: str, kind: type[BaseModel]) -> types.Tool:
     effect = getattr(kind, "effect", "read_only")
     schema = _input_schema(kind)
     if kind is ReviseDay:
-        each = "\n".join(describe(operation, "op") for operation in OPERATIONS)
+        each = "\n".join(
+            describe(operation, "op") for operation in OPERATIONS if operation is not ChooseOption
+        )
         schema["properties"]["operations"]["description"] = f"Each is {{op, ...fields}}. {_FORMATS}\n{each}"
     return types.Tool(
         name=name,

@@ -12,13 +12,15 @@ _CARD = ("id", "task_id", "title", "status", "progress", "minutes", "minutes_lef
 _LEFT_OUT_SHOWN = 10
 
 
-def tool_result(value: Result | Json) -> types.CallToolResult:
+def tool_result(value: Result | Json, *, with_left_out: bool = False) -> types.CallToolResult:
     if not isinstance(value, Result):
         return types.CallToolResult(
             content=[_text(value)], structured_content=value, is_error="error" in value
         )
     return types.CallToolResult(
-        content=[_text({"error": value.error.model_dump()} if value.error else summary(value))],
+        content=[
+            _text({"error": value.error.model_dump()} if value.error else summary(value, with_left_out))
+        ],
         structured_content=value.model_dump(mode="json", exclude=_FOR_HOSTS),
         is_error=value.error is not None,
     )
@@ -28,7 +30,7 @@ def failure(error: TurnError) -> types.CallToolResult:
     return tool_result(Result(error=error))
 
 
-def summary(result: Result) -> Json:
+def summary(result: Result, with_left_out: bool = False) -> Json:
     whole = result.model_dump(mode="json")
     cards = [
         {name: card[name] for name in _CARD if card[name] not in (None, "", "todo")}
@@ -50,7 +52,7 @@ def summary(result: Result) -> Json:
         "timeline": [f"{block.start:%H:%M}-{block.end:%H:%M} {block.title}" for block in result.timeline],
         "left_out": [
             item.model_dump(include={"task_id", "title", "reason"})
-            for item in result.left_out[:_LEFT_OUT_SHOWN]
+            for item in result.left_out[: _LEFT_OUT_SHOWN if with_left_out else 0]
         ],
     }
     return {name: part for name, part in parts.items() if part}

@@ -42,7 +42,7 @@ def create_server(caller_of: Callable[[Context], Caller]) -> Server[Any]:
             value = await to_thread.run_sync(call_tool, caller_of(context), call.name, call.arguments or {})
         except (DaydraftError, ValidationError) as error:
             return results.failure(TurnError.of(error))
-        return results.tool_result(value)
+        return results.tool_result(value, with_left_out=call.name == "plan_day")
 
     async def on_read_resource(
         context: Context, asked: types.ReadResourceRequestParams

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, ClassVar, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from daydraft.domain.models.operations import AnyOperation, Pick
+from daydraft.domain.models.operations import AnyOperation, ChooseOption, Pick
 from daydraft.domain.models.values import Date, Id, Json, Minutes, Moment, Priority, Repeat, Text, Title
 from daydraft.language.model.schemas import LOOKUPS
 from daydraft.planner import Planner
@@ -16,7 +16,15 @@ from daydraft.state.result import Result
 
 Effect = Literal["read_only", "additive", "destructive"]
 Cards = Annotated[list[Id], Field(description='Card ids such as "c1", or ["all"]')]
-Operations = Annotated[list[AnyOperation], Field(default_factory=list)]
+
+
+def _confirms_nothing(operations: list[AnyOperation]) -> list[AnyOperation]:
+    if any(isinstance(operation, ChooseOption) for operation in operations):
+        raise ValueError("only answer_question answers a question")
+    return operations
+
+
+Operations = Annotated[list[AnyOperation], AfterValidator(_confirms_nothing), Field(default_factory=list)]
 
 
 @dataclass(frozen=True)
@@ -115,7 +123,7 @@ class DismissCards(TurnTool):
 
 
 class FinishCards(TurnTool):
-    """Mark cards, or any tasks by id, as done. A card that is a slice of a task leaves the rest open."""
+    """Mark cards, or tasks by id, as done, or log time. A slice leaves the rest of its task open."""
 
     action = "done"
     card_ids: Cards
@@ -129,7 +137,7 @@ class CloseDay(TurnTool):
 
     action, effect = "close", "destructive"
     leftovers: dict[Id, Literal["carry", "tomorrow", "done", "drop"]] = Field(
-        default_factory=dict, description='By card id or "all". drop gives the task up'
+        default_factory=dict, description='By card id or "all": carry, tomorrow, done, or drop to give it up'
     )
 
 

@@ -113,12 +113,13 @@ def done(
     assumed = 0 if was_slice else max(0, card.minutes - worked)
     minutes = measured if measured is not None else assumed // 2 if partly else assumed
     log_time(editor, card, minutes)
-    if partly:
+    left = (card.minutes_left or 0) - worked - minutes
+    # Time that covers the day's slice of a bigger task finishes the card, and the task stays open.
+    if partly and not (left > 0 and card.spent >= card.minutes):
         card.note = editor.say("note.partly", time=editor.format_duration(card.spent))
         return
     card.progress, card.note, card.closed_from = "done", "", None
     card.assumed += minutes if measured is None else 0
-    left = (card.minutes_left or 0) - worked - minutes
     task = decisions.open_task(editor, card)
     if task and left > 0 and not finished:
         card.note = editor.say("note.slice_done", time=editor.format_duration(left))

@@ -96,5 +96,6 @@ def _what_if(editor: DraftEditor, lookup: lookups.WhatIf) -> Json:
         "capacity": copy.draft.capacity(copy.now).model_dump(),
         "warnings": [notice.message for notice in notices][:_MOST_LINES],
         "at_risk_before": before,
+        "at_risk_after": [notice.message for notice in notices if notice.code == "deadline_at_risk"],
         "coming_days": facts.coming_days(copy, 7, most=3),
     }

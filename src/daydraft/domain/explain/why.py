@@ -162,9 +162,9 @@ def _ways_in(candidate: Candidate, code: str, editor: DraftEditor) -> list[str]:
             for card in draft.cards
             if card.is_suggestion and not card.needed and draft.uses_capacity(card) and card.to_do >= missing
         ]
-        if cards_counted(draft, [candidate.minutes]) > cards_allowed(draft):
+        if at_limit := cards_counted(draft, [candidate.minutes]) > cards_allowed(draft):
             own = [card for card in own if card.to_do > ERRAND_MINUTES]
-        if own and code == "no_room":
+        if own and code == "no_room" and (missing > 0 or at_limit):
             ways.append(editor.say("would.displace", number=own[-1].id[1:], title=own[-1].title))
         if candidate.priority != "high":
             ways.append(editor.say("would.raise"))
