@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.day import MONDAY, meeting
 
+NO_LUNCH = {"lunch_minutes": 0}
 THREE = (
     {"id": "Write", "minutes": 60, "priority": "high"},
     {"id": "Read", "minutes": 45},
@@ -52,7 +53,7 @@ def test_a_named_time_on_a_meeting_is_a_clash(day):
 
 
 def test_finishing_early_moves_only_the_current_gap(day):
-    day.has(*THREE, events=[meeting("11:00", "13:00")]).plan()
+    day.has(*THREE, events=[meeting("11:00", "13:00")], settings=NO_LUNCH).plan()
     day.do("accept", "all")
     assert [times(day)[task["id"]] for task in THREE] == ["09:00-10:00", "10:10-10:55", "13:00-14:30"]
     day.now = f"{MONDAY}T09:30"
@@ -61,7 +62,7 @@ def test_finishing_early_moves_only_the_current_gap(day):
 
 
 def test_an_overrun_moves_only_what_no_longer_fits(day):
-    day.has(*THREE, events=[meeting("11:00", "13:00")]).plan()
+    day.has(*THREE, events=[meeting("11:00", "13:00")], settings=NO_LUNCH).plan()
     day.do("accept", "all")
     day.now = f"{MONDAY}T09:00"
     day.do("start", "Write")
@@ -114,7 +115,9 @@ def test_an_order_that_cannot_hold_names_the_cause_and_changes_nothing(day, oper
 
 
 def test_a_meeting_is_moved_shortened_or_skipped_for_the_day_only(day):
-    day.has({"id": "Write", "minutes": 180}, events=[meeting("11:00", "16:00", "Offsite")]).plan("Write")
+    day.has(
+        {"id": "Write", "minutes": 180}, events=[meeting("11:00", "16:00", "Offsite")], settings=NO_LUNCH
+    ).plan("Write")
     name = {"op": "meeting", "meeting": day.result.locked[0].id}
     apply(day, name | {"minutes": 120})
     assert times(day) == {"Offsite": "11:00-13:00", "Write": "13:00-16:00"}
@@ -134,7 +137,7 @@ def test_work_goes_inside_focus_time_and_counts_once(day):
     )
     result = day.plan()
     assert result.capacity.available_minutes == 300 and times(day)["Write"] == "14:00-16:00"
-    assert [block.kind for block in result.background] == ["focus"]
+    assert [block.kind for block in result.background] == ["busy", "focus"]
     assert apply(day, {"op": "meeting", "meeting": "09:00", "focus": True}).capacity.available_minutes == 360
 
 
@@ -168,3 +171,15 @@ def test_a_warning_is_marked_as_repeated_until_it_changes(day):
     assert [warning.repeated for warning in apply(day, {"op": "away", "date": "2026-03-24"}).warnings] == [
         False
     ]
+
+
+@pytest.mark.parametrize(("due", "expected"), [("18:00", "12:45-14:45"), ("14:00", "12:00-14:00")])
+def test_lunch_is_kept_free_unless_a_deadline_needs_it(day, due, expected):
+    day.has(
+        {"id": "Write", "minutes": 120, "due": f"{MONDAY}T{due}"}, events=[meeting("09:00", "12:00")]
+    ).plan()
+    assert times(day)["Write"] == expected
+    assert [block.title for block in day.result.background] == (["Lunch"] if due == "18:00" else [])
+    day.now = f"{MONDAY}T12:00"
+    day.do("show")
+    assert times(day)["Write"] == expected

@@ -57,7 +57,7 @@ def _values(library: Library) -> Json:
 
 def _read(name: str, text: str, values: Json, fmt: Formatter) -> object:
     if text.casefold() in flags.vocabulary("none"):
-        return [] if name == "focus_events" else 0 if name == "break_minutes" else None
+        return [] if name == "focus_events" else 0 if name in ("break_minutes", "lunch_minutes") else None
     if name.endswith("_minutes"):
         return flags.minutes(text, fmt)
     if name == "workdays":

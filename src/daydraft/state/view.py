@@ -40,7 +40,7 @@ def view(draft: Draft, now: dt.datetime, *, remember: bool = False) -> Result:
         ],
         locked=draft.locked,
         timeline=timeline,
-        background=background_of(draft),
+        background=background_of(draft, table),
         questions=[question.shown() for question in draft.questions],
         left_out=draft.left_out,
         capacity=draft.capacity(now),

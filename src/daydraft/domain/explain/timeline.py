@@ -7,6 +7,7 @@ from daydraft.domain.models.cards import Locked, Notice
 from daydraft.domain.models.draft import Draft, DraftCard
 from daydraft.domain.models.timetable import Block
 from daydraft.domain.schedule.blocks import Timetable, live_cards, minute_of, moment_of, under_way_id
+from daydraft.domain.schedule.lunch import LUNCH
 from daydraft.domain.schedule.packing import ERRAND, LONG_GAP, NEVER, Gap
 from daydraft.domain.text.messages import duration, say
 from daydraft.domain.time import hours
@@ -35,7 +36,7 @@ def timeline_of(draft: Draft, table: Timetable) -> list[Block]:
     return sorted(blocks, key=lambda block: (block.start.timestamp(), block.end.timestamp()))
 
 
-def background_of(draft: Draft) -> list[Block]:
+def background_of(draft: Draft, table: Timetable | None = None) -> list[Block]:
     """What shapes the day without being on its timeline: focus time, skipped meetings, time kept free."""
     blocks = [_of_locked(item, draft) for item in draft.set_aside]
     busy, away = (say(draft.language, f"block.{kind}") for kind in ("busy", "away"))
@@ -43,6 +44,8 @@ def background_of(draft: Draft) -> list[Block]:
         blocks.append(
             Block(title=span.title or busy, start=draft.at(span.start), end=draft.at(span.end), kind="busy")
         )
+    for piece in table.layout.get(LUNCH, ()) if table else ():
+        blocks.append(Block(title=say(draft.language, "block.lunch"), kind="busy", **_times(piece, draft)))
     for start, end in hours.away_spans(draft.date, draft.settings):
         blocks.append(Block(title=away, start=start, end=end, kind="away"))
     return sorted(blocks, key=lambda block: block.start.timestamp())

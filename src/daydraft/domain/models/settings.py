@@ -71,6 +71,7 @@ class Settings(BaseModel):
     break_minutes: int = Field(
         10, ge=0, le=120, description="After a block of over 30 minutes, if there is time."
     )
+    lunch_minutes: int = Field(45, ge=0, le=180, description="Kept free around noon, if there is time.")
     focus_events: tuple[Text, ...] = Field(
         ("Focus time", "专注时间"), max_length=50, description="Work may go inside events with these titles."
     )

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from daydraft.domain.models.draft import Draft, DraftCard
 from daydraft.domain.models.timetable import PinnedBlock
+from daydraft.domain.schedule.lunch import with_lunch
 from daydraft.domain.schedule.packing import ERRAND, NEVER, Gap, Job, Layout, subtract
 from daydraft.domain.schedule.repacking import repack
 from daydraft.domain.time import hours
@@ -61,7 +62,14 @@ def lay_out(draft: Draft, now: dt.datetime) -> Timetable:
     loose = [card for card in cards if card.to_do > table.minutes(card.id)]
     locked = [Job(under_way_id(i.task_id), i.minutes) for i in draft.locked if i.minutes and not i.start]
     inside = [card for card in loose if draft.is_in_working_hours(card)]
-    _place(table, [*locked * (not draft.review), *_jobs(inside, draft, table)], table.gaps, draft, now)
+    _place(
+        table,
+        [*locked * (not draft.review), *_jobs(inside, draft, table)],
+        table.gaps,
+        draft,
+        now,
+        lunch=True,
+    )
     busy += _minutes((draft.at(span.start), draft.at(span.end)) for span in draft.all_wishes.busy)
     for slot in hours.SLOTS:
         if outside := [card for card in loose if card.slot == slot and card not in inside]:
@@ -79,11 +87,18 @@ def movable_pieces(table: Timetable) -> Layout:
     return {id_: pieces for id_, pieces in unpinned.items() if pieces}
 
 
-def _place(table: Timetable, jobs: list[Job], gaps: list[Gap], draft: Draft, now: dt.datetime) -> None:
+def _place(
+    table: Timetable, jobs: list[Job], gaps: list[Gap], draft: Draft, now: dt.datetime, lunch: bool = False
+) -> None:
     table.jobs |= {job.id: job for job in jobs}
     # The user is free from now on, or from the end of what is under way.
     ends = [table.layout[c.id][-1][1] for c in draft.cards if c.started and table.layout.get(c.id)]
-    packed = repack(jobs, gaps, draft.settings.break_minutes, draft.blocks, -1 if ends else minute_of(now))
+    free_from = -1 if ends else minute_of(now)
+
+    def pack(free: list[Gap]) -> Layout:
+        return repack(jobs, free, draft.settings.break_minutes, draft.blocks, free_from)
+
+    packed = with_lunch(jobs, gaps, draft, pack) if lunch else pack(gaps)
     for id_, pieces in packed.items():
         table.layout[id_] = sorted([*table.layout.get(id_, ()), *pieces])
 

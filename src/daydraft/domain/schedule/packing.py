@@ -18,7 +18,7 @@ ERRAND = 30
 LONG_GAP = 75
 NEVER = 10**12
 _SEARCH_STEPS = 1_500
-_POLISH_STEPS = 40
+_POLISH_STEPS = 25
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,6 +102,8 @@ def fewest_splits(jobs: Sequence[Job], gaps: Sequence[Gap], rest: int) -> Layout
     for splits in range(min(len(gaps), 1 + sum(job.minutes // SHORTEST_PIECE for job in jobs))):
         if (layout := search.run(splits, _SEARCH_STEPS)) is None:
             continue
+        if rest and splits and (relaxed := _Search(jobs, gaps, GOOD_PIECE, rest).run(splits, _POLISH_STEPS)):
+            return relaxed
         cut = (end - start for pieces in layout.values() if len(pieces) > 1 for start, end in pieces)
         if any(minutes < GOOD_PIECE for minutes in cut):
             layout = _Search(jobs, gaps, GOOD_PIECE, 0).run(splits, _POLISH_STEPS) or layout
