@@ -85,6 +85,8 @@ def test_the_demo_is_understood_throughout_and_leaves_the_user_alone(language, m
     monkeypatch.setenv("DAYDRAFT_MODEL", "never-called")
     monkeypatch.setenv("DAYDRAFT_NOW", "2031-06-07T23:00")
     steps = [step["result"] for step in ok("demo", "--language", language, "--json").json]
+    week = steps.pop(-2)
+    assert len(week["days"]) == 5 and week["will_not_fit"] == []
     assert {(step["language"], step["engine"], step["date"]) for step in steps} == {
         (language, "rules", "2026-03-02")
     }
