@@ -30,11 +30,11 @@ _STEPS = {
     "there": 26,
     "add": 8,
     "repeat": 10,
-    "sync": 12,
-    "kill": 8,
+    "sync": 10,
+    "kill": 10,
     "outage": 3,
     "lost": 2,
-    "day": 1,
+    "day": 4,
 }
 
 
@@ -105,11 +105,15 @@ class Walk:
         done, before = self._occurrences(own[title]), dict(self.finished[title])
         if done >= _MOST_OCCURRENCES:
             return
-        self.finished[title][side] = done + 1
         if side == "there":
+            self.finished[title][side] = done + 1
             self.tool.edit(title, "done", True, self.user.now.date())
             return
         self.user.done(self.user.task(title)["id"])
+        if self._tasks()[title] == own[title]:
+            # A repeat is finished here once a day at most.
+            return
+        self.finished[title][side] = done + 1
         if before["there"] <= done and self._undoes():
             self.user.undo()
             self.finished[title] = {"here": done, "there": before["there"]}
@@ -130,16 +134,8 @@ class Walk:
             self.user.keep(side)
 
     def _kill(self):
-        self.user.store.close()
-        moment = self.random.randrange(12)
-        if child := os.fork():
-            self.counts["killed"] += os.WIFSIGNALED(os.waitpid(child, 0)[1])
-            return
-        try:
-            _die_at(moment, self.user.store)
-            self.user.sync()
-        finally:
-            os._exit(0)
+        moment = self.random.randrange(self.random.choice([4, 16]))
+        self.counts["killed"] += sync_until_killed(self.user, moment)
 
     def _outage(self):
         self.tool.set_down(True)
@@ -239,6 +235,18 @@ class Walk:
         return [
             Item(t.title, not t.is_open, *(day and str(day) for day in (t.due, t.planned_for))) for t in tasks
         ]
+
+
+def sync_until_killed(user, moment):
+    """False if the sync ended before that moment."""
+    user.store.close()
+    if child := os.fork():
+        return os.WIFSIGNALED(os.waitpid(child, 0)[1])
+    try:
+        _die_at(moment, user.store)
+        user.sync()
+    finally:
+        os._exit(0)
 
 
 def _die_at(moment, store):

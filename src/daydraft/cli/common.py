@@ -139,6 +139,25 @@ def open_library() -> Iterator["Library"]:
 
 
 @contextmanager
+def open_synced_library() -> Iterator["Library"]:
+    """The library with its links read again, as a turn would have it."""
+    from daydraft.store.outbox import LINKS
+
+    with open_library() as library, ExitStack() as stack:
+        with library.reading() as records:
+            is_linked = bool(records.document_ids(LINKS))
+        if is_linked:
+            from daydraft.sources.sync.refresh import follow
+
+            refresher = stack.enter_context(closing(follow(library.store, config())))
+            for notice in refresher.run(
+                library.user, now=library.now, language=library.language(), ask_all=False
+            ):
+                err().print(plain(notice.message, "yellow"))
+        yield library
+
+
+@contextmanager
 def open_planner() -> Iterator["Planner"]:
     from daydraft.planner import Planner
 

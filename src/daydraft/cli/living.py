@@ -71,6 +71,7 @@ def done(
         )
         no_draft = result.error and result.error.code == "session_not_found"
         if cards and no_draft and not session and not flags.card_numbers(words(cards)):
+            turns.planner.refresh_links()
             _finish_tasks(turns, cards, minutes, partly)
         else:
             turns.finish(result, "day")

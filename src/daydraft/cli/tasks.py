@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from daydraft.cli import flags
-from daydraft.cli.common import err, open_library, report, words
+from daydraft.cli.common import err, open_library, open_synced_library, report, words
 from daydraft.cli.options import options
 from daydraft.cli.views import sources
 from daydraft.cli.views.formatter import Formatter
@@ -89,7 +89,7 @@ def edit(
     unblock: Annotated[bool, typer.Option("--unblock", help="Nothing is in its way any more.")] = False,
 ) -> None:
     """Change a task, or with no flags show it. "none" clears a value: `--due none`."""
-    with open_library() as library:
+    with open_synced_library() as library:
         fmt = flags.formatter_for(library)
         given = flags.fields(fmt, title=title, due=due, planned_for=on, at=at, not_before=not_before)
         given |= flags.fields(fmt, minutes=minutes, priority=priority, slot=slot, tags=tags, notes=notes)
@@ -118,7 +118,7 @@ def list_tasks(
     ] = None,
 ) -> None:
     """List open tasks, the soonest first."""
-    with open_library() as library:
+    with open_synced_library() as library:
         fmt = flags.formatter_for(library)
         found = library.tasks.all(words(search), closed=closed, tag=tag, project=project)
     if limit is None and sys.stdout.isatty() and not options().json:

@@ -12,7 +12,16 @@ from daydraft.cli.resident.client import OWN_PROCESS
 from daydraft.config import Config
 
 _AFTER_THE_DEMO = (["add", "buy stamps tomorrow"], ["plan"], ["accept", "1", "--json"], ["today"], ["list"])
-_SLOW_IMPORTS = ("langchain_openai", "daydraft.sources.importing", "daydraft.store.postgres")
+_SLOW_IMPORTS = (
+    "langchain_openai",
+    "daydraft.sources.importing",
+    "daydraft.store.postgres",
+    "daydraft.sources.sync.connectors.caldav",
+    "daydraft.sources.sync.connectors.markdown",
+    "daydraft.sources.sync.connectors.taskwarrior",
+    "caldav.davclient",
+    "todoist_api_python.api",
+)
 
 
 def warm_up() -> None:

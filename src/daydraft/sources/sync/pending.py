@@ -127,26 +127,22 @@ class Steps:
                     _copy(states[count], state, ["planned_for"] * (name == "not_before"))
         return with_state(task, states[-1]), conflicts
 
-    def _drop_applied(self, before: Task) -> None:
+    def _drop_applied(self, base: Task) -> None:
         """Finishing an occurrence cannot be said twice, so it is dropped once the source shows it."""
-        entry, source = self.entry, self.source
-        moved = (self._day(before), before.completed_on) != (self._day(source), source.completed_on)
-        steps = list(enumerate(pairwise(map(task_in, entry.states)), 1)) if source.repeat else []
-        reached = [n for n, (a, b) in steps if self._kind(a, b) == "finish" and self._has_reached(a, b)]
+        entry, source, there = self.entry, self.source, self._day(self.source)
+        steps = enumerate(pairwise(map(task_in, entry.states)), 1)
+        finishes = [(n, a, b) for n, (a, b) in steps if self._kind(a, b) == "finish"]
+        reached = [n for n, a, b in finishes if self._day(a) < self._day(b) <= there or not source.is_open]
+        if finishes and source.completed_on and source.completed_on != base.completed_on:
+            # Its next date may not be ours. Where it keeps missed days, only its latest tick shows.
+            ticked = finishes if there < self._day(finishes[0][1]) else finishes[:1]
+            reached += [n for n, _, b in ticked if b.completed_on and b.completed_on <= source.completed_on]
+        has_moved = (self._day(base), base.completed_on) != (there, source.completed_on)
         kind = self._leading()[1]
         if reached:
-            entry.advance(reached[-1])
-        elif kind:
-            is_ours = entry.tried and source.completed_on == task_in(entry.states[1]).completed_on
-            if entry.confirmed or (moved and (is_ours or kind == "unfinish")):
-                entry.advance(1)
-
-    def _has_reached(self, before: Task, after: Task) -> bool:
-        done, done_there = after.completed_on, self.source.completed_on
-        if done and done_there and done_there >= done != before.completed_on:
-            return True
-        there = self._day(self.source)
-        return self._day(before) < self._day(after) <= there or not self.source.is_open
+            entry.advance(max(reached))
+        elif (kind and entry.confirmed) or (kind == "unfinish" and has_moved):
+            entry.advance(1)
 
     def _leading(self) -> tuple[int, Literal["finish", "unfinish"] | None]:
         states = [state for state in self.entry.states if state is not None]
@@ -158,18 +154,8 @@ class Steps:
     def _kind(self, before: Task, after: Task) -> Literal["finish", "unfinish"] | None:
         if not (self.source.repeat and before.repeat and after.repeat and before.is_open and after.is_open):
             return None
-        if self._finishes(before, after):
-            return "finish"
-        return "unfinish" if self._finishes(after, before) else None
-
-    def _finishes(self, before: Task, after: Task) -> bool:
-        if (after.completed_on or dt.date.min) > (before.completed_on or dt.date.min):
-            return True
-        # A second occurrence on the same day.
-        today = self.connector.today
-        following = recurrence.next_after_finishing(before, today, self.settings)
-        is_today = before.completed_on == after.completed_on == today
-        return is_today and self._day(before) != self._day(after) == following
+        first, last = (task.completed_on or dt.date.min for task in (before, after))
+        return "finish" if first < last else "unfinish" if first > last else None
 
     def _edited(self, count: int) -> list[str]:
         tasks = [task_in(state) for state in self.entry.states[: count + 1]]
