@@ -155,9 +155,7 @@ class Planner:
         if session is None and not ACTIONS[turn.action].needs_draft:
             return session_for(user_id, request_id)
         if session is None:
-            raise DaydraftError(
-                "session_not_found", "There is no draft for that day yet. Plan the day first."
-            )
+            raise DaydraftError.of("session_not_found", "no_draft")
         return session
 
     def _undo(self, turn: Turn, user: str, request_id: str, on_node: Callable[[str], None] | None) -> Result:
@@ -175,7 +173,7 @@ class Planner:
             row = journal.draft(thread or (entry and entry.thread_id) or "")
         is_retry = earlier is not None and earlier.thread_id is None and earlier.action is None
         if is_named and (row is None or row.user_id != user):
-            raise DaydraftError("session_not_found", "There is no such draft. Plan the day first.")
+            raise DaydraftError.of("session_not_found", "no_such_draft")
         if earlier and is_retry:
             result = self._show(turn, user, session)
             result.reply, result.repeated = earlier.subject, True
@@ -232,7 +230,7 @@ class Planner:
             checkpointer = TurnCheckpointer(records.connection, thread)
             # A checkpoint with no draft is another graph's.
             if row.user_id != user if row else (checkpointer.stored or ACTIONS[turn.action].needs_draft):
-                raise DaydraftError("session_not_found", "There is no such draft. Plan the day first.")
+                raise DaydraftError.of("session_not_found", "no_such_draft")
             memory = checkpointer.values.get("memory", {})
             if row and row.serial != memory.get("serial", 0):
                 # Format 1 wrote the checkpoint after the turn, and a crash could come between.
@@ -271,8 +269,16 @@ class Planner:
             with suppress(ValidationError):
                 result = self.turn(Turn.model_validate({"action": "show", **ids}))
         result.request_id = usable_id(fields.get("request_id")) or str(uuid.uuid4())
-        result.error = TurnError.of(error)
+        result.error = TurnError.of(error, fields.get("language") or self._language_of(fields, error))
         return result
+
+    def _language_of(self, fields: Mapping[str, Any], error: DaydraftError) -> str | None:
+        """Chinese for a user who writes it. Otherwise None, so that a field is named by its path."""
+        if error.code != "store_unavailable" and not fields.get("context"):
+            with suppress(DaydraftError):
+                if Library(self.store, usable_id(fields.get("user_id")) or self.user).language() == "zh":
+                    return "zh"
+        return None
 
 
 def _current(records: Records, date: dt.date | None, now: dt.datetime) -> str | None:

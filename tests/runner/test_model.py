@@ -97,7 +97,7 @@ def test_tool_errors_and_unusable_answers_go_back_to_the_model(model):
     ok("run", "Fix it", "--yes")
     causes = [last_seen(request)["summary"] for request in model.requests[1:]]
     assert "none.py: No such file" in causes[0]
-    assert "action.tool: Input should be" in causes[1]
+    assert "action.tool: expected" in causes[1]
     assert "command" in causes[2]
 
 

@@ -95,3 +95,19 @@ def test_the_sample_goes_only_into_an_empty_library_and_comes_out_again(client):
     assert [client.post("/api/sample?language=zh").status_code for _ in range(2)] == [204, 409]
     client.delete("/api/sample")
     assert client.get("/api/day").json()["empty"] is True
+
+
+def test_search_finds_tags_and_notes_but_no_part_of_an_id(client):
+    client.post("/api/tasks", json={"title": "Pay the rent", "tags": ["home"], "notes": "IBAN in the drawer"})
+    totals = {
+        text: client.get("/api/tasks", params={"search": text}).json()["total"]
+        for text in ("#home", "iban", "t1", "1", "#rent")
+    }
+    assert totals == {"#home": 1, "iban": 1, "t1": 1, "1": 0, "#rent": 0}
+
+
+def test_a_step_that_is_sent_twice_is_added_once(client):
+    goal = client.post("/api/goals", json={"title": "Garden"}).json()
+    for _ in range(2):
+        answer = client.post(f"/api/goals/{goal['id']}/steps", json={"text": "Buy seeds", "request_id": "r1"})
+    assert [step["title"] for step in answer.json()["steps"]] == ["Buy seeds"]

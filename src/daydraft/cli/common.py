@@ -92,7 +92,9 @@ def report_failure(error: Exception) -> int:
         raise error
     if options().json:
         print_json({"error": {"code": error.code, "message": error.message}})
-    print_error(error.message)
+    # An English locale is only the default, and does not outweigh what the user writes.
+    language = options().language or ("zh" if locale_language() == "zh" else None)
+    print_error(error.in_language(language))
     return exit_code(error.code)
 
 
@@ -128,7 +130,10 @@ def open_store() -> Iterator["Store"]:
 def library_on(store: "Store") -> "Library":
     from daydraft.services import Library
 
-    return Library(store, config().user, config().fixed_clock(), default_language=locale_language())
+    library = Library(store, config().user, config().fixed_clock(), default_language=locale_language())
+    if library.settings().language != "auto":
+        options().language = library.language()
+    return library
 
 
 @contextmanager

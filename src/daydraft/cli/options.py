@@ -16,6 +16,8 @@ class Options:
     json: bool = False
     model_flag: bool = False
     """Whether --model was given, since `replay` ignores the variable."""
+    language: str | None = None
+    """The user's own setting, once a command has read it."""
 
 
 current: ContextVar[Options] = ContextVar("options")

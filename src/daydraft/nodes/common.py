@@ -115,6 +115,6 @@ def errors_as_data(node: Callable[[TurnState], Json]) -> Callable[[TurnState], J
             return node(renamed(state, host_ids_of(state)))
         except (DaydraftError, ValidationError) as error:
             # A value at the very edge of its range can leave it in a change of time zone.
-            return {"proposal": compact(Proposal(error=TurnError.of(error)))}
+            return {"proposal": compact(Proposal(error=TurnError.of(error, request_of(state).turn.language)))}
 
     return guarded

@@ -38,7 +38,7 @@ def emit_cards(state: TurnState) -> Json:
         try:
             return CLEARED | _commit(state, request, proposal, proposal.draft, before)
         except DaydraftError as failure:
-            error = TurnError.of(failure)
+            error = TurnError.of(failure, request.turn.language)
     result = _result(state, request, before, can_undo=bool(before and state["memory"].get("undo")))
     result.error, result.explanation = error, proposal.explanation
     if not (error or proposal.draft):

@@ -45,14 +45,14 @@ def read_turn(state: Json) -> Json:
         request.inline = context is not None or state.get("inline_context") is not None
         _check(request, memory, opens_inline=context is not None and state.get("inline_context") is None)
     except (ValidationError, DaydraftError) as error:
-        request.error = TurnError.of(error)
+        request.error = TurnError.of(error, given.get("language"))
     return {**CLEARED, "request": compact(request), "given_context": context}
 
 
 def _check(request: Request, memory: Json, opens_inline: bool) -> None:
     turn, draft = request.turn, memory.get("draft")
     if memory.get("format", FORMAT) > FORMAT:
-        raise DaydraftError("conflict", "This draft was stored by a newer Daydraft; it was left untouched.")
+        raise DaydraftError.of("conflict", "newer_draft")
     if request.thread_id and turn.planner_session_id:
         named = thread_of(request.user_id, turn.planner_session_id)
         if named != thread_of(request.user_id, request.thread_id):
@@ -63,7 +63,7 @@ def _check(request: Request, memory: Json, opens_inline: bool) -> None:
     if (draft is None and ACTIONS[turn.action].needs_draft) or (
         draft and draft["user_id"] != request.user_id
     ):
-        raise DaydraftError("session_not_found", "There is no such draft. Plan the day first.")
+        raise DaydraftError.of("session_not_found", "no_such_draft")
     request.session_id = request.session_id or request.thread_id or str(uuid.uuid4())
     request.thread_id = request.thread_id or thread_of(request.user_id, request.session_id)
     if draft and turn.request_id and not ACTIONS[turn.action].read_only and _was_applied(request, memory):
@@ -71,11 +71,9 @@ def _check(request: Request, memory: Json, opens_inline: bool) -> None:
         return
     revision = draft.get("revision", 0) if draft else 0
     if turn.expected_revision not in (None, revision):
-        raise DaydraftError("conflict", f"The draft is at revision {revision}, not {turn.expected_revision}.")
+        raise DaydraftError.of("conflict", "moved_on", revision=revision, expected=turn.expected_revision)
     if draft and turn.date and turn.date.isoformat() != draft["date"]:
-        raise DaydraftError(
-            "invalid_input", f"This draft is for {draft['date']}. Open a new one for {turn.date}."
-        )
+        raise DaydraftError.of("invalid_input", "other_day", own=draft["date"], date=turn.date)
     if draft and opens_inline:
         raise DaydraftError(
             "invalid_input", "This draft works on the task store. Open a new one for a context."

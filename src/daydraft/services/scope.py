@@ -85,7 +85,11 @@ class Scope:
         return self.store.writing(self.user, Cause(action, subject, request_id))
 
     def error(self, code: ErrorCode, key: str, /, **values: object) -> DaydraftError:
-        return DaydraftError(code, say(self.language(), key, **values))
+        """Unless the user has set a language, a reader who names one gets that."""
+        texts = {"en": say("en", key, **values), "zh": say("zh", key, **values)}
+        return DaydraftError(
+            code, texts[self.language()], texts if self._settings.language == "auto" else None
+        )
 
     def pick(self, kind: str, ref: str, *groups: Sequence[N]) -> N:
         """The one that `ref` names, by id or title. An earlier group wins over a later one."""

@@ -59,13 +59,13 @@ def check(event: Event) -> None:
     """Refuse an event that `expand` cannot handle, or whose repeat never happens."""
     list(_occurrences(event, event.start.date(), event.start.date(), dt.UTC))
     if event.repeat and not Rule.parse(event.repeat).ever_falls(event.start.replace(tzinfo=None)):
-        raise DaydraftError("invalid_input", f"The repeat of {event.title!r} never falls on any day.")
+        raise DaydraftError.of("invalid_input", "event_never", title=event.title)
 
 
 def _occurrences(event: Event, first: dt.date, last: dt.date, home: dt.tzinfo) -> Iterator[_Occurrence]:
     zone = zone_of(event.timezone) if event.timezone else home
     if zone is None:
-        raise DaydraftError("invalid_input", f"The event {event.title!r} has an unknown time zone.")
+        raise DaydraftError.of("invalid_input", "event_zone", title=event.title)
     if not event.repeat:
         start, end = (one if one.tzinfo else one.replace(tzinfo=zone) for one in (event.start, event.end))
         yield event.title, start, max(start, end)
@@ -76,8 +76,7 @@ def _occurrences(event: Event, first: dt.date, last: dt.date, home: dt.tzinfo) -
             begins = start.replace(tzinfo=zone).astimezone(dt.UTC)
             yield title, begins, end.replace(tzinfo=zone) if event.kind == "away" else begins + (end - start)
     except ValueError as error:
-        message = f"The event {event.title!r} has a repeat that cannot be read: {error}."
-        raise DaydraftError("invalid_input", message) from None
+        raise DaydraftError.of("invalid_input", "event_repeat", title=event.title, cause=error) from None
 
 
 def _series(
@@ -89,7 +88,7 @@ def _series(
 
     rule, start = Rule.parse(repeat), on_clock(event.start, zone)
     if rule.times_a_day > MAX_A_DAY:
-        raise DaydraftError("too_large", f"The event {event.title!r} repeats over {MAX_A_DAY} times a day.")
+        raise DaydraftError.of("too_large", "event_too_often", title=event.title, limit=MAX_A_DAY)
     length = min(max(on_clock(event.end, zone) - start, dt.timedelta()), _LONGEST_REPEATED)
     extra = [on_clock(moment, zone, start) for moment in listed_dates(repeat, "RDATE")]
     for anchor in listed_dates(repeat, "DTSTART")[:1]:

@@ -135,7 +135,7 @@ def parse(source: Source, parsed: ParsedSource) -> ParsedSource:
             stamps = source.stamps or places.stamps(source.content)
             source.index = folders.read_folder(source.content, stamps, parsed, source.index)
     except OverflowError:
-        raise parsed.error(None, "its dates add up to one outside the calendar") from None
+        raise parsed.refusal(None, "date_overflow") from None
     except OSError as error:
         raise parsed.error(None, error.strerror or "it cannot be read") from None
     apply_rules(parsed)

@@ -6,21 +6,18 @@ from collections.abc import Iterable
 from pathlib import PurePath
 from typing import NamedTuple
 
+from daydraft.domain.models.errors import wording
 from daydraft.sources.formats import FORMATS, markdown, reader, todotxt
 from daydraft.sources.formats.sheet import layout
 from daydraft.sources.parsing import tables
 from daydraft.sources.parsing.parsed import COLOURS, ParsedSource
 from daydraft.sources.parsing.tables import Row, Table
-from daydraft.sources.parsing.text import UNREADABLE, decode
+from daydraft.sources.parsing.text import decode
 from daydraft.sources.places import NOTES
 from daydraft.sources.report import Format
 
 _TABLES = (".csv", ".tsv", ".tab")
 _CERTAIN = 100
-_NO_HEADER = (
-    "no header names a column of tasks (such as Task, Title or 任务); name it with --column title=HEADER"
-)
-_FOLDS = re.compile(rb"(?:\r?\n[ \t][\x80-\xff][^\r\n]*)+")
 
 
 class _Header(NamedTuple):
@@ -31,12 +28,15 @@ class _Header(NamedTuple):
     separator: str = ""
 
 
+_FOLDS = re.compile(rb"(?:\r?\n[ \t][\x80-\xff][^\r\n]*)+")
+
+
 def read(data: bytes, parsed: ParsedSource) -> None:
     if data.startswith(b"PK\x03\x04"):
         _read_workbook(data, parsed)
         return
     if data.startswith((b"\xd0\xcf\x11\xe0", b"%PDF", b"SQLite format")):
-        raise parsed.error(None, "this kind of file cannot be read; save or export it as xlsx, CSV or text")
+        raise parsed.refusal(None, "binary")
     text = _unwrapped(text_of(data, parsed), parsed)
     parsed.lines = text.count("\n") + 1
     parsed.format = parsed.options.format or _format_of(text, parsed)
@@ -50,7 +50,7 @@ def read(data: bytes, parsed: ParsedSource) -> None:
         rows = max(
             (tables.head(text, mark) for mark in tables.separators(text)), key=lambda rows: len(_widest(rows))
         )
-        raise parsed.question(1, _NO_HEADER, "title", headers=_widest(rows))
+        raise parsed.question(1, wording()(parsed.language, "file.no_header"), "title", headers=_widest(rows))
 
 
 def text_of(data: bytes, parsed: ParsedSource) -> str:
@@ -61,8 +61,7 @@ def text_of(data: bytes, parsed: ParsedSource) -> str:
     # A terminal's colours would make the text look binary.
     data = re.sub(COLOURS.pattern.encode(), b"", data)
     if (text := decode(data, encoding := parsed.options.encoding)) is None:
-        cause = f"not {encoding} text" if encoding else UNREADABLE
-        raise parsed.error(None, f"this is {cause}; save it as UTF-8, or name its encoding with --encoding")
+        raise parsed.refusal(None, "not_encoding" if encoding else "not_text", encoding=encoding)
     text = COLOURS.sub("", text.replace("\ufeff", "")).rstrip("\x00\x1a")
     return unicodedata.normalize("NFC", re.sub(r"\r\r\n|\r\n?", "\n", text.replace("\x00", "")))
 
@@ -81,7 +80,7 @@ def _unwrapped(text: str, parsed: ParsedSource) -> str:
 def _format_of(text: str, parsed: ParsedSource) -> Format:
     suffix, opening = PurePath(parsed.name).suffix.lower(), text.lstrip()[:2_000]
     if not opening and suffix not in (".txt", *NOTES):
-        raise parsed.error(None, "the file is empty")
+        raise parsed.refusal(None, "empty")
     has_boxes = bool(markdown.CHECKBOX.search(text))
     if suffix in NOTES and has_boxes:
         return "markdown"
@@ -91,7 +90,7 @@ def _format_of(text: str, parsed: ParsedSource) -> Format:
     if suffix in (".json", ".jsonl") and opening[0] in "{[":
         return "native"
     if re.match(r"<(!doctype|\?xml|html)|\{\\rtf|BEGIN:VCARD", opening, re.IGNORECASE):
-        raise parsed.error(1, "this is a web page or a document, not a list of tasks or a calendar")
+        raise parsed.refusal(1, "document")
     best = _text_header(text, parsed)
     score = best.score if best else 0
     if score >= _CERTAIN or (
@@ -112,7 +111,7 @@ def _format_of(text: str, parsed: ParsedSource) -> Format:
         return "todotxt"
     if suffix in _TABLES:
         return "sheet"
-    raise parsed.error(1, "this is no format that Daydraft knows; for one task a line, add --format todotxt")
+    raise parsed.refusal(1, "unknown_format")
 
 
 def _is_table(text: str) -> bool:
@@ -167,7 +166,9 @@ def _read_workbook(data: bytes, parsed: ParsedSource) -> None:
     best = max((header.score for header in headers.values() if header), default=0)
     if not best:
         rows = [row for rows in sheets.values() for row in rows[: tables.HEAD_ROWS]]
-        raise parsed.question(None, _NO_HEADER, "title", headers=_widest(rows))
+        raise parsed.question(
+            None, wording()(parsed.language, "file.no_header"), "title", headers=_widest(rows)
+        )
     for name, header in headers.items():
         parsed.file = f"{parsed.name} [{name}]" if len(sheets) > 1 else ""
         if header and header.score >= min(best, 2):

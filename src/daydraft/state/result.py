@@ -29,9 +29,9 @@ class TurnError(BaseModel):
     message: str
 
     @classmethod
-    def of(cls, error: DaydraftError | ValidationError) -> Self:
+    def of(cls, error: DaydraftError | ValidationError, language: object = None) -> Self:
         error = from_validation(error) if isinstance(error, ValidationError) else error
-        return cls(code=error.code, message=error.message)
+        return cls(code=error.code, message=error.in_language(language))
 
 
 class Result(BaseModel):

@@ -25,11 +25,11 @@ def unavailable(name: str, cause: BaseException | str) -> DaydraftError:
     )
     if line == "disk I/O error":
         line += "; the disk may be full"
-    return DaydraftError("store_unavailable", f"The database {name} cannot be used: {line}.")
+    return DaydraftError.of("store_unavailable", "store_unavailable", name=name, cause=line)
 
 
 def damaged(what: str) -> DaydraftError:
-    return DaydraftError("store_unavailable", f"The database is damaged: {what} cannot be read.")
+    return DaydraftError.of("store_unavailable", "store_damaged", what=what)
 
 
 @contextmanager

@@ -110,7 +110,7 @@ class Journal:
         which = {"thread": row.thread_id, "user": self.user, "expected": max(row.serial - 1, 0)}
         if self.connection.execute(_ADVANCE, which | values).rowcount != 1:
             if row.serial > 1 or self.draft(row.thread_id):
-                raise DaydraftError("conflict", "The draft changed while this turn ran. Try again.")
+                raise DaydraftError.of("conflict", "draft_changed")
             self.connection.execute(drafts.insert(), vars(row) | values)
         owner = {"user_id": self.user, "thread_id": row.thread_id}
         if row.serial:

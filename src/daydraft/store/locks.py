@@ -37,4 +37,4 @@ class Locks:
 
 
 def _too_long() -> DaydraftError:
-    return DaydraftError("conflict", "Another turn on this draft is taking too long. Try again.")
+    return DaydraftError.of("conflict", "draft_busy")

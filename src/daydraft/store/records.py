@@ -136,7 +136,7 @@ class Records:
         if (
             self.connection.scalar(sa.select(sa.func.count()).where(tasks.c.user_id == self.user)) or 0
         ) > MAX_TASKS:
-            raise DaydraftError("too_large", f"A user can have {MAX_TASKS:,} tasks at most.")
+            raise DaydraftError.of("too_large", "too_many_tasks", limit=MAX_TASKS)
 
     def delete_tasks(self, ids: Iterable[str]) -> None:
         self.write("task", dict.fromkeys(ids))

@@ -11,6 +11,7 @@ from daydraft.domain.models.tasks import LongTermPlan, Task, Template
 from daydraft.domain.models.values import Json, Language
 from daydraft.planner import Planner
 from daydraft.services import Library
+from daydraft.web.errors import accepted_language
 
 R = TypeVar("R", Task, Template, LongTermPlan)
 
@@ -24,7 +25,7 @@ PlannerDep = Annotated[Planner, Depends(_planner)]
 
 
 async def _language(request: Request) -> Language:
-    return "zh" if request.headers.get("accept-language", "").lower().startswith("zh") else "en"
+    return accepted_language(request.headers) or "en"
 
 
 LanguageDep = Annotated[Language, Depends(_language)]
@@ -51,4 +52,4 @@ def get_by_id(records: Iterable[R], id_: str) -> R:
     for record in records:
         if record.id == id_:
             return record
-    raise DaydraftError("not_found", f"Nothing here has the id {id_!r}.")
+    raise DaydraftError.of("not_found", "gone", id=id_)

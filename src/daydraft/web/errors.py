@@ -6,10 +6,11 @@ from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field, ValidationError
-from pydantic_core import InitErrorDetails, PydanticCustomError
+from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 
-from daydraft.domain.models.errors import DaydraftError, from_validation
+from daydraft.domain.models.errors import DaydraftError, from_problems, from_validation
+from daydraft.domain.models.values import Language
 from daydraft.state.result import Result
 from daydraft.web.rate_limits import RateLimited
 
@@ -49,6 +50,12 @@ class Failure(BaseModel):
 
 
 FAULT = Cause(code="internal_error", message="Daydraft ran into a fault of its own. The server's log has it.")
+
+
+def accepted_language(headers: Headers) -> Language | None:
+    """None for a client that names no language, which is taken to be a program."""
+    wanted = headers.get("accept-language", "").lower()
+    return "zh" if wanted.startswith("zh") else "en" if wanted.strip("*") else None
 
 
 def failure(path: str, code: str, message: str) -> JSONResponse:
@@ -95,17 +102,13 @@ async def _answer(request: Request, error: Exception) -> JSONResponse:
         error = _from_request(error)
     elif isinstance(error, ValidationError):
         error = from_validation(error)
-    cause = error if isinstance(error, DaydraftError) else FAULT
-    return failure(path, cause.code, cause.message)
+    if isinstance(error, DaydraftError):
+        return failure(path, error.code, error.in_language(accepted_language(request.headers)))
+    return failure(path, FAULT.code, FAULT.message)
 
 
 def _from_request(error: RequestValidationError) -> DaydraftError:
     problems = error.errors()
     if problems[0]["type"] == "json_invalid":
         return DaydraftError("invalid_input", f"The body is not JSON: {problems[0]['ctx']['error']}.")
-    # Rebuilt as pydantic's own error, so that the API words bad input as every other surface does.
-    details: list[InitErrorDetails] = [
-        {"type": PydanticCustomError(p["type"], p["msg"]), "loc": p["loc"][1:] or p["loc"], "input": None}
-        for p in problems
-    ]
-    return from_validation(ValidationError.from_exception_data("request", details))
+    return from_problems([problem | {"loc": problem["loc"][1:] or problem["loc"]} for problem in problems])

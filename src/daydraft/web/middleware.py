@@ -10,11 +10,10 @@ from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.values import MAX_BYTES
 from daydraft.store import tokens
 from daydraft.web.access import Access
-from daydraft.web.errors import failure, too_many
+from daydraft.web.errors import accepted_language, failure, too_many
 from daydraft.web.rate_limits import RateLimited
 
 _OPEN_PATHS = ("/", "/api/health", "/openapi.json")
-_TOO_LARGE = f"A request can be {MAX_BYTES // 2**20} MB at most."
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; "
     "img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
@@ -48,7 +47,7 @@ class AccessMiddleware:
         try:
             refusal = await self._authorize(scope, is_open)
         except DaydraftError as error:
-            refusal = failure(path, error.code, error.message)
+            refusal = failure(path, error.code, error.in_language(accepted_language(Headers(scope=scope))))
         except RateLimited as error:
             refusal = too_many(path, error)
         return await (refusal or self._app)(scope, _limited(receive), send_with_headers)
@@ -69,7 +68,7 @@ class AccessMiddleware:
             scope["state"]["user"] = user
         length = headers.get("content-length", "")
         if length.isdecimal() and int(length) > MAX_BYTES:
-            return failure(path, "too_large", _TOO_LARGE)
+            raise _too_large()
         return None
 
     async def _user(self, scope: Scope, headers: Headers) -> str | None:
@@ -77,6 +76,10 @@ class AccessMiddleware:
         if not self._access.require_tokens:
             return str(planner.user)
         return await run_in_threadpool(tokens.user_of_header, planner.store, headers.get("authorization", ""))
+
+
+def _too_large() -> DaydraftError:
+    return DaydraftError.of("too_large", "request_too_large", limit=MAX_BYTES // 2**20)
 
 
 def _limited(receive: Receive) -> Receive:
@@ -88,7 +91,7 @@ def _limited(receive: Receive) -> Receive:
         message = await receive()
         seen += len(message.get("body", b""))
         if seen > MAX_BYTES:
-            raise HTTPException(413, _TOO_LARGE)
+            raise HTTPException(413, _too_large().message)
         return message
 
     return counting

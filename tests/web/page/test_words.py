@@ -66,7 +66,8 @@ def test_a_question_is_answered_in_words_and_one_key_answers_the_planners_own(vi
     page = visit(url)
     page.fill("#say", "what is due this week?")
     press(page, "Ask")
-    expect(page.locator(".reply")).to_contain_text("Book the dentist")
+    said = turn(client, "ask", latest_user_instruction="what is due this week?")["reply"]
+    expect(page.locator(".reply")).to_contain_text(said)
     assert client.get("/api/day").json()["draft"]["revision"] == revision
 
     say(page, "dentist at 3")

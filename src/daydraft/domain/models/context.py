@@ -13,6 +13,7 @@ from pydantic import (
     model_validator,
 )
 
+from daydraft.domain.models.errors import InvalidValueError
 from daydraft.domain.models.settings import Manual, Preferences, Settings
 from daydraft.domain.models.tasks import (
     CardOutcome,
@@ -66,7 +67,7 @@ class Context(BaseModel):
     @classmethod
     def _not_newer(cls, version: int) -> int:
         if version > FORMAT_VERSION:
-            raise ValueError(f"format {version} is newer than this Daydraft reads ({FORMAT_VERSION})")
+            raise InvalidValueError("newer_format", version=version, known=FORMAT_VERSION)
         return version
 
     @model_validator(mode="after")

@@ -8,6 +8,7 @@ import tzlocal
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 from pydantic_core import from_json, to_json
 
+from daydraft.domain.models.errors import InvalidValueError
 from daydraft.domain.models.values import (
     DAY_MINUTES,
     MAX_MANUAL,
@@ -39,7 +40,7 @@ class TimeAway(BaseModel):
     @model_validator(mode="after")
     def _ends_after_it_starts(self) -> Self:
         if self.last < self.first:
-            raise ValueError(f"the days away end on {self.last}, before they begin on {self.first}")
+            raise InvalidValueError("away_backwards", first=self.first, last=self.last)
         return self
 
 
@@ -93,7 +94,7 @@ class Settings(BaseModel):
         try:
             return name and ZoneInfo(name).key
         except (ZoneInfoNotFoundError, ValueError, OSError):
-            raise ValueError(f"{name!r} is not a time zone such as Europe/Berlin") from None
+            raise InvalidValueError("not_a_zone", name=name) from None
 
     @property
     def zone(self) -> ZoneInfo:
@@ -117,7 +118,7 @@ class Preferences(BaseModel):
     def _is_plain_json(self) -> Self:
         # A failure to serialise is a ValueError too, so both come back as invalid input.
         if len(self.model_dump_json()) > MAX_MANUAL:
-            raise ValueError(f"preferences may take {MAX_MANUAL:,} characters at most")
+            raise InvalidValueError("long_preferences", limit=MAX_MANUAL)
         return self
 
     @model_validator(mode="after")

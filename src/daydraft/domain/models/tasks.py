@@ -7,6 +7,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, Field, ValidationInfo, field_validator, model_validator
 
+from daydraft.domain.models.errors import InvalidValueError
 from daydraft.domain.models.values import (
     Clock,
     Date,
@@ -102,7 +103,7 @@ class Event(BaseModel):
         # Two times of one zone compare by the clock, which runs backwards once a year.
         start, end = (one.astimezone(dt.UTC) if one.tzinfo else one for one in (self.start, self.end))
         if (start.tzinfo is None) == (end.tzinfo is None) and end < start:
-            raise ValueError(f"the event {self.title!r} ends before it starts")
+            raise InvalidValueError("event_backwards", title=self.title)
         return self
 
 
@@ -158,4 +159,4 @@ class CardOutcome(BaseModel):
 
 def refuse_duplicate_ids(kind: str, ids: list[str]) -> None:
     if len(set(ids)) < len(ids):
-        raise ValueError(f"two {kind}s have the id {Counter(ids).most_common(1)[0][0]!r}")
+        raise InvalidValueError("same_id", kind=kind, id=Counter(ids).most_common(1)[0][0])

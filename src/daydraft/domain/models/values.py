@@ -7,6 +7,8 @@ from typing import Annotated, Any, Literal
 from dateutil.rrule import rrulestr
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, PlainSerializer, StringConstraints
 
+from daydraft.domain.models.errors import InvalidValueError
+
 MAX_TEXT = 4_000
 MAX_MANUAL = 20_000
 MAX_TASKS = 100_000
@@ -31,11 +33,11 @@ def _moment(value: object) -> dt.date:
         try:
             value = dt.date.fromisoformat(text) if len(text) <= 10 else dt.datetime.fromisoformat(text)
         except ValueError:
-            raise ValueError(f"{text[:40]!r} is not an ISO date (2026-03-23 or 2026-03-23T17:00)") from None
+            raise InvalidValueError("not_a_date", text=text[:40]) from None
     if not isinstance(value, dt.date):
-        raise ValueError("expected an ISO date (2026-03-23 or 2026-03-23T17:00)")
+        raise InvalidValueError("needs_date")
     if value.year < FIRST_YEAR:
-        raise ValueError(f"the year {value.year} is out of range")
+        raise InvalidValueError("year", year=value.year)
     return value if value.year <= LAST_YEAR else value.replace(year=LAST_YEAR)
 
 
@@ -54,23 +56,23 @@ def _clock(value: object) -> dt.time:
         return value.replace(second=0, microsecond=0, tzinfo=None)
     match = re.fullmatch(r"(\d\d?):([0-5]\d)(:\d\d)?", value) if isinstance(value, str) else None
     if not match or (int(match[1]), int(match[2])) > (24, 0):
-        raise ValueError("expected a clock time such as 09:00")
+        raise InvalidValueError("needs_clock")
     return dt.time(int(match[1]) % 24, int(match[2]))
 
 
 def _rrule(value: str) -> str:
     if re.search(r"FREQ=(SECONDLY|MINUTELY|HOURLY)", value, re.IGNORECASE):
-        raise ValueError("a repeat can be daily at most")
+        raise InvalidValueError("too_often")
     if re.search(r"INTERVAL=(?!0*[1-9][0-9]{0,4}(;|\s|$))", value, re.IGNORECASE):
-        raise ValueError("a repeat's INTERVAL must be a whole number, at least 1")
+        raise InvalidValueError("interval")
     if re.search(r"DTSTART\S*:(0|1[0-5])", value, re.IGNORECASE):
-        raise ValueError("a repeat's DTSTART is out of range")
+        raise InvalidValueError("anchor")
     try:
         if "FREQ=" not in value.upper():
             raise ValueError("it has no FREQ")
         rrulestr(re.sub(r";TZID=[^:]*", "", value), ignoretz=True)
     except (ValueError, TypeError, KeyError, IndexError, OverflowError) as error:
-        raise ValueError(f"{value[:60]!r} is not an RRULE such as FREQ=WEEKLY;BYDAY=MO: {error}") from None
+        raise InvalidValueError("not_a_rule", text=value[:60], cause=error) from None
     return value
 
 

@@ -51,7 +51,7 @@ class DocumentWrite(BaseModel):
         if any(
             current.get(name, old) not in (old, self.after[name]) for name, old in (self.before or {}).items()
         ):
-            raise DaydraftError("conflict", f"The {self.kind} changed elsewhere in the meantime. Try again.")
+            raise DaydraftError.of("conflict", "document_changed", kind=self.kind)
         return model.model_validate(current | self.after)
 
 
@@ -105,7 +105,7 @@ def rebase(seen: Task | None, wanted: Task | None, stored: Task | None) -> Task 
         if not any(clashes) and (wanted or theirs == {"notes"}):
             return wanted and stored.model_copy(update=ours)
     title = next(task.title for task in (stored, seen, wanted) if task)
-    raise DaydraftError("conflict", f"“{title}” was changed elsewhere in the meantime. Try again.")
+    raise DaydraftError.of("conflict", "task_changed", title=title)
 
 
 def revert(before: Any, after: Any, now: Any) -> Any:

@@ -134,7 +134,7 @@ def settle_overdue(task: Task, choice: OverdueChoice, date: dt.date | None = Non
     if choice == "drop":
         return task.model_copy(update={"status": "abandoned"})
     if choice == "reschedule" and date is None:
-        raise DaydraftError("invalid_input", "Rescheduling needs a date.")
+        raise DaydraftError.of("invalid_input", "needs_new_date")
     due = date if choice == "reschedule" else None
     cleared = dict.fromkeys(("planned_for", "start", "end"))
     return task.model_copy(update={**cleared, "due": due, "postponed": 0})

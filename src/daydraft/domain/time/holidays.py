@@ -6,6 +6,7 @@ from functools import lru_cache
 from importlib import resources
 from typing import Any
 
+from daydraft.domain.models.errors import InvalidValueError
 from daydraft.domain.models.values import Language
 
 _LOCALES = {"en": "en_US", "zh": "zh_CN"}
@@ -17,9 +18,7 @@ def check_region(region: str) -> str:
     try:
         _calendar(code, None, "en")
     except NotImplementedError:
-        raise ValueError(
-            f"{region!r} is not a country or region with known holidays, such as CN or DE-BY"
-        ) from None
+        raise InvalidValueError("not_a_region", name=region) from None
     return code
 
 

@@ -30,7 +30,7 @@ def read_task(text: str, request: ReaderInput) -> Edit:
     if (named := whole.as_words().find("part_of_name")) and task.words and task.when.slot:
         title = as_title(whole.as_words().text[: named.end()] + task.words.text)
     if not title:
-        raise DaydraftError("invalid_input", "a task needs a title")
+        raise DaydraftError.of("invalid_input", "needs_title")
     priority = task.priority or next((detail.priority for _, detail in asides if detail.priority), None)
     return Edit(op="add", title=title, priority=priority, tags=task.tags, **fields_of(task.when, request))
 

@@ -30,7 +30,7 @@ def read(text: str, parsed: ParsedSource) -> None:
         taskwarrior.read_objects(values, parsed)
         return
     if not is_context(values[0][1]) and not values[0][1].keys() & {"id", "title"}:
-        raise parsed.error(values[0][0], "this JSON is neither Daydraft's own nor a Taskwarrior export")
+        raise parsed.refusal(values[0][0], "foreign_json")
     whole = len(values) == 1 and is_context(values[0][1])
     data: dict[str, Any] = (
         {k: v for k, v in values[0][1].items() if v is not None}
@@ -48,13 +48,12 @@ def read(text: str, parsed: ParsedSource) -> None:
     try:
         context = Context.model_validate(data)
     except ValidationError as error:
-        cause = from_validation(error)
-        raise parsed.error(line(error.errors()[0]["loc"]), cause.message, cause.code) from None
+        raise parsed.within(line(error.errors()[0]["loc"]), from_validation(error)) from None
     for number, event in enumerate(context.events):
         try:
             events.check(event)
         except DaydraftError as error:
-            raise parsed.error(line(("events", number)), error.message, error.code) from None
+            raise parsed.within(line(("events", number)), error) from None
     parsed.context = context
     for task, given in zip(context.tasks, data.get("tasks", ()), strict=True):
         parsed.add(0, ParsedItem(task, uid=task.id, ref=task.id, stated=frozenset(given)))

@@ -45,7 +45,7 @@ def read_objects(values: list[Entry], parsed: ParsedSource) -> None:
     for line, task in entries:
         task["status"] = str(task.get("status", "pending")).strip().lower()
         if task["status"] not in _STATUS:
-            raise parsed.error(line, f"{task['status'][:40]!r} is not a Taskwarrior status")
+            raise parsed.refusal(line, "taskwarrior_status", status=task["status"][:40])
         for key in _DATES:
             if key in task:
                 moment = dates.read(line, str(task[key]), str(task.get("description", "")))

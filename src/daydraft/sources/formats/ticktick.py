@@ -32,7 +32,7 @@ def read_table(table: Table, parsed: ParsedSource) -> None:
             continue
         status = _STATUS.get(_whole(row["status"]))
         if status is None:
-            raise parsed.error(line, f"the status {row['status'][:20]!r} is none of 0, 1, 2 and -1")
+            raise parsed.refusal(line, "ticktick_status", status=row["status"][:20])
         start, due, created, completed = (_moment(line, row, key, dates, parsed) for key in _DATES)
         fields: dict[str, Any] = {
             "title": row["title"],

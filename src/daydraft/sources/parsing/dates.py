@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from dateutil.relativedelta import relativedelta
 
+from daydraft.domain.models.errors import wording
 from daydraft.domain.models.values import WEEKDAYS
 from daydraft.sources.events import zone_of
 from daydraft.sources.parsing.parsed import ParsedSource
@@ -58,7 +59,7 @@ class DateReader:
         try:
             moment = self.parse(line, text)
         except (ValueError, OverflowError):
-            raise self.parsed.error(line, f"{text[:40]!r} is not a possible date") from None
+            raise self.parsed.refusal(line, "impossible_date", text=text[:40]) from None
         if moment is None:
             self.parsed.warn(line, "date", title, value=text)
         return moment
@@ -124,11 +125,12 @@ class DateReader:
         days = {self._ordered(shape, order) for order in self._orders if self._possible(shape, order)}
         if len(days) > 1:
             first, second = (f"{day.day} {day:%B}" for day in (self._ordered(shape, o) for o in self._orders))
-            cause = f"{shape[0]} could be {first} or {second}; say which with --date-order dmy or mdy"
+            cause = wording()(
+                self.parsed.language, "file.date_order", text=shape[0], first=first, second=second
+            )
             raise self.parsed.question(line, cause, "date_order", shape[0])
         if not days and any(self._possible(shape, order) for order in ("dmy", "mdy")):
-            order = "day before month" if self._orders[0] == "dmy" else "month before day"
-            raise self.parsed.error(line, f"{shape[0]} does not fit the order of the file's dates ({order})")
+            raise self.parsed.refusal(line, f"not_{self._orders[0]}", text=shape[0])
         return days.pop() if days else self._ordered(shape, self._orders[0])
 
     def _possible(self, shape: re.Match[str], order: DateOrder) -> bool:

@@ -24,17 +24,15 @@ def objects(text: str, parsed: ParsedSource) -> list[tuple[int, dict[str, Any]]]
         try:
             value, place = decoder.raw_decode(text, place)
         except json.JSONDecodeError as error:
-            raise parsed.error(error.lineno, f"this is not valid JSON ({error.msg})") from None
+            raise parsed.refusal(error.lineno, "bad_json", cause=error.msg) from None
         except (RecursionError, ValueError):
-            raise parsed.error(line, "this JSON is nested too deeply, or holds too long a number") from None
+            raise parsed.refusal(line, "deep_json") from None
         if not isinstance(value, dict):
-            raise parsed.error(line, "expected a task or a context, as a JSON object")
+            raise parsed.refusal(line, "not_an_object")
         values.append((line, value))
         parsed.check_size(line, len(values))
     if in_array:
-        raise parsed.error(
-            text.rstrip().count("\n") + 1, "the JSON array is never closed; the file is cut short"
-        )
+        raise parsed.refusal(text.rstrip().count("\n") + 1, "open_array")
     return values
 
 

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, Field, ValidationError
 
 from daydraft.domain.models.context import Context
-from daydraft.domain.models.errors import DaydraftError, ErrorCode, from_validation
+from daydraft.domain.models.errors import DaydraftError, ErrorCode, from_validation, wording
 from daydraft.domain.models.settings import Settings
 from daydraft.domain.models.tasks import Event, Task
 from daydraft.domain.models.values import FIRST_YEAR, LAST_YEAR, MAX_TASKS, MAX_TEXT, Json, Language
@@ -167,7 +167,7 @@ class ParsedSource:
 
     def check_size(self, line: int | None, count: int) -> None:
         if count > MAX_TASKS:
-            raise self.error(line, f"a source can hold {MAX_TASKS:,} tasks or events at most", "too_large")
+            raise self.refusal(line, "too_many", "too_large", limit=MAX_TASKS)
 
     def check_matches(self, pattern: re.Pattern[str], text: str) -> None:
         """Refuse a text with too many items before any is built."""
@@ -177,8 +177,7 @@ class ParsedSource:
         try:
             return model.model_validate(values)
         except ValidationError as error:
-            cause = from_validation(error)
-            raise self.error(line, cause.message, cause.code) from None
+            raise self.within(line, from_validation(error)) from None
 
     def skip(self, line: int | None, code: str, title: str = "", **values: object) -> None:
         self.skipped += 1
@@ -188,8 +187,21 @@ class ParsedSource:
         self._note(self.warnings, line, f"warn.{code}", title, values)
 
     def error(self, line: int | None, cause: str, code: ErrorCode = "invalid_input") -> DaydraftError:
-        place = f"{self.file or self.name}, line {line}" if line else self.file or self.name
-        return DaydraftError(code, f"{place}: {cause.rstrip('.')}.")
+        key = "file.at_line" if line else "file.whole"
+        values = {"name": self.file or self.name, "line": line, "cause": cause.rstrip(".。")}
+        return DaydraftError(code, wording()(self.language, key, **values))
+
+    def refusal(
+        self, line: int | None, key: str, code: ErrorCode = "invalid_input", /, **values: object
+    ) -> DaydraftError:
+        """An error whose cause is a line of the table `file` in `domain/text/errors`."""
+        return self.error(line, wording()(self.language, f"file.{key}", **values), code)
+
+    def within(self, line: int | None, error: DaydraftError) -> DaydraftError:
+        """The same error, at its place in the file. In English a field keeps the name that files give it."""
+        return self.error(
+            line, error.message if self.language == "en" else error.in_language(self.language), error.code
+        )
 
     def question(
         self, line: int | None, cause: str, option: str, sample: str = "", headers: Sequence[str] = ()

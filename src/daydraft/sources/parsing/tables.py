@@ -46,8 +46,7 @@ class Table:
             if line <= self.header[0] or cells == names or _is_decoration(cells):
                 continue
             if any(cells[len(names) :]):
-                cause = f"this row has more than the header's {len(names)} cells; quote text with a separator"
-                raise parsed.error(line, cause)
+                raise parsed.refusal(line, "long_row", count=len(names))
             for i, cell in enumerate(cells) if len(records) < _SAMPLED_ROWS else ():
                 if cell:
                     self.samples[i].append(cell)
@@ -72,7 +71,7 @@ def text_rows(text: str, separator: str, parsed: ParsedSource) -> Iterator[Row]:
         if cells == [_END]:
             return
         if cells[-1].endswith(_END):
-            raise parsed.error(line, "a quotation mark is never closed")
+            raise parsed.refusal(line, "open_quote")
         yield line, cells
 
 
@@ -83,13 +82,9 @@ def workbook(data: bytes, parsed: ParsedSource) -> dict[str, list[Row]]:
     try:
         parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
         if sum(part.file_size for part in parts) > _MAX_UNPACKED:
-            raise parsed.error(
-                None, f"a workbook can unpack to {_MAX_UNPACKED >> 20} MB at most", "too_large"
-            )
+            raise parsed.refusal(None, "large_workbook", "too_large", limit=_MAX_UNPACKED >> 20)
         if not any(part.filename.startswith("xl/") for part in parts):
-            raise parsed.error(
-                None, "this is an archive, not an xlsx workbook; unpack it, or save it as xlsx"
-            )
+            raise parsed.refusal(None, "archive")
         with warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
             sheets = {}
@@ -100,8 +95,8 @@ def workbook(data: bytes, parsed: ParsedSource) -> dict[str, list[Row]]:
             return sheets
     except DaydraftError:
         raise
-    except Exception as error:  # openpyxl lets through whatever zip, XML or its own code raises
-        raise parsed.error(None, f"this workbook is damaged ({type(error).__name__})") from None
+    except Exception:  # openpyxl lets through whatever zip, XML or its own code raises
+        raise parsed.refusal(None, "damaged_workbook") from None
 
 
 def _sheet_rows(rows: Iterable[tuple[object, ...]], parsed: ParsedSource) -> Iterator[Row]:

@@ -95,7 +95,7 @@ def export_the_day(
     date = date or library.today
     draft = _draft(planner, library, date)
     if draft is None:
-        raise DaydraftError("session_not_found", f"There is no draft for {date} yet.")
+        raise DaydraftError.of("session_not_found", "no_draft_on", date=date)
     text = export_day(format, date, draft.cards, draft.locked, library.settings(), draft.timeline)
     return Response(text, media_type=_MEDIA_TYPES[format])
 

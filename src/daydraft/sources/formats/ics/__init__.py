@@ -13,5 +13,5 @@ def read(text: str, parsed: ParsedSource) -> None:
     from daydraft.sources.formats.ics.calendars import read_calendars
 
     if not matches(text):
-        raise parsed.error(None, "this is not an iCalendar file")
+        raise parsed.refusal(None, "not_a_calendar")
     read_calendars(text, parsed)

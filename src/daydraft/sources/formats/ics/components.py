@@ -58,14 +58,14 @@ def parse(text: str, parsed: ParsedSource) -> list[Component]:
                 stack.append(stack[-1].parts[-1])
                 parsed.check_size(line, len(stack[-2].parts) // 2)
             elif stack[-1] is top or stack.pop().name != kind:
-                raise parsed.error(line, f"END:{kind[:40]} does not close what was begun")
+                raise parsed.refusal(line, "wrong_end", kind=kind[:40])
         elif name:
             stack[-1].lines.setdefault(name, []).append((line, content))
             parsed.check_size(line, len(stack[-1].lines[name]))
         elif stack[-1].name in ("VEVENT", "VTODO"):
             parsed.warn(line, "stray_line", value=content[:60])
     if stack[-1] is not top:
-        raise parsed.error(stack[-1].line, f"BEGIN:{stack[-1].name[:40]} has no END; the file is cut short")
+        raise parsed.refusal(stack[-1].line, "no_end", kind=stack[-1].name[:40])
     return [top, *(part for part in top.parts if part.name == "VCALENDAR")]
 
 
@@ -126,7 +126,7 @@ class TimeReader:
         try:
             moment = parse_stamp(text)
         except ValueError:
-            raise self.parsed.error(line, f"{text[:40]!r} is not a time such as 20260323T100000") from None
+            raise self.parsed.refusal(line, "not_a_time", text=text[:40]) from None
         moment = moment.replace(year=min(max(moment.year, FIRST_YEAR), LAST_YEAR))
         if isinstance(moment, dt.datetime) and not moment.tzinfo and zone:
             return moment.replace(tzinfo=zone_of(zone))
@@ -136,7 +136,7 @@ class TimeReader:
         try:
             length: dt.timedelta = vDuration.from_ical(text.upper())  # type: ignore[no-untyped-call]
         except (ValueError, OverflowError):
-            raise self.parsed.error(line, f"{text[:40]!r} is not a duration such as PT1H") from None
+            raise self.parsed.refusal(line, "not_a_duration", text=text[:40]) from None
         return max(dt.timedelta(), min(length, HORIZON))
 
     def _zone(self, line: int, name: str) -> str | None:

@@ -37,7 +37,7 @@ def rule_in(part: Component, parsed: ParsedSource) -> Rule | None:
         try:
             return Rule.parse(text) if text else None
         except ValueError as error:
-            raise parsed.error(line, f"this repeat cannot be read: {error}") from None
+            raise parsed.refusal(line, "bad_repeat", cause=error) from None
     return None
 
 
@@ -98,16 +98,15 @@ def _check_rule(
     """The rule's first start. A stored repeat is daily at most, so for a finer rule, all its starts."""
     line, last = part.lines["RRULE"][0][0], min(rule.until(clock), start + HORIZON)
     if rule.times_a_day > MAX_A_DAY:
-        raise parsed.error(line, f"a repeat can fall {MAX_A_DAY} times a day at most", "too_large")
+        raise parsed.refusal(line, "repeat_too_often", "too_large", limit=MAX_A_DAY)
     if not rule.within_a_day:
         if not rule.ever_falls(start):
-            raise parsed.error(line, "this repeat never falls on any day")
+            raise parsed.refusal(line, "repeat_never")
         return list(islice(rule.starts(start, start, last), 1))
     is_even = not any(key.startswith("BY") for key in rule.parts)
     starts = list(islice(rule.starts(start, start, last), _MAX_LISTED + 1)) if is_even else []
     if len(starts) > _MAX_LISTED or not is_even:
-        cause = f"a repeat of less than a day must be even, and end within {_MAX_LISTED:,} times"
-        raise parsed.error(line, cause, "too_large")
+        raise parsed.refusal(line, "uneven_repeat", "too_large", limit=_MAX_LISTED)
     return starts
 
 

@@ -18,9 +18,9 @@ def read_table(table: Table, parsed: ParsedSource) -> None:
     app, columns = layout.app_of(names), layout.match(names, parsed.options.columns)
     for field, name in parsed.options.columns.items():
         if field.partition("#")[0] not in (*layout.FIELDS, "ignore"):
-            raise parsed.error(None, f"--column: {field!r} is none of {', '.join(layout.FIELDS)} and ignore")
+            raise parsed.refusal(None, "unknown_field", field=field, fields=", ".join(layout.FIELDS))
         if fold(name) not in map(fold, names):
-            raise parsed.error(line, f"--column: the header has no {name!r}")
+            raise parsed.refusal(line, "unknown_column", name=name)
     fields = {i: key.partition("#")[0] for key, i in columns.items()}
     parsed.app = app.name
     parsed.columns = {name: fields.get(i, "") for i, name in enumerate(names) if name} | parsed.columns

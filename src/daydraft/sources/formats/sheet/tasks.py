@@ -4,6 +4,7 @@ import datetime as dt
 import re
 from typing import Any
 
+from daydraft.domain.models.errors import wording
 from daydraft.sources.formats.sheet.layout import CLOSING, App, unit_in
 from daydraft.sources.parsing.dates import DateReader, clock_in, split_range
 from daydraft.sources.parsing.durations import minutes_of, number
@@ -78,7 +79,7 @@ def _unit(header: str, rows: list[tuple[int, Record]], app: App, parsed: ParsedS
     if whole and max(bare)[0] > 40:
         return "minutes"
     value, line = min(bare)
-    cause = f"{header} {value:g} could be minutes, hours or days; say which with --estimate-unit"
+    cause = wording()(parsed.language, "file.estimate_unit", header=header, value=value)
     raise parsed.question(line, cause, "estimate_unit", f"{header} {value:g}")
 
 
