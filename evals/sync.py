@@ -130,7 +130,10 @@ class Walk:
         if link.conflicts:
             side = self.random.choice(["mine", "theirs"])
             for one in link.conflicts if side == "mine" else ():
-                self.edits[one.title, one.field]["here"] = one.mine
+                field, value = (
+                    ("done", one.mine != "todo") if one.field == "status" else (one.field, one.mine)
+                )
+                self.edits[one.title, field]["here"] = value
             self.user.keep(side)
 
     def _kill(self):

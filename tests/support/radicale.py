@@ -5,6 +5,7 @@ import http.client
 import logging
 import uuid
 from pathlib import Path
+from urllib.parse import quote
 
 import radicale
 import radicale.config
@@ -66,7 +67,10 @@ class Calendar:
         fault, self.server.fault = self.server.fault, None
         try:
             connection.request(
-                method, self.path + name, body.encode(), {"Authorization": f"Basic {credentials}"}
+                method,
+                quote(self.path + name, "/@"),
+                body.encode(),
+                {"Authorization": f"Basic {credentials}"},
             )
             assert connection.getresponse().status < 300
         finally:

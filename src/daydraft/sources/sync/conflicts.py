@@ -58,6 +58,11 @@ def record(records: Records, conflict: StoredConflict) -> None:
     records.put_documents(KIND, {conflict.id: conflict})
 
 
+def drop_ended(records: Records) -> None:
+    """Or one would return when its field happens to get the old value again."""
+    records.delete_documents(KIND, set(records.document_ids(KIND)) - {one.id for one in _open(records)})
+
+
 def text_of(value: object, settings: Settings) -> str | None:
     if isinstance(value, dt.datetime):
         return f"{local(value, settings):%Y-%m-%d %H:%M}"
@@ -113,7 +118,7 @@ def _open(records: Records) -> list[StoredConflict]:
             return one.states[-1:] == [None]
         state = state_of(compact(tasks[one.task_id]))
         if one.field:
-            return all(state.get(name) == one.left_at.get(name) for name in (one.field, "status"))
+            return state.get(one.field) == one.left_at.get(one.field)
         origin, first, last = _origin(records, one), one.states[0] or {}, one.states[-1] or {}
         names = [n for n in ("status", "due", "planned_for", "not_before") if first.get(n) != last.get(n)]
         there = state_of(origin.seen) if origin and not origin.gone else None
@@ -129,7 +134,7 @@ def _origin(records: Records, conflict: StoredConflict) -> origins.Origin | None
 
 
 def _shown(one: StoredConflict, link: StoredLink, language: Language) -> Conflict:
-    values, cause = {"title": one.title, "name": link.name(language), "id": one.task_id}, None
+    values, cause = {"title": one.title, "name": link.short_name(language), "id": one.task_id}, None
     if one.field:
         words = say.entry(language, "conflict.values")
         sides = {side: words.get(value or "none", value) for side, value in one if side in ("mine", "theirs")}

@@ -82,6 +82,10 @@ class StoredLink(WriteOptions):
             return say(language, "link.subscription", host=feeds.host_of(self.target))
         return self.target
 
+    def short_name(self, language: Language) -> str:
+        """For the middle of a sentence."""
+        return self.service.short_name(self.target) if self.service else self.name(language)
+
 
 def lock_name(user: str, link: StoredLink) -> str:
     return f"link:{link.key}:{user}"

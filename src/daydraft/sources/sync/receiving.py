@@ -33,6 +33,8 @@ def receive(
 ) -> ImportReport:
     """With no source, nothing has changed there since it was last read."""
     report, entries = ImportReport(), pending.load(records, link.key) if connector else {}
+    if entries:
+        conflicts.drop_ended(records)
     for id_, old in origins_of(records, link, entries).items():
         if entries[id_].twins is None:
             entries[id_].twins = twins_of(records, old)[1]

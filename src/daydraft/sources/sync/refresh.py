@@ -87,8 +87,9 @@ class Refresher:
             Session(self._store, user, now, self._config, language),
         )
         # A turn may bring its own clock, which must hold for the writes that follow from it.
-        is_real = abs(now.timestamp() - time.time()) < ASK_AGAIN_SECONDS
-        self._clocks.pop(user, None) if is_real else self._clocks.update({user: (now, language)})
+        self._clocks.pop(user, None)
+        if abs(now.timestamp() - time.time()) > ASK_AGAIN_SECONDS:
+            self._clocks[user] = now, language
         wanted = [link for link in stored if ask_all or not _is_resting(link)]
         for link in wanted:
             _prepare(link)
@@ -104,7 +105,10 @@ class Refresher:
             )
             sync = syncs.get(link.key)
             if sync and sync.answered.wait(started + wait - time.monotonic()):
-                sync.merged.wait() if link.is_remote and link.write else sync.join()
+                if link.is_remote:
+                    sync.merged.wait()
+                if not (link.is_remote and link.write):
+                    sync.join()
                 notices += [n for report in sync.exchange.reports[:1] for n in _doubts(report, language)]
                 link = sync.exchange.link
             notices += _problems(session, link)
@@ -226,7 +230,7 @@ def _is_resting(link: StoredLink) -> bool:
 
 
 def _problems(session: Session, link: StoredLink) -> list[Notice]:
-    name, notices = link.name(session.language), []
+    name, notices = link.short_name(session.language), []
     if link.problem:
         cause = link.problem.removeprefix(f"{link.target}: ")
         message = session.say("link.unreadable", name=name, date=link.read_on, cause=cause)

@@ -61,8 +61,8 @@ class Sender:
                 again = True
             except DaydraftError as error:
                 self.problem = error.message
-                # One locked note need not hold up the others.
-                if error.code != "invalid_input" or self.connector.link.service:
+                # One locked note, or a task that a hook rejects, need not hold up the others.
+                if error.code != "invalid_input" or not self.connector.is_local:
                     return again
         return again or self._send_days()
 

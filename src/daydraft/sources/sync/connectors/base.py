@@ -137,6 +137,10 @@ class Connector(ABC):
         return target
 
     @classmethod
+    def short_name(cls, target: str) -> str:
+        return cls.__name__
+
+    @classmethod
     def prepare(cls) -> bool:
         """Load its library, so that this does not count as the source's time. False if it is missing."""
         try:
@@ -203,7 +207,7 @@ class Connector(ABC):
 
     def source(self, read: Callable[..., None]) -> Source:
         """A source whose `read(parsed)` adds its tasks and events."""
-        name = self.link.name(self.session.language)
+        name = self.link.short_name(self.session.language)
         return Source(name, self.link.place, read, linked=True, format=self.format)
 
     def to_the_second(self, moment: dt.date | None) -> dt.date | None:

@@ -51,6 +51,11 @@ class CalDav(Connector):
             raise DaydraftError("invalid_input", _SPELLING)
         return f"caldav+{url.rstrip('/')}/"
 
+    @classmethod
+    def short_name(cls, target: str) -> str:
+        parts = urlsplit(target)
+        return " @ ".join(filter(None, (unquote(places.name_of(parts.path)), parts.hostname)))
+
     def read(self) -> Source | None:
         dav, link, is_forced = self._dav, self.link, not self.link.stamp
         if not link.state:
@@ -111,7 +116,8 @@ class CalDav(Connector):
         tags = [*dict.fromkeys(filter(None, (*task.tags, (self.link.options.tag or "").lstrip("#@+"))))]
         values = {"uid": token, "summary": task.title, "status": "NEEDS-ACTION", "description": task.notes}
         for name, value in (values | {"categories": tags}).items():
-            part.add(name, value) if value else None
+            if value:
+                part.add(name, value)
         part.add("priority", {"high": 1, "medium": 0, "low": 9}[task.priority])
         whole.add_component(part)
         todo = Todo(whole.to_ical().decode(), self.settings.zone)
@@ -157,7 +163,8 @@ class CalDav(Connector):
         if self.link.daily_note or self.link.inbox:
             super().check_options()
         for kind, is_wanted in (("VEVENT", self.link.blocks), ("VTODO", self.link.new_tasks)):
-            self._only(kind) if is_wanted else None
+            if is_wanted:
+                self._only(kind)
 
     def close(self) -> None:
         if "_dav" in vars(self):

@@ -104,7 +104,8 @@ class Taskwarrior(Connector):
                 if task["status"] != "deleted":
                     self._write([task["uuid"], "delete"])
             # Or it would be read back, as a task that was given up.
-            self._write(["rc.gc=on", *(task["uuid"] for task in own), "purge"]) if own else None
+            if own:
+                self._write(["rc.gc=on", *(task["uuid"] for task in own), "purge"])
 
         return Write(delete, f"task {change.origin.uid[:8]}", before=[f"description:{change.task.title}"])
 

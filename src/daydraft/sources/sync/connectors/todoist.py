@@ -77,7 +77,8 @@ class Todoist(Connector):
             )
         for id_, item in arrived.items():
             items[id_] = {key: item[key] for key in (*_KEPT, *_ALSO_KEPT) if item.get(key)}
-            items.pop(id_) if item.get("is_deleted") else None
+            if item.get("is_deleted"):
+                del items[id_]
         link.stamp, link.state = stamp, {"token": answer["sync_token"]}
         return self.source(self._parse)
 
