@@ -58,6 +58,7 @@ BODIES = {
     "POST /api/goals/{goal_id}/steps": RENAME,
     "PATCH /api/goals/{goal_id}/steps/{step_id}": RENAME,
     "POST /api/away": [{"first": "2026-03-26"}],
+    "POST /api/links/settle": [{"id": "t1", "keep": "mine"}],
     "PATCH /api/settings": [{"max_cards": 1}],
     "PATCH /api/preferences": [{"preferred_slots": {"tea": "evening"}}],
     "PUT /api/manual": [{"model_text": "Ben was here"}],
@@ -127,6 +128,7 @@ def test_the_same_calls_do_reach_the_data_for_its_owner(guarded, ada):
     assert {path for _, method, path, _ in calls(guarded.app) if method == "GET"} - seen == {
         "/api/away",
         "/api/health",
+        "/api/links",
         "/api/changes",
         "/api/model",
     }
