@@ -44,4 +44,4 @@ def short(model, *without):
 
 
 def edits(reading):
-    return [short(edit) for edit in reading.edits]
+    return [short(edit, "quote") for edit in reading.edits]

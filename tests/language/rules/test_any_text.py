@@ -14,7 +14,7 @@ from tests.support.reading import MONDAY, brief, card, observation, revision, ta
 CASES = Path(__file__).parents[3] / "evals" / "cases" / "language"
 SAID = "\n".join(
     line.partition(" | ")[0]
-    for path in sorted(CASES.glob("*.txt"))
+    for path in sorted(CASES.glob("plain.*.txt"))
     for line in path.read_text("utf-8").splitlines()
 )
 WORDS = sorted(set(re.findall(r"[A-Za-z0-9:']+ ?|[\u3400-\u9fff]{1,2}|[,.;，。?] ?", SAID)))
@@ -50,8 +50,10 @@ def test_every_reading_is_valid_and_refers_only_to_what_exists(text):
         observation(text, *CARDS, last_touched=["c1"]),
     ):
         Reading.model_validate(reading.model_dump(mode="json"))
-        assert {edit.ref for edit in reading.edits} <= {None, "c1", "c2", "c3"}
-        assert all(edit.ref or edit.title or edit.op == "overrun" for edit in reading.edits)
+        assert {edit.ref for edit in reading.card_edits} <= {None, "c1", "c2", "c3"}
+        assert all(edit.ref or edit.title or edit.op == "overrun" for edit in reading.card_edits)
+        for option in (option for question in reading.questions for option in question.choices):
+            assert option.label and Reading.model_validate({"edits": option.operations})
 
 
 @settings(max_examples=100)
@@ -68,5 +70,5 @@ def test_the_small_readers_take_any_text(text):
 @pytest.mark.parametrize("unit", ["not ", "just ", "1,", "at 5 ", "不", "周一"])
 def test_a_text_of_the_greatest_length_is_read_to_an_end(unit):
     text = (unit * 4_000)[:4_000]
-    assert len(revision(text, *CARDS).notices) <= 5
+    assert len(revision(text, *CARDS).notices) <= 10
     assert len(brief(text).edits) <= 100

@@ -11,9 +11,8 @@ from daydraft.planner import Planner
 from evals import datasets, harness, language
 
 MISREAD = (Path(__file__).parent / "misread.txt").read_text(encoding="utf-8").splitlines()
-PRACTICE = [
-    path for path in sorted(language.FOLDER.glob("*.txt")) if not path.stem.startswith(language.HELD_BACK)
-]
+# The other batches take minutes, and are left to `python -m evals.language`.
+PRACTICE = [path for batch in language.TESTED for path in sorted(language.FOLDER.glob(f"{batch}.*.txt"))]
 
 
 @pytest.mark.parametrize("path", PRACTICE, ids=lambda path: path.stem)
@@ -48,6 +47,23 @@ def test_the_judge_tells_wrong_from_missed(text, expected, verdict, tmp_path):
     case = {"day": "plain", "language": "en", "action": "revise", "text": text, "expected": expected}
     with Planner(tmp_path / "cases.db") as planner:
         assert language.Judgement(case, **language.play(planner, case)).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("text", "expected", "verdict"),
+    [
+        ("my knees hate the gym", "-gym", "right"),
+        ("my knees hate the gym", "gym minutes=25", "not_understood"),
+        ("move the car", "+car", "not_understood"),
+    ],
+    ids=["an option fits", "none fits", "a plain errand"],
+)
+def test_a_question_is_right_only_if_an_option_gives_the_result(text, expected, verdict, tmp_path):
+    case = {"day": "plain", "language": "en", "action": "revise", "text": text, "expected": expected}
+    with Planner(tmp_path / "cases.db") as planner:
+        outputs = language.play(planner, case)
+    assert language.Judgement(case, **outputs).verdict == verdict
+    assert (bool(outputs["after"]["questions"]), language.score(case, outputs)["right_unasked"]) == (True, 0)
 
 
 def test_the_briefs_that_come_with_the_evals_meet_the_targets():

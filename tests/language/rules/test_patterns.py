@@ -54,7 +54,8 @@ def test_word_lists_are_plain_and_can_match(language):
 def test_every_pattern_is_used(language):
     regexes = " ".join(regex for _, entry in entries(language) for regex in entry.get("regex", {}).values())
     included, in_code = set(re.findall(r"\{([a-z_]+)\}", regexes)), strings(NODES)
-    built = {"lift_stop_at", "lift_max_minutes", "lift_energy"}
+    built = {"lift_stop_at", "lift_max_minutes", "lift_energy", "undo_command", "close_command"}
+    built |= {"asks_due", "asks_at_risk", "asks_day_off"}
     assert patterns.load(language).keys() - included - built <= in_code & patterns.load("en").keys()
 
 

@@ -42,7 +42,8 @@ def test_an_ambiguous_name_lists_the_cards_in_the_users_language():
     reading = revision("drop the call", *CARDS, language="zh")
     [notice] = reading.notices
     assert (reading.edits, notice.code, notice.card_ids) == ([], "ambiguous", ("c4", "c2"))
-    assert "可能指 4（Call the bank）、2（Call Ana）" in notice.message
+    labels = [choice.label for choice in reading.questions[0].choices]
+    assert labels == ["今天不做“Call the bank”", "今天不做“Call Ana”", "都不是"]
 
 
 def test_it_is_the_card_last_touched():
@@ -117,7 +118,9 @@ def test_the_meeting_is_the_calendars_and_not_a_card_about_one():
 
 
 def test_some_progress_is_not_a_new_length():
-    assert edits(observation("总结才写了一个小时", card(1, "写完季度总结"))) == [{"op": "start", "ref": "c1"}]
+    assert edits(observation("总结才写了一个小时", card(1, "写完季度总结"))) == [
+        {"op": "log", "ref": "c1", "minutes": 60}
+    ]
 
 
 def test_done_alone_is_the_card_under_way():

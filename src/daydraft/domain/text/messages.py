@@ -76,15 +76,22 @@ def repeat_name(language: Language, rule: str, weekdays: list[str]) -> str:
     unit, every = parts.pop("FREQ", "").lower(), parts.pop("INTERVAL", "1")
     days, date = parts.pop("BYDAY", ""), parts.pop("BYMONTHDAY", "")
     codes = days.split(",") if days else []
+    once_each = (unit, every, parts) == ("weekly", "1", {"COUNT": str(len(codes))})
     if date.startswith("28,") and parts == {"BYSETPOS": "-1"}:
         # That day of the month, or the last of a shorter one.
         date, parts = date.rpartition(",")[2], {}
-    if parts or not set(codes) <= set(known) or (date not in ("", "-1") and not date.isdigit()):
+    if (
+        (parts and not once_each)
+        or not set(codes) <= set(known)
+        or (date not in ("", "-1") and not date.isdigit())
+    ):
         return rule
-    if every == "1" and unit in ("daily", "weekly") and set(codes) == set(known[:5]):
+    if every == "1" and not once_each and unit in ("daily", "weekly") and set(codes) == set(known[:5]):
         return say(language, "repeat.weekdays")
     how_often = say(language, f"repeat.{unit}" if every == "1" else f"repeat.n_{unit}", n=every)
     names = say(language, "warn.comma").join(weekdays[known.index(code)] for code in codes)
+    if once_each:
+        return names
     on = names or (
         date and say(language, "repeat.last_day" if date == "-1" else "repeat.month_day", day=date)
     )

@@ -1,7 +1,4 @@
-"""Cuts a text into clauses that each say one thing."""
-
-import re
-from dataclasses import dataclass
+"""Joins the pieces of a text that belong together, so that each clause says one thing."""
 
 from daydraft.domain.text.topics import is_activity, topic_named
 from daydraft.language.rules.intents.commands import parse_command
@@ -9,44 +6,10 @@ from daydraft.language.rules.intents.limits import limits
 from daydraft.language.rules.intents.tasks import is_mood, parse_task
 from daydraft.language.rules.match.resolve import topic_of
 from daydraft.language.rules.state import ParseState, is_nameless
+from daydraft.language.rules.text.clauses import Clause, split_clauses
 from daydraft.language.rules.text.phrase import Phrase
 
-_SEPARATORS = ("stop", "separator_then", "separator_and", "separator_comma")
-_BRACKETS = re.compile(r"\([^()\n]{0,200}\)")
 _MAX_LISTED = 200
-
-
-@dataclass
-class Clause:
-    whole: Phrase
-    start: int
-    end: int
-    separator: str
-    """What comes before it: a name from `_SEPARATORS`."""
-
-    @property
-    def words(self) -> Phrase:
-        return self.whole[self.start : self.end]
-
-
-def split_clauses(text: Phrase, separators: tuple[str, ...] = _SEPARATORS) -> list[Clause]:
-    """The text cut at every separator, outside brackets and names such as "mum and dad"."""
-    whole = {at for found in _BRACKETS.finditer(text.plain) for at in range(*found.span())}
-    whole |= {at for found in text.find_all("fixed_pair") for at in range(*found.span())}
-    numbers = list(text.find_all("list_number")) if text.find("numbered") else []
-    cuts = sorted(
-        (found.start(), rank, found.end())
-        for rank, name in enumerate(separators)
-        for found in (*text.find_all(name), *(numbers if name == "stop" else ()))
-        if found.start() not in whole
-    )
-    clauses, at, rank_before = [], 0, 0
-    for start, rank, end in [*cuts, (len(text.plain), 0, 0)]:
-        if start > at and text[at:start]:
-            clauses.append(Clause(text, at, start, separators[rank_before]))
-            rank_before = rank
-        at, rank_before = max(at, end), min(rank, rank_before)
-    return clauses
 
 
 def clauses(text: Phrase, state: ParseState, most: int) -> tuple[list[Clause], Phrase]:
@@ -155,6 +118,8 @@ def _same_task(before: Phrase, part: Clause, state: ParseState, *, led: bool) ->
     if words.find("starts_with_verb") and not (listing and words.equals("also_a_thing")):
         return by_and and bool(words.find("needs_previous")) and bool(words.without("filler"))
     if second.lead or words.find("subject") or (second.when and not by_and):
+        return False
+    if second.priority and part.words.find("statement"):
         return False
     if by_and and not (head.starts("verb") or is_activity(head.text) or head.find("statement") or first.when):
         return True

@@ -8,10 +8,10 @@ from daydraft.domain.models.operations import Edit
 from daydraft.domain.models.reading import ReaderInput
 from daydraft.domain.models.values import Language
 from daydraft.language.rules import patterns
-from daydraft.language.rules.clauses import split_clauses
 from daydraft.language.rules.intents.tasks import as_title, fields_of, parse_task
 from daydraft.language.rules.text import say
 from daydraft.language.rules.text.characters import fold
+from daydraft.language.rules.text.clauses import split_clauses
 from daydraft.language.rules.text.phrase import Phrase
 from daydraft.language.rules.time.expressions import TimeExpr
 

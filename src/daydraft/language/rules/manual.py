@@ -12,10 +12,10 @@ from daydraft.domain.models.settings import Settings
 from daydraft.domain.models.values import Language, Slot
 from daydraft.domain.text import messages
 from daydraft.domain.text.topics import is_activity, topic_named
-from daydraft.language.rules.clauses import split_clauses
 from daydraft.language.rules.intents.limits import emphasis, energy_of, limits, other_slot, topics_in
 from daydraft.language.rules.intents.tasks import as_title, is_mood
 from daydraft.language.rules.text import say
+from daydraft.language.rules.text.clauses import split_clauses
 from daydraft.language.rules.text.phrase import Phrase
 from daydraft.language.rules.time.expressions import TimeExpr
 from daydraft.language.rules.time.when import SLOTS, span_of, time_of
@@ -74,8 +74,18 @@ def _parse(text: str) -> list[tuple[str, list[_ManualRule]]]:
         words = part.words.strip_all("bullet")
         if words and not words.plain.startswith("#"):
             rules = _rules(Phrase.read(words.text, _ANY_DAY)[:]) if len(words.plain) <= _MAX_SENTENCE else []
-            sentences.append((words.text, rules))
+            sentences.append((words.text, rules or _banned_title(words)))
     return sentences
+
+
+def _banned_title(sentence: Phrase) -> list[_ManualRule]:
+    """Reads "No <title> on Mondays", as the planner proposes it, for a title too long to be a topic."""
+    found = sentence.equals("banned_title") if len(sentence.plain) <= _MAX_SENTENCE else None
+    title = sentence.group(found, "title") if found else Phrase()
+    if not found or not title or title.find("exception"):
+        return []
+    days = Phrase.read(sentence.group(found, "day").text, _ANY_DAY).times
+    return [_ManualRule(frozenset(days[0].weekdays), {"avoid": (title.plain,)})] if days else []
 
 
 def _rules(sentence: Phrase) -> list[_ManualRule]:
@@ -128,7 +138,12 @@ def _rule(clause: Phrase, days: frozenset[int]) -> _ManualRule | None:
         usual = say(messages.language_of(clause.text) or "en", "topic.deep_work")
         topics = topics_in(rest.without("peak")) if rest.without("peak") else (usual,)
         topics = topics if all(map(topic_named, topics)) else ()
-    if not topics or clause.find("double_negative"):
+    # One character is what is left of a word that was cut in the wrong place.
+    if (
+        not topics
+        or clause.find("double_negative")
+        or not all(topic[1:] or topic_named(topic) or is_activity(topic) for topic in topics)
+    ):
         return None
     if not all(map(topic_named, topics)):
         is_rule = not never or words.find("bans") or all(map(is_activity, topics))

@@ -1,24 +1,33 @@
 """Reads a brief, an instruction or an observation, clause by clause."""
 
 import datetime as dt
+from dataclasses import replace
 
-from daydraft.domain.models.operations import Edit
-from daydraft.domain.models.reading import ReaderInput, Reading
-from daydraft.language.rules.clauses import Clause, clauses
-from daydraft.language.rules.intents import edits, limits, progress, swaps
-from daydraft.language.rules.intents.commands import parse_command
-from daydraft.language.rules.intents.task_or_remark import add_task, is_task
-from daydraft.language.rules.intents.tasks import is_mood, parse_task
-from daydraft.language.rules.match.mentions import find_mentions, similar_cards
-from daydraft.language.rules.state import Mode, ParseState
+from daydraft.domain.models.operations import AnyOperation, Edit
+from daydraft.domain.models.reading import ReaderInput, Reading, Wishes
+from daydraft.domain.models.values import MAX_TEXT
+from daydraft.language.rules.asking.unread import ask_or_quote
+from daydraft.language.rules.clauses import clauses
+from daydraft.language.rules.intents import calendar, edits, limits, progress, requests, swaps
+from daydraft.language.rules.intents.task_or_remark import add_task, is_certain, is_task
+from daydraft.language.rules.intents.tasks import TaskClause, is_mood, parse_task
+from daydraft.language.rules.match.mentions import find_mentions, likely_targets, similar_cards
+from daydraft.language.rules.match.targets import Target
+from daydraft.language.rules.state import Mode, ParseState, Unread, is_nameless
+from daydraft.language.rules.text.clauses import Clause, split_clauses
 from daydraft.language.rules.text.phrase import Phrase
 
 # The first that accounts for all of a clause's words applies it. What none does is a task or a remark.
 _INTENTS = (
+    requests.read_day_command,
     swaps.read_rename,
+    progress.read_time_spent,
     progress.read_progress,
     progress.read_delegation,
+    calendar.read_away,
+    calendar.read_pin,
     limits.read_wish,
+    calendar.read_meeting,
     swaps.read_keep_only,
     limits.read_only,
     edits.read_topic_slot,
@@ -29,51 +38,123 @@ _INTENTS = (
     edits.read_mention,
 )
 _MAX_CLAUSES = 100
+_LIMITS = {"max_minutes", "max_cards", "start_at", "stop_at"}
 
 
 class Reader:
     def __init__(self, text: str, request: ReaderInput, mode: Mode) -> None:
         self._state = state = ParseState(request, mode)
         titles = [target.title for target in state.targets]
-        self._whole = Phrase.read(text, state.request.today, titles, card_numbers=state.revising)
+        whole = Phrase.read(text, state.request.today, titles, card_numbers=state.revising)
+        sentences = split_clauses(whole, ("stop",))[:_MAX_CLAUSES]
+        rules = [(one.start, one.end) for one in sentences if requests.read_lasting_rule(one.words, state)]
+        self._whole = state.whole = whole.cut(rules)
         state.has_mood = is_mood(self._whole)
-        self._unread: list[Phrase] = []
-        self._energy: str | None = None
+        self._new_tasks: list[tuple[Unread, TaskClause, bool]] = []
+        self._causes: set[int] = set()
+        """Clauses that come just before a limit on the day, and may only be its cause."""
+        self._moods: list[Unread] = []
+        """Clauses that tell of the user's energy and little else."""
         self._day: dt.date | None = None
 
     def read(self) -> Reading:
+        self._apply_clauses()
+        ask_or_quote(self._whole, self._state, self._reread)
+        reading = self._state.reading
+        if self._state.revising and not (self._state.understood or reading.edits or reading.notices):
+            self._state.report("not_understood", self._whole[:])
+        return reading
+
+    def _reread(self, clause: Phrase, without: list[Target]) -> list[AnyOperation]:
+        again, gone = Reader(clause.text, self._state.request, self._state.mode), {t.ref for t in without}
+        again._state.targets = [target for target in again._state.targets if target.ref not in gone]
+        again._apply_clauses()
+        return again._state.reading.edits
+
+    def _apply_clauses(self) -> None:
         state, reading = self._state, self._state.reading
         parts, beyond = clauses(self._whole, state, _MAX_CLAUSES)
         state.clause_count = len(parts)
-        state.is_a_list = not any(part.words.find(name) for part in parts for name in ("statement", "skip"))
+        told = [part.words for part in parts if not part.words.find("imperative")]
+        state.is_a_list = not any(words.find(name) for words in told for name in ("statement", "skip"))
         conditional, made = False, list[Edit]()
-        for part, following in zip(parts, [*parts[1:], None], strict=False):
+        for number, (part, following) in enumerate(zip(parts, [*parts[1:], None], strict=False)):
             words = part.words.strip_all("bullet", "opener", "closer")
             if not words or words.equals("small_talk") or part.words.equals("small_talk"):
                 continue
             if words.equals("retract") and made:
                 state.retract(made)
                 continue
+            if (meant := words.find("correction")) and self._correct(made, words[meant.end() :]):
+                continue
             # The rules cannot tell whether a condition holds, so they leave the edits that depend on it.
             condition = state.revising and bool(words.find("condition")) and not words.find("optional")
             conditional = condition or (conditional and part.separator != "stop")
             earlier = {id(edit): edit for edit in reading.edits}
-            if conditional or not self._read_clause(words, following):
-                self._note_remark(part.words)
+            limits_before = reading.wishes.model_dump(include=_LIMITS)
+            unread, state.doubt = Unread(number, part, words), None
+            if conditional or not self._read_clause(unread, following):
+                self._note_remark(unread)
+            elif state.doubt is not None:
+                state.unread.append(replace(unread, rivals=state.doubt))
+            limited = reading.wishes.model_dump(include=_LIMITS) != limits_before
+            unread_limit = state.unread[-1:] == [unread] and words.find("limiting") and words.times
+            if part.separator != "stop" and (limited or unread_limit):
+                self._causes.add(number - 1)
             made = [edit for edit in reading.card_edits if id(edit) not in earlier]
+            for edit in made:
+                edit.quote = edit.quote or part.words.text[:MAX_TEXT]
             self._carry_day(part, made)
-        # "Drop the gym, I'm tired" gives a reason, and asks for nothing more.
-        if self._energy and not reading.wishes.energy and not (state.revising and reading.edits):
-            state.wish(energy=self._energy)
+        self._hold_back_uncertain_tasks()
+        self._apply_energy()
         if state.unmeasured:
             state.report("how_long", state.unmeasured[1])
         if beyond:
             state.report("too_long", beyond)
-        self._report_unread()
-        return reading
 
-    def _read_clause(self, words: Phrase, following: Clause | None) -> bool:
+    def _correct(self, made: list[Edit], name: Phrase) -> bool:
+        """In "drop 3, sorry, I mean 4" the command before goes to another card."""
         state = self._state
+        found = state.find(name) if len(made) == 1 and made[0].ref and not is_nameless(name) else None
+        if not found or not found.sure or found.targets[1:] or not found.targets[0].live:
+            return False
+        state.retract(made)
+        made[0].ref, state.focus = found.targets[0].ref, found.targets
+        state.reading.edits += made
+        return True
+
+    def _apply_energy(self) -> None:
+        """A feeling lightens the day, unless it is told in passing: as a worry, or beside a task's name."""
+        state, reading = self._state, self._state.reading
+        moods, others = self._moods, [unread.words for unread in state.unread if not is_mood(unread.words)]
+        if not (reading.edits or likely_targets([self._whole], state.targets)):
+            moods = [*moods, *(u for u in state.unread if limits.own_energy(u.words) and not u.new_task)]
+        if others:
+            beside_a_task = likely_targets(others, state.targets)
+            moods = [mood for mood in moods if not (beside_a_task or mood.words.find("worry"))]
+        # "Drop the gym, I'm tired" gives a reason, and asks for nothing more.
+        if state.revising and reading.edits:
+            moods = []
+        elif moods and not reading.wishes.energy:
+            state.wish(energy=limits.own_energy(moods[-1].words))
+        state.unread = [unread for unread in (*state.unread, *self._moods) if unread not in moods]
+
+    def _hold_back_uncertain_tasks(self) -> None:
+        state = self._state
+        state.has_remarks = bool(state.unread)
+        for unread, task, is_reason in self._new_tasks:
+            is_reason = is_reason or (unread.number in self._causes and bool(task.lead))
+            kept = any(edit is unread.new_task for edit in state.reading.edits)
+            if unread.new_task and kept and not is_certain(task, unread.words, state, is_reason=is_reason):
+                state.retract([unread.new_task])
+                state.unread.append(unread)
+        if any(unread.new_task for unread in state.unread):
+            state.understood = bool(state.reading.edits or state.kept) or state.reading.wishes != Wishes()
+
+    def _read_clause(self, clause: Unread, following: Clause | None) -> bool:
+        state, words = self._state, clause.words
+        if requests.read_question(clause.clause.words, state) or requests.read_question(words, state):
+            return True
         if words.find("more"):
             state.reading.fill = state.understood = True
             return True
@@ -89,17 +170,19 @@ class Reader:
         after = following and parse_task(following.words, state.request)
         if after and after.lead == "reminder" and not after.words:
             task.lead = "reminder"
-        if wanted := is_task(task, words, state):
-            add_task(task, state)
-        return wanted
+        if not is_task(task, words, state):
+            return False
+        if new := add_task(task, state):
+            joint = self._whole[clause.clause.end : following.start] if following else Phrase()
+            self._new_tasks.append((replace(clause, new_task=new), task, bool(joint.find("therefore"))))
+        return True
 
-    def _note_remark(self, words: Phrase) -> None:
+    def _note_remark(self, unread: Unread) -> None:
         """A clause that asks for nothing may still tell the user's energy, or name what "it" means next."""
-        state = self._state
-        energy, cards = limits.energy_of(words), similar_cards(words, state.targets)
-        self._energy = energy or self._energy
-        if cards or not energy:
-            self._unread.append(words)
+        state, words = self._state, unread.clause.words
+        energy, cards = limits.own_energy(unread.words), similar_cards(words, state.targets)
+        is_plain = energy and limits.is_only_energy(unread.words) and not cards
+        (self._moods if is_plain else state.unread).append(unread)
         cards = cards if len(cards) == 1 else find_mentions(words, state.targets)[0]
         if len(cards) == 1 and (words.find("statement") or not words.find("edit_like")):
             state.focus = cards
@@ -117,29 +200,3 @@ class Reader:
                 )
             elif self._day:
                 edit.date = self._day
-
-    def _report_unread(self) -> None:
-        """A remark beside something understood is a reason, and needs no warning; a failed edit does."""
-        state = self._state
-        did = state.understood or bool(state.reading.edits)
-        edited = {edit.ref for edit in state.reading.card_edits}
-        for words in self._unread:
-            cards, command = similar_cards(words, state.targets), parse_command(words, state)
-            edit_like, question = bool(words.find("edit_like")), bool(words.find("question"))
-            news = state.mode == "observation" and not {card.ref for card in cards} & edited
-            reason = did and bool(words.find("statement")) and not edit_like and not question
-            if did and not words.without("any_time", "day_talk", "filler") and not command.cues:
-                continue
-            if not state.revising:
-                if not (state.has_mood or (reason and not command.when) or "skip" in command.cues):
-                    state.report("not_understood", words)
-            elif (is_mood(words) or reason) and not (cards and (command or edit_like or news or not did)):
-                continue
-            elif cards and not question:
-                state.report("nearly", words, cards)
-            else:
-                unknown = edit_like and not cards and not state.find(command.words).targets
-                state.report("no_card" if unknown else "not_understood", words)
-        only_mood = state.has_mood and not similar_cards(self._whole, state.targets)
-        if state.revising and not (did or state.reading.notices or only_mood):
-            state.report("not_understood", self._whole[:])

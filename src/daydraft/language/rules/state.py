@@ -1,21 +1,37 @@
 """What a text can refer to, and what has been read from it so far."""
 
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from daydraft.domain.models.cards import Notice
-from daydraft.domain.models.operations import Edit
+from daydraft.domain.models.operations import AnyOperation, Edit
+from daydraft.domain.models.questions import Choice, OpenQuestion
 from daydraft.domain.models.reading import ReaderInput, Reading, RevisionRequest
+from daydraft.domain.models.values import MAX_TEXT
 from daydraft.domain.text.topics import topic_named
 from daydraft.language.rules.match.mentions import sole_mention
 from daydraft.language.rules.match.resolve import resolve
 from daydraft.language.rules.match.targets import Match, Target
 from daydraft.language.rules.text import say
+from daydraft.language.rules.text.clauses import Clause
 from daydraft.language.rules.text.phrase import Phrase
 
 Mode = Literal["brief", "revision", "observation"]
 _PROMINENT = 15
-_MAX_NOTICES = _MAX_CHOICES = 5
-_MAX_QUOTE = 80
+_MAX_QUOTE = 120
+
+
+@dataclass
+class Unread:
+    """A clause that was not applied. `words` is the clause without its opening and closing words."""
+
+    number: int
+    clause: Clause
+    words: Phrase
+    new_task: Edit | None = None
+    """The card that it would have made, had the reader been sure."""
+    rivals: list[Target] = field(default_factory=list)
+    """The targets that its name fits equally well."""
 
 
 class ParseState:
@@ -38,6 +54,9 @@ class ParseState:
         self.focus: list[Target] | None = None
         """What the last clause was about: None before any, and empty after one that was not understood."""
         self.kept: list[Target] = []
+        self.unread: list[Unread] = []
+        self.doubt: list[Target] | None = None
+        """Set by an intent that read the clause but for which target it means."""
         self.unmeasured: tuple[Phrase, Phrase] | None = None
         """What ran over and the clause that said so, until a later clause says by how much."""
         self._resolved: dict[tuple[Phrase, bool], Match] = {}
@@ -46,6 +65,9 @@ class ParseState:
         self.clause_count = 1
         self.is_a_list = False
         """No clause is a sentence or a command, so a bare name is one more item."""
+        self.has_remarks = False
+        """Some clause was neither an edit nor a task."""
+        self.whole = Phrase()
         self.has_mood = False
         """The text tells how the user feels, so a stray noun in it is no task."""
         self.understood = False
@@ -68,6 +90,10 @@ class ParseState:
             mentioned = {edit.ref for edit in self.reading.card_edits} | {target.ref for target in self.kept}
             return Match([target for target in found.targets if target.ref not in mentioned], found.sure)
         return found
+
+    def has_topic(self, topic: str) -> bool:
+        """Whether it is a kind of task, or any task is about it."""
+        return bool(topic_named(topic)) or any(target.is_about(topic) for target in self.targets)
 
     def is_topic(self, topic: str) -> bool:
         """Whether it is a kind of task, or a tag or project that several of the user's tasks have."""
@@ -101,6 +127,12 @@ class ParseState:
                 self.retract([target.edit])
         self.focus, self.understood = targets, True
 
+    def emit(self, operation: AnyOperation, clause: Phrase) -> None:
+        """Record an operation that is about no card of this text. The quote is for when it is refused."""
+        operation.quote = clause.text[:MAX_TEXT]
+        self.reading.edits.append(operation)
+        self.focus, self.understood = [], True
+
     def retract(self, edits: list[Edit]) -> None:
         self.reading.edits = [edit for edit in self.reading.edits if all(edit is not gone for gone in edits)]
         for target in self.targets:
@@ -115,19 +147,30 @@ class ParseState:
             setattr(wishes, name, held | value if isinstance(value, dict) else value)
         self.understood = True
 
-    def report(self, why: str, clause: Phrase, choices: list[Target] | None = None) -> None:
-        """Say what could not be read. `why` is a line of `notice` in the text files."""
-        language, choices = self.request.language, (choices or [])[:_MAX_CHOICES]
-        names = [t.label(language) for t in choices]
-        text = clause.text if len(clause.text) <= _MAX_QUOTE else clause.text[:_MAX_QUOTE] + "…"
-        notice = Notice(
-            code="ambiguous" if choices else "not_understood",
-            message=say(language, f"notice.{why}", text=text, choices=say(language, "separator").join(names)),
-            card_ids=tuple(target.card.id for target in choices if target.card),
+    def ask(
+        self, code: str, text: str, clause: Phrase, choices: list[Choice], warning: Notice | None = None
+    ) -> None:
+        """Ask a question. It is also a warning, for clients that show no options."""
+        self.reading.questions.append(
+            OpenQuestion(code=code, text=text, quote=clause.text[:400], choices=choices)
         )
-        if len(self.reading.notices) < _MAX_NOTICES and notice not in self.reading.notices:
-            self.reading.notices.append(notice)
-        self.focus = []
+        self.reading.notices.append(warning or Notice(code=code, message=text))
+
+    def say(self, key: str, /, **values: object) -> str:
+        return say(self.request.language, key, **values)
+
+    def hesitate(self, rivals: list[Target]) -> None:
+        """Leave the clause to a question: it could mean any of these targets."""
+        self.doubt, self.focus = rivals, []
+
+    def report(self, why: str, clause: Phrase) -> None:
+        """Say what could not be read. `why` is a line of `notice` in the text files."""
+        message = self.say(f"notice.{why}", text=shortened(clause.text))
+        self.reading.notices.append(Notice(code="not_understood", message=message))
+
+
+def shortened(text: str) -> str:
+    return text if len(text) <= _MAX_QUOTE else text[:_MAX_QUOTE] + "…"
 
 
 def is_nameless(words: Phrase) -> bool:

@@ -11,7 +11,7 @@ from daydraft.domain.text.topics import topic_named
 from daydraft.language.rules.intents.commands import RESIZE, Command, parse_command
 from daydraft.language.rules.intents.limits import other_slot, topics_in
 from daydraft.language.rules.intents.tasks import fields_of
-from daydraft.language.rules.match.mentions import find_mentions
+from daydraft.language.rules.match.mentions import find_mentions, is_the_visit
 from daydraft.language.rules.match.resolve import resolve, topic_of
 from daydraft.language.rules.match.targets import Target
 from daydraft.language.rules.state import ParseState, is_nameless, refers_back
@@ -26,6 +26,10 @@ def read_command(clause: Phrase, state: ParseState) -> bool:
     command = parse_command(clause, state)
     if "skip" in command.cues and _avoid(command, state, named_only=True):
         return True
+    if command.cues == {"keep"} and (spared := command.words.find("except")):
+        command.cues, command.words = {"drop"}, command.words.group(spared, "but")
+    if not state.revising and command.cues & {"skip", "drop"} and _rule_out_the_rest(command.words, state):
+        return True
     if state.focus and command.when and refers_back(command.words) and not command.words.find("each_one"):
         command.words = Phrase()
     nameless = is_nameless(command.words)
@@ -39,13 +43,15 @@ def read_command(clause: Phrase, state: ParseState) -> bool:
             # "Two hours, not ninety minutes": the second half only rules something out.
             return bool(clause.times and state.focus and not command)
         if not found.sure:
-            if state.revising and state.focus is None:
-                state.report("which", clause)
+            state.doubt = [] if state.revising else None
             return state.revising
+    if found.sure and "skip" in command.cues and _is_weak_refusal(command, clause, found.targets):
+        state.hesitate(found.targets)
+        return True
     if found.sure:
         return _apply(command, found.targets, clause, state)
     if found.targets and (command or not state.revising) and (state.revising or "skip" not in command.cues):
-        state.report("ambiguous", clause, found.targets)
+        state.hesitate(found.targets)
         return True
     return "skip" in command.cues and _avoid(command, state, named_only=False)
 
@@ -83,8 +89,32 @@ def read_topic_slot(clause: Phrase, state: ParseState) -> bool:
     return True
 
 
+def _rule_out_the_rest(words: Phrase, state: ParseState) -> bool:
+    """A brief has no cards to drop yet, so "the rest can wait" keeps them from coming."""
+    if spared := words.find("except"):
+        found = state.find(words.group(spared, "but"), loose=True)
+        state.change(found.targets if found.sure else [])
+    elif not words.find("rest") or words.without("rest", "filler"):
+        return False
+    if state.mentioned:
+        state.wish(only=tuple(target.title for target in state.mentioned))
+    return bool(state.mentioned)
+
+
+def _is_weak_refusal(command: Command, clause: Phrase, targets: list[Target]) -> bool:
+    """A bare "not" is common in remarks. It drops neither many cards nor one named by a single character."""
+    name = command.words.without("filler").plain
+    by_one_character = len(name) == 1 and not name.isascii() and bool(command.words.plain[1:])
+    by_one_character &= not (command.words.find("position") or command.words.find("number"))
+    return by_one_character or bool(
+        clause.find("falls_short") or (targets[2:] and clause.find("negated_verb"))
+    )
+
+
 def _applies_to_last(command: Command, clause: Phrase, state: ParseState) -> bool:
     """Whether a clause that names nothing is clear enough to apply to what was last spoken of."""
+    if clause.find("can_work"):
+        return False
     if "skip" in command.cues and not command.when.until:
         impersonal = command.when.date or not clause.find("speaker")
         return bool(clause.find("pronoun") or (state.focus and impersonal))
@@ -125,7 +155,9 @@ def _apply(command: Command, targets: list[Target], clause: Phrase, state: Parse
     if not_today or "skip" in cues or ("drop" in cues and not when.minutes):
         return _drop_or_postpone(command, targets, clause, state)
     live = [target for target in targets if target.live]
-    if not command and state.revising and not live and not clause.find("wanting"):
+    if not command and state.revising and (state.clause_count == 1 if live else not clause.find("wanting")):
+        return False
+    if when.start and not cues and not clause.find("move") and is_the_visit(command.words, targets[0]):
         return False
     changes = [_fields(command, target, state) for target in targets]
     if any(fields is None for fields in changes):

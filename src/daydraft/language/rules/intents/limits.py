@@ -5,8 +5,9 @@ from typing import Any
 
 from daydraft.domain.models.reading import Busy
 from daydraft.domain.models.values import DAY_MINUTES, Slot
-from daydraft.domain.text.topics import topic_named
+from daydraft.domain.text.topics import is_about, topic_named
 from daydraft.language.rules.intents.tasks import as_title
+from daydraft.language.rules.match.mentions import likely_targets
 from daydraft.language.rules.match.resolve import number_of, topic_of
 from daydraft.language.rules.state import ParseState, is_nameless
 from daydraft.language.rules.text.characters import HAN
@@ -17,7 +18,7 @@ from daydraft.language.rules.time.when import SLOTS, span_of, time_of
 _NOON, _EVENING = dt.time(12), dt.time(18)
 _HOURS = {"morning": (dt.time(0), _NOON), "noon": (_NOON, dt.time(13)), "afternoon": (_NOON, _EVENING)}
 _MAX_CARDS = 50
-_SHORTEST_DAY = 90
+_SHORTEST_DAY, _LEAST_LEFT = 90, 30
 _MAX_TOPIC_WORDS, _MAX_TOPIC_HAN = 3, 6
 
 
@@ -34,9 +35,22 @@ def read_wish(clause: Phrase, state: ParseState) -> bool:
     about_a_task = bool(state.focus) and not clause.find("in_all")
     fields = limits(clause, state.request.settings.day_start, about=about_a_task)
     length = clause.times[0].minutes if clause.equals("any_time") else None
-    if length and length >= _SHORTEST_DAY and not (state.revising or state.focus or state.mentioned):
+    if (
+        length
+        and length >= _SHORTEST_DAY
+        and not (
+            state.revising
+            or state.focus
+            or state.mentioned
+            or any(u.words.without("any_time", "day_talk", "filler", "feeling") for u in state.unread)
+        )
+    ):
         # "Short day, 3h": before any task, so long a time is the day's.
         fields = {"max_minutes": min(length, DAY_MINUTES)}
+    if fields.get("max_minutes") and _may_be_a_cards(fields["max_minutes"], state):
+        return False
+    if "max_cards" in fields and likely_targets([clause.without("task_count", "filler")], state.targets):
+        return False
     words = clause if clause.find("lighter") else clause.without("today_only")
     if not fields and (found := words.find("lighter")):
         rest = words.cut([found.span()]).without("any_time")
@@ -44,6 +58,16 @@ def read_wish(clause: Phrase, state: ParseState) -> bool:
     if fields:
         state.wish(**fields)
     return bool(fields)
+
+
+def _may_be_a_cards(minutes: int, state: ParseState) -> bool:
+    """Whether a length, said after a remark about a known task, may be that task's and not the day's."""
+    remarks = [unread.words for unread in state.unread]
+    return (
+        minutes < _SHORTEST_DAY
+        and bool(remarks)
+        and bool(likely_targets(remarks, state.targets) or minutes < _LEAST_LEFT)
+    )
 
 
 def read_only(clause: Phrase, state: ParseState) -> bool:
@@ -68,15 +92,25 @@ def read_emphasis(clause: Phrase, state: ParseState) -> bool:
     """Reads "focus on writing" and "only admin today"."""
     if any(expr.kind != "DATE" for expr in clause.times):
         return False
-    for name, topics in emphasis(clause.without("any_time")).items():
+    for name, said in emphasis(clause.without("any_time")).items():
+        # "主要写论文" is about the goal "硕士毕业论文", whose title has no verb.
+        bare = [Phrase.literal(topic).without("leading_verb").plain or topic for topic in said]
+        topics = (
+            said if all(map(state.has_topic, said)) or not all(map(state.has_topic, bare)) else tuple(bare)
+        )
         named = [state.find(Phrase.literal(topic), loose=True) for topic in topics if not topic_named(topic)]
-        if name == "focus" and len(named) == len(topics) and all(m.sure and not m.targets[1:] for m in named):
+        projects = any(t.project and is_about(topic, t.project) for t in state.targets for topic in topics)
+        if (
+            name == "focus"
+            and not projects
+            and len(named) == len(topics)
+            and all(m.sure and not m.targets[1:] for m in named)
+        ):
             targets = [found.targets[0] for found in named]
             state.change(targets)
             state.add_edit("first", targets[::-1])
             return True
-        known = [t for t in topics if topic_named(t) or any(target.is_about(t) for target in state.targets)]
-        if len(known) == len(topics):
+        if all(map(state.has_topic, topics)):
             state.wish(**{name: topics})
             return True
     return False
@@ -140,6 +174,17 @@ def energy_of(clause: Phrase) -> str | None:
             if not denied or level == "high":
                 return "low" if denied else level
     return None
+
+
+def own_energy(clause: Phrase) -> str | None:
+    """The energy that a clause tells, unless it is somebody or something else's: "Marcus is off sick"."""
+    return None if clause.find("other_subject") else energy_of(clause)
+
+
+def is_only_energy(clause: Phrase) -> bool:
+    """Whether the clause says little besides how the user feels."""
+    rest = clause.without("low_energy", "high_energy", "any_time", "earlier_on", "feeling", "filler").plain
+    return len(rest.split()) <= 2 if rest.isascii() else len(rest) <= 2
 
 
 def other_slot(slot: Slot) -> Slot:

@@ -1,17 +1,34 @@
 """Reads what happened: a card was started, finished or blocked, or something ran over."""
 
-from daydraft.domain.models.cards import Notice
+import datetime as dt
+
 from daydraft.domain.models.operations import Edit
+from daydraft.domain.models.questions import choice
 from daydraft.domain.time import clock
 from daydraft.language.rules.intents.tasks import as_title
 from daydraft.language.rules.match.mentions import sole_mention
 from daydraft.language.rules.match.resolve import resolve
-from daydraft.language.rules.match.targets import Match
+from daydraft.language.rules.match.targets import Match, Target
 from daydraft.language.rules.state import ParseState, is_nameless
-from daydraft.language.rules.text import say
 from daydraft.language.rules.text.characters import HAN
 from daydraft.language.rules.text.phrase import Phrase
 from daydraft.language.rules.time.when import meetings_named, time_of
+
+
+def read_time_spent(clause: Phrase, state: ParseState) -> bool:
+    """Reads "worked on the report for an hour", which logs the time and leaves the task open."""
+    lengths = [expr.minutes for expr in clause.times if expr.minutes]
+    found = clause.find("time_spent") if len(lengths) == 1 else None
+    if not found or any(clause.find(name) for name in ("whole_done", "overrun", "not_a_fact")):
+        return False
+    name = clause.without("worked", "any_time", "yesterday")
+    targets = state.find(name, loose=True).targets or sole_mention(name, state.targets, "did", "loose")
+    if len(targets) == 1:
+        date = state.request.today - dt.timedelta(days=1) if clause.find("yesterday") else None
+        state.add_edit("log", targets, minutes=lengths[0], date=date)
+    else:
+        state.hesitate(targets)
+    return True
 
 
 def read_progress(clause: Phrase, state: ParseState) -> bool:
@@ -33,7 +50,9 @@ def read_progress(clause: Phrase, state: ParseState) -> bool:
     for cue, op in cues.items():
         if not words.find(cue) or words.find("not_a_fact") or (planning and cue in ("started", "past")):
             continue
-        if cue == "past" and (minutes or words.find("drop") or words.find("skip") or words.find("move")):
+        if cue == "past" and (
+            minutes or any(words.find(name) for name in ("drop", "skip", "move", "started"))
+        ):
             continue
         rest = words if cue == "past" else words.without(cue, "done", "took")
         found = _subject(rest, state)
@@ -44,10 +63,13 @@ def read_progress(clause: Phrase, state: ParseState) -> bool:
             told = sole_mention(rest.without("earlier_on", "doer"), state.targets, "did", "loose")
             found = Match(told, bool(told))
         if found.sure and not (cue == "past" and is_nameless(rest)):
-            _record(op, found, minutes if op == "done" else None, state)
+            # A bare past tense finishes nothing beside "just started".
+            if cue == "past" and (state.whole.find("started") or state.whole.find("partly")):
+                return False
+            _record(op, found, minutes if op == "done" else None, clause, state)
             return True
         if found.targets:
-            state.report("ambiguous", clause, found.targets)
+            state.hesitate(found.targets)
             return True
     return False
 
@@ -64,20 +86,30 @@ def read_delegation(clause: Phrase, state: ParseState) -> bool:
     return bool(targets)
 
 
-def _record(op: str, found: Match, minutes: int | None, state: ParseState) -> None:
+def _record(op: str, found: Match, minutes: int | None, clause: Phrase, state: ParseState) -> None:
     refs = {target.ref for target in found.targets}
-    if earlier := [edit for edit in state.reading.card_edits if edit.op == op and edit.ref in refs]:
+    ops = ("done", "finish") if op == "done" else (op,)
+    if earlier := [edit for edit in state.reading.card_edits if edit.op in ops and edit.ref in refs]:
         earlier[-1].minutes = minutes or earlier[-1].minutes
-    elif state.mode == "observation":
-        state.add_edit(op, found.targets, minutes=minutes if len(refs) == 1 else None)
-    else:
-        # While drafting, what is done already just needs no card.
-        for target in found.targets:
-            accepted = target.card and target.card.status == "accepted"
-            state.add_edit("done" if accepted else "drop", [target])
-            if target.ref and not accepted:
-                message = say(state.request.language, "notice.still_open", title=target.title)
-                state.reading.notices.append(Notice(code="still_open", message=message))
+        return
+    for target in found.targets:
+        card = target.card
+        # "Finished the report" is the whole task, where "did the report" may be the day's share.
+        whole = op == "done" and clause.find("whole_done") and (not card or card.minutes_left)
+        if state.mode == "observation" or (card and card.status == "accepted"):
+            state.add_edit("finish" if whole else op, [target], minutes=minutes if len(refs) == 1 else None)
+        else:
+            _drop_and_offer_to_finish(target, clause, state)
+    state.focus = found.targets
+
+
+def _drop_and_offer_to_finish(target: Target, clause: Phrase, state: ParseState) -> None:
+    """While drafting, what is done needs no card. The task is closed only once the user confirms."""
+    state.add_edit("drop", [target])
+    if target.ref and (not target.card or target.card.task_id):
+        finish = choice(state.say("option.finish", title=target.title), Edit(op="finish", ref=target.ref))
+        text = state.say("question.still_open", title=target.title)
+        state.ask("still_open", text, clause, [finish, choice(state.say("option.keep_open"))])
 
 
 def _subject(words: Phrase, state: ParseState) -> Match:
@@ -110,7 +142,7 @@ def _overrun(words: Phrase, minutes: int | None, clause: Phrase, state: ParseSta
     elif len(cards) == 1 and found.sure:
         state.add_edit("overrun", cards, minutes=minutes)
     elif cards:
-        state.report("ambiguous", clause, cards)
+        state.hesitate(cards)
     else:
         state.reading.edits.append(Edit(op="overrun", title=as_title(subject) or None, minutes=minutes))
     return True
@@ -134,5 +166,5 @@ def _blocked(clause: Phrase, state: ParseState) -> bool:
     if found.sure:
         state.add_edit("block", found.targets, reason=reason)
     elif found.targets or is_nameless(name):
-        state.report("ambiguous" if found.targets else "which", clause, found.targets)
+        state.hesitate(found.targets)
     return bool(found.targets) or is_nameless(name)

@@ -18,7 +18,7 @@ def read_rename(clause: Phrase, state: ParseState) -> bool:
     if old.sure and len(old.targets) == 1:
         state.change(old.targets, title=title)
     elif old.targets:
-        state.report("ambiguous", clause, old.targets)
+        state.hesitate(old.targets)
     return bool(old.targets)
 
 
@@ -36,10 +36,10 @@ def read_replacement(clause: Phrase, state: ParseState) -> bool:
     if not old.targets or not (anything or plausible):
         return False
     if not old.sure:
-        state.report("ambiguous", clause, old.targets)
+        state.hesitate(old.targets)
     elif any(target.live for target in others) and not anything and not clause.find("in_place_of"):
         # Between two cards, "swap" may mean their order, their slots or dropping one.
-        state.report("not_understood", clause)
+        state.hesitate([])
     elif anything:
         state.add_edit("drop", old.targets)
         state.reading.fill = True

@@ -36,6 +36,10 @@ class TaskClause:
         return self.lead in ("reminder", "reminder_after")
 
     @property
+    def is_obligation(self) -> bool:
+        return self.lead in ("must", "intends", "needs_thing")
+
+    @property
     def explicit(self) -> bool:
         """The user said in as many words that this is a task."""
         return self.is_reminder or self.lead == "add"

@@ -6,9 +6,7 @@ from functools import cached_property, lru_cache
 
 from daydraft.domain.models.cards import Card
 from daydraft.domain.models.operations import Edit
-from daydraft.domain.models.values import Language
 from daydraft.domain.text import topics
-from daydraft.language.rules.text import say
 from daydraft.language.rules.text.characters import fold
 from daydraft.language.rules.text.phrase import Phrase
 
@@ -43,10 +41,6 @@ class Target:
     @property
     def editable(self) -> bool:
         return self.card is not None and self.card.status == "editable"
-
-    def label(self, language: Language) -> str:
-        card = self.card
-        return say(language, "notice.card", number=card.id[1:], title=card.title) if card else self.title
 
     @cached_property
     def tokens(self) -> frozenset[str]:

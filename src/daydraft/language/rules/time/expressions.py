@@ -182,6 +182,7 @@ def _repeat(found: Groups, today: dt.date) -> TimeExpr:
         "INTERVAL": interval > 1 and interval,
         "BYDAY": ",".join(nth + _RRULE_DAYS[weekday] for weekday in weekdays),
         "BYMONTHDAY": day,
+        "COUNT": "once" in found and len(weekdays),
     }
     if frequency == "MONTHLY" and (day or 0) > 28:
         # "On the 31st" does not mean to skip April.

@@ -53,6 +53,10 @@ class _TimeGroup:
 def extract_when(phrase: Phrase, request: ReaderInput, *, of_task: bool = False) -> tuple[When, Phrase]:
     """The clause's times, and the clause without them. A time that is not used stays in the words."""
     when = When()
+    # "Before the 14:00 meeting" is "by 14:00".
+    meeting = phrase.find("before_clock_event")
+    deadline = phrase.group(meeting, "at").times[0].hour if meeting else None
+    phrase = phrase.cut([meeting.span()] if meeting else [])
     groups = [_with_role(group, phrase) for group in _groups(phrase)]
     for group in groups[:-1]:
         if group.role == "from" and bool(group.times[0].minutes) == bool(groups[-1].times[0].minutes):
@@ -77,6 +81,8 @@ def extract_when(phrase: Phrase, request: ReaderInput, *, of_task: bool = False)
             used.append((group.start, group.end))
             spoken = Phrase.literal(phrase[group.start : group.end].plain)
             when.total |= bool(group.times[0].minutes and spoken.find("new_total"))
+    if deadline:
+        when.due = clock.at(when.date or request.date, time_of(deadline), request.settings)
     if not when.due and (found := phrase.find("before_event")):
         when.due = _start_of(phrase.group(found, "name"), request)
         used += [found.span()] if when.due else []
@@ -92,12 +98,11 @@ def _start_of(name: Phrase, request: ReaderInput) -> dt.datetime | None:
 
 
 def meetings_named(name: Phrase, request: ReaderInput) -> list[Locked]:
-    said = topics.words(name.text)
-    return [
-        meeting
-        for meeting in request.locked
-        if meeting.start and said and said <= topics.words(meeting.title)
-    ]
+    said, timed = topics.words(name.text), [meeting for meeting in request.locked if meeting.start]
+    if not said:
+        # "1:1" has no word to go by.
+        return [meeting for meeting in timed if ":" in name.text and name.text in meeting.title]
+    return [meeting for meeting in timed if said <= topics.words(meeting.title)]
 
 
 def time_of(hour: ClockTime, part: str | None = None, after: dt.time = dt.time(7)) -> dt.time:

@@ -1,0 +1,129 @@
+"""Turns each run of unread clauses into a question where there is something to offer, and quotes the rest."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from daydraft.domain.models.cards import Notice
+from daydraft.domain.models.questions import choice
+from daydraft.language.rules.asking import options
+from daydraft.language.rules.asking.labels import label
+from daydraft.language.rules.asking.options import Option
+from daydraft.language.rules.intents.commands import parse_command
+from daydraft.language.rules.intents.limits import own_energy
+from daydraft.language.rules.match.mentions import likely_targets
+from daydraft.language.rules.match.targets import Target
+from daydraft.language.rules.state import ParseState, Unread, is_nameless, shortened
+from daydraft.language.rules.text.phrase import Phrase
+
+Reread = Callable[[Phrase, list[Target]], Option]
+"""Reads a clause again as if some targets did not exist."""
+_MAX_QUESTIONS = 4
+_MAX_GUESSES = 4
+_MAX_CARDS = 8
+
+
+@dataclass
+class _Offer:
+    code: str = ""
+    options: list[Option] = field(default_factory=list)
+    targets: list[Target] = field(default_factory=list)
+
+
+def ask_or_quote(whole: Phrase, state: ParseState, reread: Reread) -> None:
+    quotes: dict[str, list[str]] = {"not_understood": [], "remark": []}
+    did = state.understood or bool(state.reading.edits)
+    for run in _runs(state.unread):
+        said = whole[run[0].clause.start : run[-1].clause.end]
+        offer = _which_rival(run[0], reread) or _guess(run, whole, state, did=did)
+        if offer.options and len(state.reading.questions) < _MAX_QUESTIONS:
+            _ask(offer, said, state)
+        else:
+            missed = offer.options or any(_is_a_request(unread.words, state) for unread in run)
+            code = "not_understood" if missed or not (did or state.has_mood) else "remark"
+            quotes[code].append(state.say("notice.quoted", text=shortened(said.text)))
+    for code, quoted in quotes.items():
+        if quoted:
+            message = state.say(f"notice.all_{code}", text=state.say("separator").join(dict.fromkeys(quoted)))
+            state.reading.notices.append(Notice(code=code, message=message))
+
+
+def _runs(unread: list[Unread]) -> list[list[Unread]]:
+    """Neighbouring clauses are one thought, unless each needs an answer of its own."""
+    runs: list[list[Unread]] = []
+    for one in sorted(unread, key=lambda one: one.number):
+        last = runs[-1][-1] if runs else None
+        listed = last and last.new_task and one.new_task and one.clause.separator != "separator_comma"
+        if last is None or last.number != one.number - 1 or last.rivals or one.rivals or listed:
+            runs.append([])
+        runs[-1].append(one)
+    return runs
+
+
+def _which_rival(unread: Unread, reread: Reread) -> _Offer | None:
+    rivals = unread.rivals[:_MAX_CARDS]
+    each = [reread(unread.words, [other for other in unread.rivals if other is not one]) for one in rivals]
+    return _Offer("which_one", each, rivals) if each and all(each) else None
+
+
+def _guess(run: list[Unread], whole: Phrase, state: ParseState, *, did: bool) -> _Offer:
+    clauses = [unread.words for unread in run]
+    named = run[0].rivals[:2] or likely_targets(clauses, state.targets)
+    requests = any(_is_a_request(clause, state) for clause in clauses)
+    fields, new = options.fields_in(run, state), options.new_tasks(run, whole, state)
+    if did:
+        # Beside something that was applied, a statement is its reason, unless it is news of another task.
+        settled = {edit.ref for edit in state.reading.card_edits} | {target.ref for target in state.kept}
+        if named and all(target.ref in settled for target in named) and not requests:
+            return _Offer()
+        tired = not state.revising and any(own_energy(clause) == "low" for clause in clauses)
+        if not (requests or new or tired or (named and (fields or state.mode == "observation"))):
+            return _Offer()
+    sure = named or ([] if did and not requests else likely_targets([whole], state.targets))
+    targets = sure or (likely_targets(clauses, state.targets, loosely=True) if fields or requests else [])
+    day = list(options.limits(clauses, state, has_target=bool(sure)))
+    if (
+        not targets
+        and state.revising
+        and (edit := next(filter(None, (_lacks_a_card(u, state) for u in run)), None))
+    ):
+        cards = [target for target in state.targets if target.live][:_MAX_CARDS]
+        if not (edit.words.find("limiting") or edit.words.find("can_work") or new):
+            each = [
+                next(options.changes(card, [edit], state), options.fates(card, state)[-1]) for card in cards
+            ]
+            return _Offer("which_one", each, cards)
+    changes = [option for target in targets for option in list(options.changes(target, run, state))[:3]]
+    fates = [option for target in targets for option in options.fates(target, state)]
+    ranked = [*changes, *day[:2], *fates] if sure else [*day[:2], *changes, *fates]
+    guesses = [option for at, option in enumerate(ranked) if option not in ranked[:at]][
+        : _MAX_GUESSES + len(targets[1:])
+    ]
+    code = "which_meaning" if guesses else "task_or_remark"
+    return _Offer(code, [*guesses, *new] if sure else [*new, *guesses], targets)
+
+
+def _is_a_request(words: Phrase, state: ParseState) -> bool:
+    """Whether a clause asks for something, as far as can be told, rather than states something."""
+    if words.find("question") or (words.times and words.find("limiting")):
+        return True
+    command = parse_command(words, state)
+    signs = command or words.find("edit_like") or words.find("wanting")
+    return bool(command.priority or (signs and not words.find("statement")) or words.starts("edit_verb"))
+
+
+def _lacks_a_card(unread: Unread, state: ParseState) -> Unread | None:
+    """The clause, if it is an edit such as "make it 20 minutes" that lacks only its card."""
+    command = parse_command(unread.words, state)
+    edits = options.fields_in([unread], state) or command.cues & {"first", "last", "drop"}
+    return unread if edits and is_nameless(command.words) else None
+
+
+def _ask(offer: _Offer, said: Phrase, state: ParseState) -> None:
+    is_yes_or_no = offer.code == "task_or_remark"
+    no_card = is_yes_or_no and state.revising and said.starts("edit_verb")
+    text = state.say("question.no_card" if no_card else f"question.{offer.code}", text=shortened(said.text))
+    choices = [choice(label(option, state), *option) for option in offer.options]
+    choices.append(choice(state.say("option.remark" if is_yes_or_no and not no_card else "option.none")))
+    cards = tuple(target.card.id for target in offer.targets if target.card)
+    warning = Notice(code="ambiguous" if offer.targets else "not_understood", message=text, card_ids=cards)
+    state.ask(offer.code, text, said, choices, warning)

@@ -1,0 +1,107 @@
+"""Where the reader is unsure it makes no card and asks, and no clause is dropped unsaid."""
+
+import pytest
+
+from tests.support.reading import brief, card, edits, revision
+
+
+def new_cards(result):
+    return [card for card in result.cards if card.task_id is None]
+
+
+def of(result, task_id):
+    return next(card for card in result.cards if card.task_id == task_id)
+
+
+def test_a_known_task_in_other_words_is_raised_and_the_reason_for_leaving_is_no_card(day):
+    result = day.say("plan", "need to get going on the arch proposal, gotta leave by 5 for daycare pickup")
+    assert (new_cards(result), of(result, "arch").source) == ([], "brief")
+    assert result.wishes == ["nothing after 17:00"]
+
+
+def test_a_focus_may_name_a_goal(day):
+    result = day.say("plan", "今天主要写论文")
+    assert (new_cards(result), result.wishes) == ([], ["重点是论文"])
+    assert of(result, "s1").status == "editable"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "导师说初稿提前到4月3号交",
+        "清明节放假三天",
+        "I'm on call today so expect interruptions",
+        "close the day",
+    ],
+)
+def test_what_may_be_a_remark_makes_no_card_and_is_quoted(day, text):
+    result = day.say("plan", text)
+    assert new_cards(result) == []
+    assert [w.code in ("not_understood", "ambiguous") for w in result.warnings if text in w.message] == [True]
+
+
+def test_news_of_a_deadline_is_one_answer_away(day):
+    [question] = day.say("plan", "导师说初稿提前到4月3号交").questions
+    assert str(of(day.choose(question, "“修改初稿”：4月3日截止"), "s2").due) == "2026-04-03"
+
+
+@pytest.mark.parametrize(
+    ("action", "text", "title", "start"),
+    [
+        ("plan", "dentist at 3", "Dentist", "15:00:00"),
+        ("revise", "dentist at 3", "Dentist", "15:00:00"),
+        ("revise", "move the car", "Move the car", "None"),
+        ("revise", "groceries", "Groceries", "None"),
+    ],
+)
+def test_one_question_with_a_new_task_one_answer_away(day, action, text, title, start):
+    result = day.say(action, text)
+    [question] = result.questions
+    assert (new_cards(result), of(result, "dentist").start) == ([], None)
+    assert text in result.reply
+    [added] = new_cards(day.choose(question, "Add a new task"))
+    assert (added.title, str(added.start)) == (title, start)
+
+
+def test_an_edit_without_its_card_offers_each_card(day):
+    [question] = day.say("revise", "make it 20 min").questions
+    assert of(day.choose(question, "Gym"), "gym").minutes == 20
+
+
+def test_what_is_done_while_drafting_is_closed_only_on_a_yes(day):
+    result = day.say("revise", "the gym is done")
+    assert (of(result, "gym").status, result.task_writes) == ("dismissed", [])
+    answered = day.choose(result.questions[0], "Finished")
+    assert answered.task_writes[-1].fields["status"] == "completed"
+
+
+@pytest.mark.parametrize(
+    ("text", "titles"),
+    [
+        ("buy stamps, ring the vet, laundry", ["Buy stamps", "Ring the vet", "Laundry"]),
+        ("the tap drips all night, so I need to phone a plumber", ["Phone a plumber"]),
+        ("把快递寄了，下午去银行", ["把快递寄了", "去银行"]),
+        ("email the dentist", ["Email the dentist"]),
+    ],
+)
+def test_plain_errands_become_cards_at_once(text, titles):
+    reading = brief(text, "Call the dentist")
+    assert ([edit.title for edit in reading.edits], reading.questions) == (titles, [])
+
+
+def test_a_reason_is_quoted_and_raises_no_question():
+    reading = revision("my knee is sore, drop the gym", card(1, "Gym"))
+    assert (edits(reading), reading.questions) == ([{"op": "drop", "ref": "c1"}], [])
+    assert [(n.code, n.message) for n in reading.notices] == [
+        ("remark", "Taken as a remark: “my knee is sore”")
+    ]
+
+
+def test_somebody_elses_illness_does_not_lighten_the_day():
+    assert brief("Kim is off sick, buy stamps").wishes.energy is None
+
+
+def test_beyond_four_questions_the_rest_is_quoted():
+    reading = brief(". ".join(f"they said the show{n} is at {n + 1}pm. buy item{n}" for n in range(6)))
+    assert len(reading.questions) == 4
+    assert all(any(f"show{n}" in notice.message for notice in reading.notices) for n in range(6))
