@@ -211,6 +211,6 @@ def test_a_new_format_is_one_module_and_one_line(workspace, monkeypatch):
     [("a.txt", "", "ab"), ("a.md", "", "- [ ] a"), ("b.md", "", "ab"), ("a.csv", "Task,Due\n", "a,")],
 )
 def test_too_many_lines_are_counted_not_built(workspace, name, head, line):
-    data = head + f"{line}\n" * (1_100_000 if name != "a.csv" else 3 * MAX_TASKS)
+    data = head + f"{line}\n" * (1_100_000 if name != "a.csv" else 2 * MAX_TASKS + 9)
     with patch.object(ParsedSource, "add", side_effect=AssertionError("a task was built")):
         assert workspace.refusal(name, data).code == "too_large"

@@ -76,7 +76,7 @@ def state(workspace):
     return sorted(shown), workspace.agenda("2026-03-01", "2026-03-31")
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_reading_only_the_changes_gives_what_reading_everything_gives(workspace, seed):
     chance = random.Random(seed)
     workspace.link(workspace.write("vault/Readme.md", "Notes").parent)

@@ -3,6 +3,7 @@
 import tempfile
 from contextlib import suppress
 from importlib import import_module
+from pathlib import Path
 
 import tzlocal
 from langsmith import utils as langsmith_utils
@@ -22,6 +23,7 @@ _SLOW_IMPORTS = (
     "caldav.davclient",
     "todoist_api_python.api",
 )
+_NOTE = "- [ ] 09:00 - 10:00 Read [[a note]] #home 🔁 every week 📅 2026-01-05\n"
 
 
 def warm_up() -> None:
@@ -33,6 +35,11 @@ def warm_up() -> None:
     with tempfile.TemporaryDirectory(prefix="daydraft-warm-up-") as folder:
         config = Config.from_env({"DAYDRAFT_DB": f"{folder}/daydraft.db"})
         for arguments in (["demo", "--language", "en"], ["demo", "--language", "zh"], *_AFTER_THE_DEMO):
+            app.run(arguments, config)
+        # Otherwise each command that finds a link changed would load the readers and their tables.
+        (vault := Path(folder, "vault")).mkdir()
+        for day, arguments in ((1, ["link", str(vault)]), (2, ["plan"])):
+            (vault / f"2026-01-0{day}.md").write_text(_NOTE, encoding="utf-8")
             app.run(arguments, config)
 
 
