@@ -116,6 +116,9 @@ export function turn(fields) {
     // A refresh that nobody asked for leaves what the user may still be reading.
     const reply = fields.automatic ? day.draft.reply : withoutQuestions(result);
     if (!fields.automatic) day.answer = null;
+    const unfolded = fields.automatic ? day.draft.warnings.filter((notice) => !notice.repeated) : [];
+    for (const notice of result.warnings)
+      notice.repeated &&= !unfolded.some((old) => old.message === notice.message);
     day.draft = { ...result, reply, action: fields.action, automatic: fields.automatic };
     keep(ownKey("last-turn"), turnPart(day.draft), { shared: true });
     announce("day");

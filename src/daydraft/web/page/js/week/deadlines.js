@@ -44,7 +44,8 @@ export function deadlines({ days }) {
     const isOwn = (item) => keyOf(item) === keyOf(task);
     const minutes = one.work.filter(isOwn).reduce((sum, work) => sum + work.minutes, 0);
     const due = one.due.find(isOwn);
-    const brief = `${Math.floor(minutes / 60)}:${String(minutes % 60).padStart(2, "0")}`;
+    const brief =
+      minutes < 60 ? t("week.minutes", { minutes }) : t("week.hours", { hours: +(minutes / 60).toFixed(1) });
     return h(
       "td",
       { class: [!one.available_minutes && "off", due?.at_risk && "risk"] },
