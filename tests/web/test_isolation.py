@@ -127,7 +127,9 @@ def test_the_same_calls_do_reach_the_data_for_its_owner(guarded, ada):
     }
     assert {path for _, method, path, _ in calls(guarded.app) if method == "GET"} - seen == {
         "/api/away",
+        "/api/day/unclosed",
         "/api/health",
+        "/api/holidays",
         "/api/links",
         "/api/changes",
         "/api/model",

@@ -70,10 +70,13 @@ def test_a_question_is_answered_in_words_and_one_key_answers_the_planners_own(vi
     expect(page.locator(".reply")).to_contain_text(said)
     assert client.get("/api/day").json()["draft"]["revision"] == revision
 
-    say(page, "dentist at 3")
+    # The words come already read, as from a model, and a deletion is always confirmed.
+    read = {"operations": [{"op": "delete", "ref": "t1"}]}
+    page.route("**/turn/stream", lambda r: r.continue_(post_data=r.request.post_data_json | read), times=1)
+    say(page, "forget the dentist for good")
     expect(page.locator(".question")).to_be_focused()
     expect(page.locator(".reply")).to_have_count(0)
     assert_accessible(page)
-    page.keyboard.press(page.locator(".option", has_text="new").locator("kbd").inner_text())
+    page.keyboard.press("1")
     expect(page.locator(".question")).to_have_count(0)
-    expect(page.locator("li.card")).to_have_count(2)
+    assert client.get("/api/tasks").json()["total"] == 0
