@@ -209,6 +209,7 @@ class CalDavTool(Tool):
         for number in range(count):
             text = calendar(vtodo(f"Task {number}", uid=(name := str(uuid.uuid4()))))
             (self.calendar.folder / f"{name}.ics").write_text(text)
+        self.calendar.index()
 
     def edit(self, title, field, value, today):
         [(name, text)] = [pair for pair in self.calendar.texts().items() if f"SUMMARY:{title}\n" in pair[1]]

@@ -57,6 +57,10 @@ class Calendar:
     def delete(self, name):
         self._request("DELETE", f"{name}.ics" if name else "")
 
+    def index(self):
+        """Let the server read files that were put into its folder, which takes it long."""
+        self._request("PROPFIND", "")
+
     def texts(self):
         """By name, each item as the server has stored it, unfolded."""
         return {path.stem: path.read_text().replace("\n ", "") for path in self.folder.glob("*.ics")}

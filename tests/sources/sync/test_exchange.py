@@ -74,6 +74,28 @@ def test_where_the_same_field_differs_the_user_is_shown_both(user, side, due):
     assert (path.read_text(), user.task("Pay")["due"]) == (f"Pay due:{due}\n", due)
 
 
+def test_a_conflict_outlasts_further_changes_until_the_user_decides(user):
+    path = user.linked("todo.txt", "Pay due:2026-03-25\n")
+    user.change("t1", due="2026-03-27")
+    for day in ("2026-03-30", "2026-03-31"):
+        path.write_text(f"Pay due:{day}\n")
+        assert [(one.mine, one.theirs) for one in user.sync().conflicts] == [("2026-03-27", day)]
+    user.done("t1")
+    assert user.sync().state == "conflict"
+    user.change("t1", due="2026-04-02")
+    user.in_step()
+
+
+def test_undo_reaches_a_source_that_had_made_the_same_change(user):
+    path = user.linked("todo.txt", "Pay\n")
+    user.done("t1")
+    path.write_text("x 2026-03-23 Pay\n")
+    assert benchmark.sync_until_killed(user, 1)
+    user.undo()
+    user.in_step()
+    assert path.read_text() == "Pay\n"
+
+
 def test_a_repeat_finished_on_each_day_of_an_outage_gets_each_line(user):
     path = user.linked("todo.txt", "Run due:2026-03-23 rec:+1d\n")
     for _ in range(2):

@@ -58,9 +58,21 @@ def record(records: Records, conflict: StoredConflict) -> None:
     records.put_documents(KIND, {conflict.id: conflict})
 
 
-def drop_ended(records: Records) -> None:
-    """Or one would return when its field happens to get the old value again."""
-    records.delete_documents(KIND, set(records.document_ids(KIND)) - {one.id for one in _open(records)})
+def drop_ended(records: Records) -> list[StoredConflict]:
+    """Or one would return when its field happens to get the old value again. Returns the others."""
+    staying = _open(records)
+    records.delete_documents(KIND, set(records.document_ids(KIND)) - {one.id for one in staying})
+    return staying
+
+
+def follow_source(records: Records, known: list[StoredConflict], settings: Settings) -> None:
+    """After a merge: a further change at the source does not decide a conflict, unless it is to our value."""
+    for one in known:
+        if one.field and (task := records.task(one.task_id)):
+            state = state_of(compact(task))
+            if state.get(one.field) != one.left_at.get(one.field):
+                one.left_at, one.theirs = state, text_of(getattr(task, one.field), settings)
+                records.write(KIND, {one.id: None if one.theirs == one.mine else one.model_dump_json()})
 
 
 def text_of(value: object, settings: Settings) -> str | None:

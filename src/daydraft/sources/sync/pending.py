@@ -16,6 +16,9 @@ from daydraft.sources.sync.origins import Origin
 from daydraft.store import Records
 from daydraft.store.outbox import FIELDS, TASKS, state_of
 
+_BEHIND = {"status": ["status", "completed_on"], "not_before": ["not_before", "planned_for"]}
+"""The task's fields that a source's field may stand for."""
+
 
 class Added(BaseModel):
     """How to recognise a new task at its source."""
@@ -119,7 +122,11 @@ class Steps:
         conflicts = {}
         for name in [] if kind else self._edited(count):
             echoes = [values[name] for values in ours[1 : entry.tried + 1]]
-            if theirs[name] not in (was[name], ours[-1][name], *echoes):
+            if theirs[name] == ours[-1][name]:
+                # The source has it already, so taking it back later is a change to send.
+                for state in states[:count]:
+                    _copy(states[count], state, _BEHIND.get(name, [name]))
+            elif theirs[name] not in (was[name], *echoes):
                 conflicts[name] = ours[-1][name], theirs[name]
                 for state in states[: count + 1]:
                     _copy(now, state, [name])

@@ -33,8 +33,7 @@ def receive(
 ) -> ImportReport:
     """With no source, nothing has changed there since it was last read."""
     report, entries = ImportReport(), pending.load(records, link.key) if connector else {}
-    if entries:
-        conflicts.drop_ended(records)
+    undecided = conflicts.drop_ended(records) if link.write else []
     for id_, old in origins_of(records, link, entries).items():
         if entries[id_].twins is None:
             entries[id_].twins = twins_of(records, old)[1]
@@ -52,6 +51,7 @@ def receive(
             _refuse_mass_removal(records, session, source.place)
         link.format, link.stamp = parsed.format, "" if parsed.incomplete else link.stamp
         link.read_at = source.place
+        conflicts.follow_source(records, undecided, session.settings)
     if connector:
         known, tasks = origins_of(records, link, entries), records.tasks_by_id(entries)
         for id_, entry in entries.items():

@@ -16,7 +16,7 @@ _DECLARED = " ".join(f'xmlns:{prefix}="{name}"' for prefix, name in _NAMES.items
 _ABOUT = ("d:resourcetype", "s:getctag", "d:sync-token", "c:supported-calendar-component-set")
 _SIGNPOSTS = ("c:calendar-home-set", "d:current-user-principal")
 _FETCHED_AT_ONCE = 500
-_TIMEOUT_SECONDS = 30
+_TIMEOUT_SECONDS = 60
 
 
 @dataclass
