@@ -35,11 +35,13 @@ def test_the_draft_shown_is_the_demos(name, language, monkeypatch):
 @pytest.mark.parametrize(("name", "_"), READMES)
 def test_the_commands_and_the_python_example_run(name, _, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("DAYDRAFT_NOW", "2026-03-23T08:30")
     Path("todo.txt").write_text("(A) Renew the permit due:2026-03-23\n")
     Path("calendar.ics").write_text(CALENDAR)
     for line in blocks(name, "sh")[1].splitlines():
-        ran = ok(*shlex.split(line, comments=True)[1:])
+        # `init` is given the defaults, and a yes to the list that it finds.
+        ran = ok(*shlex.split(line, comments=True)[1:], stdin="\n" * 4 + "y\n")
         assert "\n! " not in ran.out + ran.err
     steps = ok("today", "--json").json["checklist"]["plan"]["steps"]
     assert sorted(
@@ -55,7 +57,9 @@ def test_the_commands_and_the_python_example_run(name, _, tmp_path, monkeypatch,
 def test_every_link_in_the_docs_leads_somewhere():
     pages = [*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")]
     links = [
-        (page, link) for page in pages for link in re.findall(r"\]\(([\w./-]+)[#)]", page.read_text("utf-8"))
+        (page, link)
+        for page in pages
+        for link in re.findall(r"\]\(([\w./-]+)[#)]", re.sub("`.*?`", "", page.read_text("utf-8")))
     ]
     assert links
     assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []

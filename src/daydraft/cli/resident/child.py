@@ -33,6 +33,8 @@ def serve(connection: socket.socket) -> None:
     from daydraft.cli.resident.warm_up import forget_environment
 
     os.setsid()
+    # A Ctrl-C that comes before the command has begun waits for it.
+    signal.pthread_sigmask(signal.SIG_SETMASK, [signal.SIGINT])
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     signal.signal(signal.SIGINT, signal.default_int_handler)
     for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT):
@@ -47,7 +49,11 @@ def serve(connection: socket.socket) -> None:
     forget_environment()
     programs.call = _call_in_client
     threading.Thread(target=_listen, args=[connection], daemon=True).start()
-    _command.status = run(request["arguments"])
+    try:
+        signal.pthread_sigmask(signal.SIG_SETMASK, [])
+        _command.status = run(request["arguments"])
+    except KeyboardInterrupt:
+        _command.status = 130
 
 
 def report_status() -> None:

@@ -43,9 +43,12 @@ def hand_over(arguments: list[str], environ: dict[str, str]) -> int | None:
                 return None
             connection.settimeout(None)
             here = os.open(".", os.O_RDONLY)
+            # Held back until they can be forwarded.
+            signal.pthread_sigmask(signal.SIG_BLOCK, _FORWARDED)
             socket.send_fds(connection, [b"."], [0, 1, 2, here])
             channel.send(connection, _request(arguments, environ))
         except OSError:
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, _FORWARDED)
             return None
         return _wait(connection, child)
 
@@ -108,6 +111,7 @@ def _wait(connection: socket.socket, child: int) -> int:
     for number in (*_FORWARDED, signal.SIGTSTP):
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, forward)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, _FORWARDED)
     while isinstance(message := channel.receive(connection), list):
         channel.send(connection, _run_program(message))
     if isinstance(message, int):

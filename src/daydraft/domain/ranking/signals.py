@@ -1,7 +1,8 @@
 """The points that rank one candidate above another, once deadlines have the time that they need.
 
 To add a signal, write a function of a candidate and the context, and list it in `SIGNALS`. For scale,
-high priority is worth 28 points. `explain/reasons.py` words what the user reads on the card.
+high priority is worth 28 points. For a card's reason to mention it, add a line to `facts` in
+`explain/reasons.py`.
 """
 
 from collections.abc import Callable

@@ -12,6 +12,7 @@ or, if the format is a table (CSV or xlsx),
 
 `todotxt.py` and `ticktick.py` are short examples. `sources/parsing` has readers for dates, durations and
 repeats. Markdown, todo.txt and plain sheets have no sure sign, so `sources/reading.py` weighs them last.
+`matches` wins over a file's suffix, so keep it strict. A folder is searched only for .md and .ics files.
 """
 
 from importlib import import_module
