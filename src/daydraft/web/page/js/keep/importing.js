@@ -44,8 +44,8 @@ async function importFiles(files) {
     else dialog.close();
     toast(counts(totals, "did") || t("import.no_change"), { undo: steps > 0 && !isFirst && undo(steps) });
     // The first visit ends in a first plan.
-    if (isFirst && steps > 0) await attempt(() => turn({ action: "plan" }));
-    redraw();
+    if (isFirst && steps > 0) await attempt(() => loadDay().then(() => turn({ action: "plan" })));
+    else redraw();
   };
   const confirm = button(t("import.confirm"), run, { look: "primary" });
   const cancel = button(t("common.cancel"), () => dialog.close(), { look: "quiet" });
