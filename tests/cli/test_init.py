@@ -81,3 +81,10 @@ def test_the_model_that_is_chosen_drafts_the_first_plan():
 )
 def test_hours_as_people_write_them(text, span):
     assert read_hours(text) == span
+
+
+def test_an_answer_that_is_neither_yes_nor_no_is_asked_again(home):
+    (home / "todo.txt").write_text("(A) Send the invoice\n")
+    ran = init("UTC", "", "", "", "y", "y", "~/vault", "y", "", "")
+    assert "Answer y or n." in ran.err
+    assert [link["new_tasks"] for link in ok("link", "--json").json] == [True]

@@ -80,7 +80,7 @@ def test_closing_settles_each_leftover_and_can_be_undone(day):
     day.do("accept", "all")
     before = day.context()
     day.do("close", leftovers={"Moved": "tomorrow", "Finished": "done", "Dropped": "drop"})
-    assert day.result.checklist.review[0] == "1 of 4 done, 30 min of work."
+    assert day.result.checklist.review[0] == "1 of 3 done, 30 min of work."
     assert [(task.status, task.planned_for.day) for task in day.context().tasks] == [
         ("todo", 23),
         ("todo", 24),

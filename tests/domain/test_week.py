@@ -211,3 +211,16 @@ def test_a_large_store_loses_none_of_the_weeks_deadlines():
     later = {"id": "Bid", "minutes": 450, "not_before": "2026-03-27", "due": "2026-03-27"}
     shown = library(Day().has(*filler, later)).calendar.week(with_ways_out=False)
     assert [(entry.title, entry.short_minutes) for entry in shown.will_not_fit] == [("Bid", 90)]
+
+
+def test_work_under_way_does_not_raise_the_limit_of_a_day(day):
+    day.has({"id": "Book", "status": "in_progress", "minutes": 900})
+    assert [d.available_minutes for d in week(day).days[:2]] == [360, 360]
+
+
+def test_a_way_out_on_a_holiday_names_it(day):
+    day.now = "2026-12-31T16:00"
+    day.has({"id": "Budget", "minutes": 480, "due": "2027-01-01"}, settings={"holidays": "DE"})
+    (short,) = week(day).will_not_fit
+    (label,) = [way.label for way in short.ways_out if way.kind == "work_longer"]
+    assert "tomorrow (New Year's Day)" in label

@@ -19,6 +19,9 @@ from daydraft.language.model import endpoints
 from daydraft.sources.sync import links
 from daydraft.sources.sync.discovery import can_write, find_sources
 
+_YES = ("y", "yes", "yeah", "yep", "ok", "是", "是的", "好", "好的", "要")
+_NO = ("n", "no", "nope", "否", "不", "不是", "不要", "不用")
+
 
 def init() -> None:
     """Set up your hours, holidays, tools and model, and plan a first day.
@@ -92,8 +95,13 @@ class _Questions:
                 return False
 
     def confirm(self, key: str, *, default: bool, **values: object) -> bool:
-        answer = self._read(self.fmt(f"init.{key}", **values), "Y/n" if default else "y/N").casefold()
-        return answer.startswith(("y", "是", "好", "要")) if answer else default and not self._input_ended
+        """Ask until the answer is a yes, a no or empty."""
+        while answer := self._read(self.fmt(f"init.{key}", **values), "Y/n" if default else "y/N"):
+            word = answer.casefold().rstrip(".!。！")
+            if word in _YES or word in _NO:
+                return word in _YES
+            print_error(self.fmt("init.yes_or_no"))
+        return default and not self._input_ended
 
     def offered(self, guess: str | None) -> str | None:
         """A guess is applied only if someone is there to see it."""

@@ -21,6 +21,7 @@ from daydraft.domain.pool.search import search
 from daydraft.domain.ranking.learning import OUTCOMES_READ
 from daydraft.domain.schedule.forecast import work_before
 from daydraft.domain.text.messages import language_of
+from daydraft.domain.text.names import matching_titles
 from daydraft.domain.time.clock import date_of
 from daydraft.nodes.common import (
     draft_of,
@@ -89,6 +90,7 @@ def _read(
                 return _partial_snapshot(refs, records, draft)
         context = records.context(open_only=True)
         context.tasks = records.tasks() if searches else context.tasks
+        refs |= _closed_tasks_named(records, request)
         named = records.tasks_by_id({id_ for id_, plan in refs if plan is None})
         context.tasks += [task for task in named.values() if not (task.is_open or searches)]
         day = _day(request, draft, context.settings)
@@ -107,6 +109,15 @@ def _read(
     }
     snapshot.unaccepted = [task for task in typed if _still_matters(task, snapshot)]
     return snapshot
+
+
+def _closed_tasks_named(records: Records, request: Request) -> set[Ref]:
+    """`reopen` may name a task that was closed on an earlier day."""
+    names = [name for name in request.turn.card_ids if name != "all" and not card_number(name)]
+    if request.turn.action != "reopen" or not names:
+        return set()
+    closed = [task for task in records.tasks() if not task.is_open]
+    return {(task.id, None) for name in names for task in matching_titles(name, closed)[-5:]}
 
 
 def _read_inline(

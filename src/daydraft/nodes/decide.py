@@ -1,12 +1,19 @@
 """Carry out a decision on cards, or only bring them up to date. No model is called."""
 
-from daydraft.domain.actions import decisions, edits, progress, questions, turns
+from daydraft.domain.actions import decisions, edits, operations, progress, questions, turns
 from daydraft.domain.actions.catch_up import catch_up
 from daydraft.domain.actions.editor import DraftEditor
-from daydraft.domain.actions.find import find_candidate, find_card, find_cards
+from daydraft.domain.actions.find import (
+    find_candidate,
+    find_card,
+    find_card_or_task,
+    find_cards,
+    find_closed_task,
+)
 from daydraft.domain.explain.reasons import sentence
 from daydraft.domain.models.draft import Draft
 from daydraft.domain.models.errors import DaydraftError
+from daydraft.domain.models.keys import task_key
 from daydraft.domain.models.operations import Edit
 from daydraft.domain.models.reading import Reading
 from daydraft.domain.models.values import Json, compact
@@ -39,9 +46,12 @@ def decide(state: TurnState) -> Json:
         _apply(editor, turn)
     if turn.action == "add":
         _add(editor, turn)
-    for card in find_cards(
-        editor.draft, turn.card_ids, "accepted" if turn.action == "reopen" else "editable"
-    ):
+    names = _reopen_tasks(editor, turn.card_ids) if turn.action == "reopen" else turn.card_ids
+    for name in names if turn.action == "snooze" else ():
+        # Snoozing writes to a task, so a name that also fits one without a card is refused.
+        if name != "all" and (found := find_card_or_task(editor, name)) and not editor.card_for(found.key):
+            raise DaydraftError("card_not_found", editor.say("error.has_no_card", title=found.title))
+    for card in find_cards(editor.draft, names, "accepted" if turn.action == "reopen" else "editable"):
         if card.closed_from and turn.action == "reopen" and "all" in turn.card_ids:
             continue
         if turn.action == "accept":
@@ -59,6 +69,14 @@ def decide(state: TurnState) -> Json:
     elif editor.snapshot.whole:
         turns.review(editor, Ranking(editor))
     return {"proposal": proposal_of(state, editor)}
+
+
+def _reopen_tasks(editor: DraftEditor, names: list[str]) -> list[str]:
+    """Reopen the closed tasks among these names, and return the other names."""
+    closed = {name: task for name in names if (task := find_closed_task(editor, name))}
+    keys = dict.fromkeys(task_key(task.id) for task in closed.values())
+    operations.apply_all(editor, [Edit(op="reopen", ref=key) for key in keys])
+    return [name for name in names if name not in closed]
 
 
 def _answer(editor: DraftEditor, turn: Turn) -> None:

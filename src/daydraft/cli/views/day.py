@@ -102,7 +102,7 @@ def _steps(
         name = padded(label, widest(labels), right=True)
         lead = Text.assemble("  ", (MARKS[step.status], colour), " ", (name, "bold cyan"), "  ")
         title = Text.assemble((clean(step.title), {"done": "dim", "doing": "bold"}.get(step.status, "")))
-        if step.replanned:
+        if step.replanned and step.status != "done":
             title.append(f"  {fmt('today.replanned')}", "dim")
         tail = f"{padded(when, widest(whens))}  {padded(length, widest(lengths), right=True)}"
         yield Row(lead, title, plain(tail, "dim"))

@@ -6,7 +6,6 @@ from collections.abc import Mapping
 
 from daydraft.domain.actions import decisions, progress, work
 from daydraft.domain.actions.editor import DraftEditor
-from daydraft.domain.models.candidate import Candidate
 from daydraft.domain.models.cards import Notice
 from daydraft.domain.models.draft import DraftCard
 from daydraft.domain.time import recurrence
@@ -21,7 +20,7 @@ def close(editor: DraftEditor, leftovers: Mapping[str, str]) -> None:
     fates: dict[str, str] = {}
     for name in [name for name in leftovers if name != "all"]:
         fates |= {card.id: leftovers[name] for card in progress.resolve_cards(editor, [name], starting=False)}
-    for candidate in _under_way(editor) if "all" in leftovers else ():
+    for candidate in progress.under_way_without_card(editor) if "all" in leftovers else ():
         # A task that was started from an earlier draft is this day's work too, as far as its share goes.
         if candidate.key in editor.snapshot.accepted_elsewhere:
             for card in progress.resolve_cards(editor, [candidate.key], starting=False):
@@ -36,10 +35,11 @@ def close(editor: DraftEditor, leftovers: Mapping[str, str]) -> None:
         c.title for c in draft.cards if c.status == "editable" and not c.task_id and c.asked
     ]
 
-    under_way = _under_way(editor)
-    counted = [card for card in cards if card.date == draft.date and (card.undo or card.status == "accepted")]
+    under_way = progress.under_way_without_card(editor)
+    # The same cards as `review` counts.
+    counted = [c for c in draft.cards if c.date == draft.date and (c.spent or c.status == "accepted")]
     done, time = sum(card.progress == "done" for card in counted), editor.format_duration(draft.spent)
-    draft.review = [editor.say("review.done", done=done, count=len(counted) + len(under_way), time=time)]
+    draft.review = [editor.say("review.done", done=done, count=len(counted), time=time)]
     next_day, comma = editor.format_date(_next_day(editor)), editor.say("warn.comma")
     draft.review += [
         editor.say(f"review.{name}", titles=comma.join(titles[name]), day=next_day)
@@ -86,11 +86,6 @@ def _settle(editor: DraftEditor, card: DraftCard, fate: str) -> str | None:
             moved |= dict.fromkeys(("start", "end"))
         decisions.save_task(editor, card, task.model_copy(update=moved))
     return fate
-
-
-def _under_way(editor: DraftEditor) -> list[Candidate]:
-    """Tasks that were started on an earlier day and have no card."""
-    return [c for c in editor.candidates.values() if c.hold == "in_progress" and not editor.card_for(c.key)]
 
 
 def _next_day(editor: DraftEditor) -> dt.date:

@@ -10,11 +10,12 @@ from daydraft.domain.models.candidate import Candidate
 from daydraft.domain.models.cards import CardStatus
 from daydraft.domain.models.draft import Draft, DraftCard
 from daydraft.domain.models.errors import DaydraftError
+from daydraft.domain.models.tasks import Task
 from daydraft.domain.models.values import Language
 from daydraft.domain.text.messages import say
 from daydraft.domain.text.names import matching_titles
 
-T = TypeVar("T", DraftCard, Candidate)
+T = TypeVar("T", bound=DraftCard | Candidate | Task)
 
 
 def card_number(name: str) -> str | None:
@@ -57,6 +58,33 @@ def find_candidate(editor: DraftEditor, name: str) -> Candidate | None:
     return _by_title(name, candidates, editor.draft.language)
 
 
+def find_card_or_task(editor: DraftEditor, name: str) -> DraftCard | Candidate | None:
+    """Titles of cards and of tasks without one compete as equals, so a card never hides a task."""
+    draft = editor.draft
+    if card := find_card(draft, name, loosely=False):
+        return card
+    if card_number(name) or any(name in (key, task.id) for key, task, _ in editor.snapshot.stored()):
+        return find_candidate(editor, name)
+    live = [card for card in draft.cards if card.status != "dismissed"]
+    carded, titles = {card.key for card in live}, {card.title for card in live}
+    tasks = [c for c in editor.candidates.values() if c.key not in carded and c.hold != "duplicate"]
+    # Another day's copy of a card, as of a template's item, is no rival to it.
+    tasks = [
+        c for c in tasks if not (c.title in titles and (c.routine or c.hold in ("not_yet", "other_day")))
+    ]
+    things: list[DraftCard | Candidate] = [*live, *tasks]
+    return _by_title(name, things, draft.language) or find_card(draft, name) or find_candidate(editor, name)
+
+
+def find_closed_task(editor: DraftEditor, name: str) -> Task | None:
+    """The finished or dropped task that a name means, if it means no card."""
+    if name == "all" or card_number(name) or find_card(editor.draft, name):
+        return None
+    closed = [task for task in editor.snapshot.tasks if not task.is_open]
+    exact = next((task for task in closed if task.id == name), None)
+    return exact or _by_title(name, closed, editor.draft.language)
+
+
 def no_such_card(draft: Draft, name: str) -> DaydraftError:
     known = ", ".join(sorted((card.id[1:] for card in draft.cards), key=int)[:20])
     return DaydraftError(
@@ -68,8 +96,12 @@ def no_such_card(draft: Draft, name: str) -> DaydraftError:
 def _by_title(name: str, things: Sequence[T], language: Language) -> T | None:
     found = matching_titles(name, things)
     if len(found) > 1:
-        options = "; ".join(
-            f"{t.id[1:] if isinstance(t, DraftCard) else t.task_id or ''} {t.title}" for t in found[:5]
-        )
+        options = "; ".join(f"{_label(thing)} {thing.title}" for thing in found[:5])
         raise DaydraftError("invalid_input", say(language, "error.ambiguous", name=name, options=options))
     return found[0] if found else None
+
+
+def _label(thing: DraftCard | Candidate | Task) -> str:
+    if isinstance(thing, DraftCard):
+        return thing.id[1:]
+    return thing.id if isinstance(thing, Task) else thing.task_id or ""

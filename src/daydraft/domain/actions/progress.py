@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from daydraft.domain.actions import decisions, edits, occurrences, work
 from daydraft.domain.actions.editor import DraftEditor
-from daydraft.domain.actions.find import find_candidate, find_card, no_such_card
+from daydraft.domain.actions.find import find_card_or_task, no_such_card
 from daydraft.domain.models.candidate import Candidate
 from daydraft.domain.models.draft import DraftCard
 from daydraft.domain.models.errors import DaydraftError
@@ -39,7 +39,10 @@ def resolve_cards(
             raise DaydraftError("card_not_found", editor.say("error.nothing_to_start"))
         return waiting[:1]
     if not names:
-        under_way = [card for card in unfinished if card.progress == "doing"] or unfinished
+        under_way = [card for card in unfinished if card.progress == "doing"]
+        if not under_way and (earlier := under_way_without_card(editor)):
+            raise DaydraftError("invalid_input", editor.say("error.which_task", title=earlier[0].title))
+        under_way = under_way or unfinished
         # The card that the user has in mind may have been finished elsewhere just now.
         under_way = under_way or [card for card in today if card.closed_from][:1]
         if len(under_way) != 1:
@@ -47,16 +50,21 @@ def resolve_cards(
         return under_way
     cards = []
     for name in names:
-        card = find_card(draft, name)
-        if card is None and (candidate := find_candidate(editor, name)):
-            card = editor.card_for(candidate.key)
-            if card is None and was_done_today(editor, candidate, more_work):
-                continue
-            card = card or _add_unplanned_card(editor, candidate)
-        if card is None:
+        found = find_card_or_task(editor, name)
+        if found is None:
             raise no_such_card(draft, name)
-        cards.append(card)
+        if isinstance(found, DraftCard):
+            cards.append(found)
+        elif card := editor.card_for(found.key):
+            cards.append(card)
+        elif not was_done_today(editor, found, more_work):
+            cards.append(_add_unplanned_card(editor, found, starting))
     return cards
+
+
+def under_way_without_card(editor: DraftEditor) -> list[Candidate]:
+    """Tasks that were started on an earlier day and have no card."""
+    return [c for c in editor.candidates.values() if c.hold == "in_progress" and not editor.card_for(c.key)]
 
 
 def was_done_today(editor: DraftEditor, candidate: Candidate, more_work: bool) -> bool:
@@ -68,13 +76,17 @@ def was_done_today(editor: DraftEditor, candidate: Candidate, more_work: bool) -
     return is_done
 
 
-def _add_unplanned_card(editor: DraftEditor, candidate: Candidate) -> DraftCard:
+def _add_unplanned_card(editor: DraftEditor, candidate: Candidate, starting: bool) -> DraftCard:
+    """Starting a big task begins a slice of it. Any other card stands for the whole task."""
     card = edits.add_requested_card(editor, candidate)
-    card.minutes, card.minutes_left = min(candidate.minutes, DAY_MINUTES), None
+    if not starting:
+        card.minutes, card.minutes_left = min(candidate.minutes, DAY_MINUTES), None
     if candidate.hold == "in_progress":
         # Most of it is not this day's work.
         shares = (item.minutes for item in editor.draft.locked if item.task_id == candidate.task_id)
         card.minutes = min(card.minutes, max([durations.DEFAULT_MINUTES, *shares]))
+    if starting:
+        editor.resize(card, card.minutes)
     if candidate.span:
         card.start = candidate.span[0].time()
         card.slot = slot_at(candidate.span[0], editor.draft.date, editor.settings)
@@ -104,6 +116,8 @@ def done(
     was_slice = (
         card.progress == "done" and finished and card.minutes_left and decisions.open_task(editor, card)
     )
+    if spent is None and not partly and _was_left_under_way(editor, card):
+        spent = 0
     if not was_slice and not _accept_for_today(editor, card):
         return
     task = decisions.open_task(editor, card)
@@ -129,6 +143,12 @@ def done(
     if task:
         card.finished_task = True
         decisions.save_task(editor, card, work.finish(task, _day_of_work(editor, task), editor.settings))
+
+
+def _was_left_under_way(editor: DraftEditor, card: DraftCard) -> bool:
+    """Whether the card only closes work begun earlier, none of which is known to be this day's."""
+    task = decisions.open_task(editor, card)
+    return bool(task and task.status == "in_progress" and card.status != "accepted" and not card.minutes_left)
 
 
 def snooze(editor: DraftEditor, card: DraftCard, until: dt.date | None) -> None:
@@ -181,7 +201,9 @@ def overrun(editor: DraftEditor, card: DraftCard | None, minutes: int, title: st
         card.note = editor.say("note.overrun", time=editor.format_duration(card.extra))
         return
     timed = [(item.start, item) for item in draft.locked if item.start and item.kind != "away"]
-    shared = [len(words(title or "") & words(item.title)) for _, item in timed]
+    # A name such as "1:1" has no word to go by.
+    name = title or ""
+    shared = [len(words(name) & words(i.title)) or (":" in name and name in i.title) for _, i in timed]
     named = [pair for pair, count in zip(timed, shared, strict=True) if count == max(shared) > 0]
     begun = [pair for pair in named or timed if pair[0] <= editor.now]
     if meeting := (begun[-1:] or named[:1]):

@@ -17,6 +17,7 @@ from daydraft.domain.schedule.forecast import ForecastDay, ForecastInput, foreca
 from daydraft.domain.schedule.week import Shortfalls, shortfalls, week_day
 from daydraft.domain.time import hours
 from daydraft.domain.time.clock import date_of
+from daydraft.domain.time.holidays import holiday_on
 
 _MOST_LISTED, _MOST_SOLVED, _TRIES = 20, 4, 3
 _MOST_EXTRA = 120
@@ -132,9 +133,10 @@ def _longer_days(days: list[ForecastDay], minutes: int) -> Iterator[Attempt]:
             if (extra := min(left, most)) > 0:
                 left -= extra
                 key = "week.on_free_day" if is_free else "week.longer"
-                parts.append(
-                    editor.say(key, time=editor.format_duration(extra), day=editor.format_date(date))
-                )
+                name = editor.format_date(date)
+                if is_free and (holiday := holiday_on(date, editor.settings.holidays, editor.draft.language)):
+                    name = editor.say("week.holiday_named", day=name, holiday=holiday)
+                parts.append(editor.say(key, time=editor.format_duration(extra), day=name))
                 operations.append(WorkLonger(op="work", date=date, minutes=min(limit + extra, 1_440)))
         if left <= 0:
             yield editor.say("week.work", parts=editor.say("warn.comma").join(parts)), operations

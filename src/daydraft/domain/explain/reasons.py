@@ -153,7 +153,9 @@ def _repeats(repeat: str, editor: DraftEditor) -> str:
 
 def _past_day(date: dt.date, editor: DraftEditor) -> str:
     if 1 < (editor.today - date).days < 7:
-        this_week = date.isocalendar()[:2] == editor.today.isocalendar()[:2]
+        # Six days back, the bare weekday would be read as tomorrow.
+        this_week = (editor.today - date).days < 6
+        this_week &= date.isocalendar()[:2] == editor.draft.date.isocalendar()[:2]
         return editor.say("day.this_week" if this_week else "day.last_week", day=editor.weekday(date))
     return editor.format_date(date)
 

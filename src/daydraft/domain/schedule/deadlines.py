@@ -168,6 +168,7 @@ def _deadline_work(
             minutes = 0
         else:
             minutes = candidate.minutes - (card.to_do if card else under_way.get(candidate.task_id or "", 0))
+        minutes -= _planned_on_a_free_day(candidate, editor)
         today = open_today(candidate)
         opens = line.opening(_comes_up(candidate, editor))
         jobs[candidate.key] = DeadlineWork(
@@ -181,6 +182,15 @@ def _deadline_work(
         job.opens = max([job.opens, *(other.opens for other in held_up)])
         job.today = job.today and all(other.today for other in held_up)
     return jobs
+
+
+def _planned_on_a_free_day(candidate: Candidate, editor: DraftEditor) -> int:
+    """Minutes that the user has moved to a free day in time for the deadline. They need no workday."""
+    card = editor.card_for(candidate.key)
+    if card is None or candidate.due is None:
+        return 0
+    is_in_time = editor.draft.date < card.date <= date_of(candidate.due, editor.settings)
+    return card.to_do if is_in_time and not hours.is_workday(card.date, editor.settings) else 0
 
 
 def _comes_up(candidate: Candidate, editor: DraftEditor) -> dt.date:

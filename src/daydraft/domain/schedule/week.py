@@ -57,7 +57,9 @@ def week_day(day: ForecastDay, days: list[ForecastDay], short: Shortfalls) -> We
             "kind": kind,
             "label": label,
             "drafted": day.is_drafted,
-            "available_minutes": draft.available(editor.now) + under_way,
+            "available_minutes": min(
+                draft.available(editor.now) + under_way, hours.daily_limit(draft.date, draft.settings)
+            ),
             "planned_minutes": sum(entry.minutes for entry in work),
             "meeting_minutes": hours.free_minutes([span]) - hours.free_minutes(hours.without(span, meetings)),
             "work": work,

@@ -159,6 +159,10 @@ def _apply(command: Command, targets: list[Target], clause: Phrase, state: Parse
         return False
     if when.start and not cues and not clause.find("move") and is_the_visit(command.words, targets[0]):
         return False
+    under_way = all(target.card and target.card.progress == "doing" for target in targets)
+    if targets and under_way and "longer" in cues and when.minutes and not when.total:
+        state.add_edit("overrun", targets, minutes=when.minutes)
+        return True
     changes = [_fields(command, target, state) for target in targets]
     if any(fields is None for fields in changes):
         return False

@@ -1,5 +1,6 @@
 """Works out which cards or tasks some words refer to."""
 
+import re
 from functools import lru_cache
 
 from rapidfuzz.distance import OSA
@@ -101,6 +102,9 @@ def _by_number(words: Phrase, core: Phrase, targets: list[Target]) -> list[Targe
         numbers = list(range(int(found["from"]), int(found["to"]) + 1))
     elif core and not core.without("number"):
         numbers = [number_of(found["n"]) for found in core.find_all("number")]
+        if len(set(numbers)) < len(numbers) or re.search(r"\d:\d", core.plain):
+            # "1:1" and "1 on 1" are names.
+            return None
     else:
         return None
     refs = dict.fromkeys(f"c{number}" for number in numbers)

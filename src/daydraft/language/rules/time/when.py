@@ -101,7 +101,8 @@ def meetings_named(name: Phrase, request: ReaderInput) -> list[Locked]:
     said, timed = topics.words(name.text), [meeting for meeting in request.locked if meeting.start]
     if not said:
         # "1:1" has no word to go by.
-        return [meeting for meeting in timed if ":" in name.text and name.text in meeting.title]
+        bare = name.without("filler").text
+        return [meeting for meeting in timed if ":" in bare and bare in meeting.title]
     return [meeting for meeting in timed if said <= topics.words(meeting.title)]
 
 

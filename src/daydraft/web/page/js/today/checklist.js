@@ -65,7 +65,7 @@ function row(step, card, closed) {
         state,
         when,
         timed && h("span", duration((done && card?.spent) || step.minutes)),
-        step.replanned && h("span", t("step.replanned")),
+        step.replanned && step.status !== "done" && h("span", t("step.replanned")),
         step.note && h("span", step.note),
       ),
     ),
