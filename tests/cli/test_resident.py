@@ -139,11 +139,16 @@ def test_the_prompt_has_colours_and_the_editor_has_the_terminal(resident, sample
         os.write(ours, keys.encode())
 
     with subprocess.Popen(command, env=environment, stdin=theirs, stdout=theirs, stderr=theirs) as prompt:
-        resident.working_child()
-        type_after("\n> ", "daydraft manual edit\n")
-        type_after("Your line?", "No gym on Mondays.\n")
-        type_after("\n> ", "\x03")
-        assert prompt.wait(60) == 0
+        try:
+            child = resident.working_child()
+            type_after("\n> ", "daydraft manual edit\n")
+            type_after("Your line?", "No gym on Mondays.\n")
+            type_after("\n> ", "")
+            until(lambda: child.status() == "sleeping")
+            os.write(ours, b"\x03")
+            assert prompt.wait(60) == 0
+        finally:
+            prompt.kill()
     os.close(ours)
     os.close(theirs)
     assert b"\x1b[" in shown
