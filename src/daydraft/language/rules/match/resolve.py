@@ -101,7 +101,8 @@ def _by_number(words: Phrase, core: Phrase, targets: list[Target]) -> list[Targe
     if (found := words.find("number_range")) and not words.cut([found.span()]).without("filler"):
         numbers = list(range(int(found["from"]), int(found["to"]) + 1))
     elif core and not core.without("number"):
-        numbers = [number_of(found["n"]) for found in core.find_all("number")]
+        # The patterns of both languages may find the same number.
+        numbers = list({f.span("n"): number_of(f["n"]) for f in core.find_all("number")}.values())
         if len(set(numbers)) < len(numbers) or re.search(r"\d:\d", core.plain):
             # "1:1" and "1 on 1" are names.
             return None
