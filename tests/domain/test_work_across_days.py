@@ -30,6 +30,16 @@ def test_a_name_that_fits_a_card_and_a_task_picks_neither(action):
     assert statuses(day) == ["in_progress", "todo"]
 
 
+def test_a_report_in_words_asks_where_a_task_fits_as_well_as_a_card():
+    day = Day().has(FIX, DEPLOY)
+    day.plan()
+    (question,) = day.do("replan", latest_user_instruction="finished fix login").questions
+    assert statuses(day) == ["in_progress", "todo"]
+    (option,) = [option for option in question.options if FIX["title"] in option.label]
+    day.do("answer", option=option.number)
+    assert statuses(day) == ["completed", "todo"]
+
+
 def test_a_bare_done_does_not_tick_a_waiting_card_while_a_task_is_under_way():
     day = Day().has(FIX, DEPLOY)
     day.plan()

@@ -4,6 +4,7 @@ import datetime as dt
 
 from daydraft.domain.models.operations import Edit
 from daydraft.domain.models.questions import choice
+from daydraft.domain.text.names import matching_titles
 from daydraft.domain.time import clock
 from daydraft.language.rules.intents.tasks import as_title
 from daydraft.language.rules.match.mentions import sole_mention
@@ -117,7 +118,16 @@ def _subject(words: Phrase, state: ParseState) -> Match:
     doing = [target for target in state.targets if target.card and target.card.progress == "doing"]
     if is_nameless(words) and state.focus is None:
         return Match(doing, len(doing) == 1) if doing or not words.find("pronoun") else state.find(words)
-    return Match() if words.find("every") and not words.without("filler") else state.find(words)
+    if words.find("every") and not words.without("filler"):
+        return Match()
+    found = state.find(words)
+    if state.mode == "observation" and found.sure and len(found.targets) == 1 and found.targets[0].live:
+        # A card does not hide a task that has none and that the name fits as well.
+        tasks = [target for target in state.targets if not (target.card or target.is_template)]
+        fitting = matching_titles(words.without("filler").text, [*found.targets, *tasks])
+        if rivals := [target for target in fitting if target.title != found.targets[0].title]:
+            return Match([*found.targets, *rivals], False)
+    return found
 
 
 def _overrun(words: Phrase, minutes: int | None, clause: Phrase, state: ParseState) -> bool:
