@@ -13,6 +13,7 @@ from tests.support.cli import daydraft, ok
 PROGRAM = [sys.executable, "-m", "daydraft"]
 
 
+@pytest.mark.own_process
 def test_the_command_reference_is_current():
     written = command_reference.PAGE.read_text(encoding="utf-8")
     assert written == command_reference.page(), "run: python -m scripts.command_reference"
@@ -52,6 +53,7 @@ def test_a_mistyped_command_gets_a_suggestion():
     ("commands", "heavy"),
     [([["--help"]], "pydantic"), ([["add", "call the bank tomorrow"], ["list"]], "langgraph")],
 )
+@pytest.mark.own_process
 def test_small_commands_load_nothing_heavy(commands, heavy):
     script = f"import sys; from daydraft.cli.app import run; print([*map(run, {commands})], *sys.modules)"
     printed = subprocess.run(

@@ -87,7 +87,7 @@ def test_a_node_that_raises_leaves_nothing_for_the_next_turn(graph, store, monke
     planned = graph.invoke(BRIEF, THREAD)
     for module, name, turn in ((emit_cards, "view", ACCEPT), (turns, "finalize", {})):
         with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-            patch.setattr(module, name, lambda *_: 1 / 0)
+            patch.setattr(module, name, lambda *_, **__: 1 / 0)
             graph.invoke(turn, THREAD)
         shown = graph.invoke({"action": "show"}, THREAD)
         assert (shown["revision"], shown["cards"], titles(store)) == (1, planned["cards"], [])

@@ -7,6 +7,7 @@ from daydraft.config import Config
 from daydraft.runner import session
 from daydraft.runner.request import EXAMPLE
 from daydraft.store import Store
+from daydraft.store.runs import journal_folder
 from tests.support.chains import skill
 from tests.support.cli import daydraft, ok
 
@@ -158,7 +159,7 @@ def test_runs_are_kept_per_user_and_the_oldest_are_forgotten(job, monkeypatch, t
             connection.exec_driver_sql("SELECT count(*) FROM documents WHERE kind LIKE 'rounds%'").scalar()
             == 2
         )
-        assert len(list(session.journal_folder(store, Config.from_env().data_dir).iterdir())) == 2
+        assert len(list(journal_folder(store, Config.from_env().data_dir).iterdir())) == 2
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,7 @@ def test_the_lines_for_daydraft_turn_run():
 
 def test_every_field_of_a_turn_is_in_the_manual(request):
     page = (request.config.rootpath / "docs/integrating.md").read_text(encoding="utf-8")
-    assert [name for name in Turn.model_fields if f"`{name}`" not in page] == []
+    assert [name for name in Turn.model_json_schema()["properties"] if f"`{name}`" not in page] == []
 
 
 @pytest.mark.parametrize(("package", "page"), [(daydraft, "integrating.md"), (lookahead, "lookahead.md")])

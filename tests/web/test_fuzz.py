@@ -20,7 +20,9 @@ def fuzz(operation, mode, url):
     def call(case, made_up_ids):
         # Behind a made-up id there is only a 404.
         if case.path_parameters and not made_up_ids:
-            case.path_parameters = {name: SAMPLE_IDS[name] for name in case.path_parameters}
+            case.path_parameters = {
+                name: SAMPLE_IDS.get(name, given) for name, given in case.path_parameters.items()
+            }
         case.call_and_validate(base_url=url, checks=[not_a_server_error, status_code_conformance])
 
     call()

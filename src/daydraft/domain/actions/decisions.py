@@ -165,8 +165,9 @@ def new_task_ids(draft: Draft, card: DraftCard) -> tuple[str, str]:
 
     The second is for doing the same thing twice in one day.
     """
-    same = (card.typed_for or card.date, title_key(card.title))
-    return new_task_id(card.date, card.title), f"n{digest(*same, draft.session_id, card.id, length=7)}"
+    day = card.typed_for or card.date
+    own = digest(day, title_key(card.title), draft.session_id, card.id, length=7)
+    return new_task_id(day, card.title), f"n{own}"
 
 
 def save_task(editor: DraftEditor, card: DraftCard, task: Task) -> None:

@@ -34,6 +34,8 @@ def export_drafts(records: Records) -> list[Json]:
             draft = (
                 TurnCheckpointer(records.connection, row.thread_id).values.get("memory", {}).get("draft", {})
             )
+            # A draft of format 1 has older names for some fields.
+            draft = draft and compact(Draft.model_validate(draft))
             drafts.append({key: value for key, value in draft.items() if key not in _OF_THIS_STORE})
     return list(filter(None, drafts))
 
