@@ -104,7 +104,9 @@ def _rule_out_the_rest(words: Phrase, state: ParseState) -> bool:
 def _is_weak_refusal(command: Command, clause: Phrase, targets: list[Target]) -> bool:
     """A bare "not" is common in remarks. It drops neither many cards nor one named by a single character."""
     name = command.words.without("filler").plain
-    by_one_character = len(name) == 1 and not name.isascii() and bool(command.words.plain[1:])
+    # A whole title is also one character here, but no letter.
+    is_one_han = len(name) == 1 and name.isalpha() and not name.isascii()
+    by_one_character = is_one_han and bool(command.words.plain[1:])
     by_one_character &= not (command.words.find("position") or command.words.find("number"))
     return by_one_character or bool(
         clause.find("falls_short") or (targets[2:] and clause.find("negated_verb"))
