@@ -13,15 +13,11 @@ from daydraft.cli.resident.client import OWN_PROCESS
 from daydraft.config import Config
 
 _AFTER_THE_DEMO = (["add", "buy stamps tomorrow"], ["plan"], ["accept", "1", "--json"], ["today"], ["list"])
+# The clients of the model, PostgreSQL and CalDAV would add 45 MB, and each waits for a network anyway.
 _SLOW_IMPORTS = (
-    "langchain_openai",
     "daydraft.sources.importing",
-    "daydraft.store.postgres",
-    "daydraft.sources.sync.connectors.caldav",
     "daydraft.sources.sync.connectors.markdown",
     "daydraft.sources.sync.connectors.taskwarrior",
-    "caldav.davclient",
-    "todoist_api_python.api",
 )
 _NOTE = "- [ ] 09:00 - 10:00 Read [[a note]] #home 🔁 every week 📅 2026-01-05\n"
 
@@ -30,8 +26,7 @@ def warm_up() -> None:
     for name in app.COMMANDS.keys() - OWN_PROCESS:
         app.load(name)
     for module in _SLOW_IMPORTS:
-        with suppress(ImportError):
-            import_module(module)
+        import_module(module)
     with tempfile.TemporaryDirectory(prefix="daydraft-warm-up-") as folder:
         config = Config.from_env({"DAYDRAFT_DB": f"{folder}/daydraft.db"})
         for arguments in (["demo", "--language", "en"], ["demo", "--language", "zh"], *_AFTER_THE_DEMO):
