@@ -41,6 +41,21 @@ def test_a_deadline_with_a_clock_time_is_kept_first(in_brief):
     assert [warning.task_id for warning in day.result.warnings] == ["Bug"]
 
 
+@pytest.mark.parametrize("work", [{"due": "2026-03-27"}, {"priority": "high"}])
+@pytest.mark.parametrize(("planned_for", "chores_kept"), [("2026-03-20", 6), (MONDAY, 7)])
+def test_leftover_chores_give_a_card_to_bigger_work_and_those_planned_for_today_do_not(
+    work, planned_for, chores_kept
+):
+    chores = [
+        {"id": f"Chore {name}", "minutes": 15, "planned_for": planned_for, "priority": "low"}
+        for name in "abcdefgh"
+    ]
+    day = Day().has(*chores, {"id": "Report", "minutes": 120, **work})
+    day.plan()
+    assert sum(title.startswith("Chore") for title in day.titles) == chores_kept and len(day.titles) == 7
+    assert ("Report" in day.titles) == (chores_kept == 6)
+
+
 def test_a_light_day_is_about_half():
     day = Day().has(*({"id": f"Job {name}", "minutes": 60} for name in "abcdefg"))
     day.plan()

@@ -51,7 +51,8 @@ class DayBuilder:
         self.editor, self.draft = editor, editor.draft
         self.skipped = self.draft.passed_over
         self.most = most
-        self.reserved_cards = 0
+        self.extra_cards = 0
+        """Added to the card limit for one stage. Below zero it keeps cards for a later stage."""
         self.ranking = Ranking(editor)
         self.existing = {card.key: card for card in self.draft.cards}
         self.added: dict[str, DraftCard] = {}
@@ -91,7 +92,7 @@ class DayBuilder:
         self, candidates: Iterable[Candidate], length: int | None = None, most: int = 1_000
     ) -> None:
         """Add up to `most` of the candidates in order, a big one as a slice of `length` minutes."""
-        is_full = cards_counted(self.draft) >= cards_allowed(self.draft)
+        is_full = cards_counted(self.draft) >= cards_allowed(self.draft) + self.extra_cards
         for candidate in candidates:
             passed_over = candidate.key in self.skipped or self.ranking.only_if_needed(candidate)
             if most <= 0 or passed_over:
@@ -111,9 +112,38 @@ class DayBuilder:
                 most -= bool(self._place(candidate, wanted, False))
 
     def _usual_length(self, candidate: Candidate) -> int:
+        return durations.LONGEST_SLICE if self.is_due_soon(candidate) else durations.USUAL_SLICE
+
+    def is_due_soon(self, candidate: Candidate) -> bool:
         due = candidate.deadline
-        near = due is not None and self.projection.free_time.workdays_until(due) <= NEAR_WORKDAYS
-        return durations.LONGEST_SLICE if near else durations.USUAL_SLICE
+        return due is not None and self.projection.free_time.workdays_until(due) <= NEAR_WORKDAYS
+
+    def replace_small_card(self, candidate: Candidate) -> None:
+        """Give it the card of the lowest-ranked small task that can wait, if only the card limit bars it."""
+        score, known = self.ranking.score, self.editor.candidates
+        if candidate.key in self.added or candidate.waits or self.room < durations.WORTH_STARTING:
+            return
+        awaited = {key for card in self.draft.cards for key in card.after}
+        small = [
+            card
+            for key, card in self.added.items()
+            if durations.ERRAND_MINUTES < card.minutes < min(candidate.minutes, durations.WORTH_STARTING)
+            and card.source in ("backlog", "carry_over", "deadline")
+            and not (card.needed or key in awaited or known[key].owed or known[key].routine)
+            and not focus(known[key], self.ranking.context)
+            and score[key] < score[candidate.key]
+        ]
+        if not small:
+            return
+        self.extra_cards += 1
+        self.add_if_room([candidate])
+        self.extra_cards -= 1
+        if candidate.key in self.added:
+            self._remove(min(reversed(small), key=lambda card: score[card.key]))
+
+    def _remove(self, card: DraftCard) -> None:
+        self.editor.remove(self.added.pop(card.key))
+        self.room += card.minutes if self.draft.uses_capacity(card) else 0
 
     def short_deadlines(self) -> list[tuple[Candidate, bool]]:
         """The deadlines that do not fit, the least short first, each with whether it is a close call."""
@@ -137,8 +167,7 @@ class DayBuilder:
             if self.room >= wanted and has_card:
                 break
             if key not in awaited and self.draft.uses_capacity(card) and self._can_wait(card, candidate):
-                self.editor.remove(self.added.pop(key))
-                self.room += card.minutes
+                self._remove(card)
         self._place(candidate, candidate.minutes, is_due_today(candidate.due, self.editor))
 
     def _can_wait(self, card: DraftCard, urgent: Candidate) -> bool:
@@ -224,7 +253,7 @@ class DayBuilder:
 
     def _may_add(self, candidate: Candidate, minutes: int) -> bool:
         return (
-            cards_counted(self.draft, [minutes]) <= cards_allowed(self.draft) - self.reserved_cards
+            cards_counted(self.draft, [minutes]) <= cards_allowed(self.draft) + self.extra_cards
             and not is_one_goal_too_many(candidate, self.draft)
             and len(self.draft.cards) < MOST_CARDS // 2
             and (self.most is None or len(self.added) < self.most)

@@ -80,14 +80,21 @@ def _head_starts_and_late_tasks(day: DayBuilder) -> None:
     """Estimates run over, so deadlines start early. One card is kept for them from the many small tasks."""
     day.cover_deadlines(day.projection.needs(MARGIN, within=1), firm=False)
     head_starts = day.projection.needs(MARGIN)
-    day.reserved_cards = int(not head_starts.keys() <= day.added.keys())
+    day.extra_cards = -int(not head_starts.keys() <= day.added.keys())
     day.add_if_room(_late_tasks(day))
-    day.reserved_cards = 0
+    day.extra_cards = 0
     day.cover_deadlines(head_starts, firm=False)
 
 
 def _best_of_the_rest(day: DayBuilder) -> None:
     day.add_if_room(day.ranking.order)
+
+
+def _idle_time(day: DayBuilder) -> None:
+    """Small tasks can use up the cards and leave hours free. Those hours go to what matters more."""
+    for candidate in day.ranking.order:
+        if candidate.priority == "high" or day.is_due_soon(candidate):
+            day.replace_small_card(candidate)
     day.lengthen_slices()
 
 
@@ -114,6 +121,7 @@ STAGES = (
     _one_overdue_task_and_one_goal,
     _head_starts_and_late_tasks,
     _best_of_the_rest,
+    _idle_time,
     _short_deadlines,
 )
 
