@@ -140,7 +140,7 @@ class DraftSession:
         yield from questions.questions(result, self.fmt, full=full, at_prompt=self.at_prompt)
 
     def _load_last_shown(self) -> dt.date | None:
-        with self.library.store.reading(self.library.user) as records:
+        with self.library.reading() as records:
             noted = records.document(*_LAST_SHOWN)
         fresh = noted and noted["on"] == self.library.today.isoformat()
         return dt.date.fromisoformat(noted["date"]) if noted and fresh else None

@@ -78,6 +78,11 @@ class Store:
         with self._locks.held(name):
             yield
 
+    def ping(self) -> None:
+        """Raise `store_unavailable` unless the database answers."""
+        with self.transaction() as connection:
+            connection.exec_driver_sql("SELECT 1")
+
     def close(self) -> None:
         self._backend.close()
 

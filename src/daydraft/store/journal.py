@@ -43,12 +43,8 @@ _MY_TURNS = turns.c.user_id == sa.bindparam("user")
 _DRAFT = sa.select(drafts).where(_THIS_DRAFT)
 _ADVANCE = drafts.update().where(_THIS_DRAFT, _MY_DRAFTS, drafts.c.serial == sa.bindparam("expected"))
 _APPLIED = sa.select(requests.c.id).where(_MY_REQUEST, requests.c.thread_id == sa.bindparam("thread"))
-_LATEST = (
-    sa.select(drafts.c.session_id)
-    .where(_MY_DRAFTS, drafts.c.serial > 0, ~drafts.c.inline)
-    .order_by(drafts.c.touched.desc())
-    .limit(1)
-)
+_MY_STORED_DRAFTS = _MY_DRAFTS & (drafts.c.serial > 0) & ~drafts.c.inline
+_LATEST = sa.select(drafts.c.session_id).where(_MY_STORED_DRAFTS).order_by(drafts.c.touched.desc()).limit(1)
 _OF_A_DAY = drafts.c.date == sa.bindparam("day")
 _CURRENT = _LATEST.where(_OF_A_DAY)
 _APPLIER = _LATEST.where(drafts.c.thread_id.in_(sa.select(requests.c.thread_id).where(_MY_REQUEST)))
@@ -71,7 +67,7 @@ class Journal:
 
     def current_drafts(self, days: int) -> list[DraftRow]:
         """The current draft of each of the latest days that have one, in order."""
-        query = sa.select(drafts).where(_MY_DRAFTS, drafts.c.serial > 0, ~drafts.c.inline)
+        query = sa.select(drafts).where(_MY_STORED_DRAFTS)
         rows = self.connection.execute(query.order_by(drafts.c.date, drafts.c.touched), {"user": self.user})
         return list({row.date: DraftRow(*row[:-1]) for row in rows}.values())[-days:]
 
@@ -83,12 +79,7 @@ class Journal:
         """The date and thread of each draft of these days, the one changed last at the end."""
         query = (
             sa.select(drafts.c.date, drafts.c.thread_id)
-            .where(
-                _MY_DRAFTS,
-                drafts.c.serial > 0,
-                ~drafts.c.inline,
-                drafts.c.date.between(str(first), str(last)),
-            )
+            .where(_MY_STORED_DRAFTS, drafts.c.date.between(str(first), str(last)))
             .order_by(drafts.c.touched)
         )
         return [(date, thread) for date, thread in self.connection.execute(query, {"user": self.user})]

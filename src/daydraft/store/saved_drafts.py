@@ -10,15 +10,15 @@ from daydraft.store.records import Records
 
 def between(records: Records, first: dt.date, last: dt.date) -> list[Draft]:
     """Every draft of these days that works on the store, the one changed last at the end."""
-    return _load(records, [thread for _, thread in Journal(records).threads_between(first, last)])
+    return load(records, [thread for _, thread in Journal(records).threads_between(first, last)])
 
 
 def current(records: Records, first: dt.date, last: dt.date) -> dict[dt.date, Draft]:
     threads = dict(Journal(records).threads_between(first, last))
-    return {draft.date: draft for draft in _load(records, list(threads.values()))}
+    return {draft.date: draft for draft in load(records, list(threads.values()))}
 
 
-def _load(records: Records, threads: list[str]) -> list[Draft]:
+def load(records: Records, threads: list[str]) -> list[Draft]:
     if not threads:
         return []
     # It imports LangGraph, which most of the store's users do without.

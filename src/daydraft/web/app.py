@@ -77,8 +77,7 @@ def create_app(planner: Planner | None = None, access: Access | None = None) -> 
     @app.get("/api/health", responses=error_responses(Failure, 403, 503))
     def get_health(planner: PlannerDep) -> Health:
         """Answers once the database does. It needs no token."""
-        with planner.store.transaction() as connection:
-            connection.exec_driver_sql("SELECT 1")
+        planner.store.ping()
         return health
 
     @app.get("/", include_in_schema=False)

@@ -6,7 +6,7 @@ from daydraft.domain.models.draft import Draft
 from daydraft.domain.models.settings import Settings
 from daydraft.domain.models.values import Json, compact
 from daydraft.sources.parsing.parsed import ParsedSource
-from daydraft.store import Records, other_drafts
+from daydraft.store import Records, other_drafts, saved_drafts
 from daydraft.store.journal import DraftRow, Journal
 
 _DAYS = 8
@@ -25,19 +25,12 @@ _OF_THIS_STORE = {
 
 def export_drafts(records: Records) -> list[Json]:
     """The current draft of each of the latest days, if it has a checklist."""
-    journal, drafts = Journal(records), []
-    for row in journal.current_drafts(_DAYS):
-        if journal.checklists(row.thread_id):
-            # This loads LangGraph, which an export with no checklist need not wait for.
-            from daydraft.store.checkpoints import TurnCheckpointer
-
-            draft = (
-                TurnCheckpointer(records.connection, row.thread_id).values.get("memory", {}).get("draft", {})
-            )
-            # A draft of format 1 has older names for some fields.
-            draft = draft and compact(Draft.model_validate(draft))
-            drafts.append({key: value for key, value in draft.items() if key not in _OF_THIS_STORE})
-    return list(filter(None, drafts))
+    journal = Journal(records)
+    threads = [row.thread_id for row in journal.current_drafts(_DAYS) if journal.checklists(row.thread_id)]
+    return [
+        {key: value for key, value in compact(draft).items() if key not in _OF_THIS_STORE}
+        for draft in saved_drafts.load(records, threads)
+    ]
 
 
 def restore_drafts(records: Records, parsed: ParsedSource, renamed: set[str]) -> None:

@@ -45,7 +45,7 @@ class Settlement(BaseModel):
 
 
 def _task(library: LibraryDep, task_id: Id) -> Task:
-    with library.store.reading(library.user) as records:
+    with library.reading() as records:
         return get_by_id(records.tasks_by_id([task_id]).values(), task_id)
 
 
