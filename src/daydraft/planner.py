@@ -39,7 +39,7 @@ from daydraft.store.faults import damaged
 from daydraft.store.journal import DraftRow, Journal, expire_drafts
 from daydraft.tracing.uploader import traced
 
-MODEL_ACTIONS = ("plan", "revise", "replan", "ask")
+_MODEL_ACTIONS = [name for name, spec in ACTIONS.items() if spec.may_call_model]
 _log = logging.getLogger("daydraft")
 
 
@@ -143,7 +143,7 @@ class Planner:
 
     def calls_model(self, action: object) -> bool:
         """Whether a turn with this action may call the model."""
-        return self._services.model is not None and action in (None, "", *MODEL_ACTIONS)
+        return self._services.model is not None and action in (None, "", *_MODEL_ACTIONS)
 
     def _session_for(self, turn: Turn, user_id: str, request_id: str, now: dt.datetime) -> str:
         if turn.action == "plan":
@@ -212,7 +212,7 @@ class Planner:
             notices = [] if row and row.inline else self._refresh_links(turn, user)
             services = replace(self._services, checkpointer=checkpointer)
             result = _invoke(turn, services, on_node)
-            if result.error and result.error.code == "conflict" and not _asks_a_model(turn, services):
+            if result.error and result.error.code == "conflict" and not self.calls_model(turn.action):
                 # A task changed under the turn. Running it again costs nothing, and sees the change.
                 result = _invoke(turn, services, on_node)
         is_down = result.error and result.error.code == "store_unavailable"
@@ -283,10 +283,6 @@ class Planner:
 
 def _current(records: Records, date: dt.date | None, now: dt.datetime) -> str | None:
     return Journal(records).current_session(date or date_of(now, records.profile(Settings)))
-
-
-def _asks_a_model(turn: Turn, services: Services) -> bool:
-    return services.model is not None and ACTIONS[turn.action].node not in ("decide", "observe")
 
 
 def _invoke(turn: Turn, services: Services, on_node: Callable[[str], None] | None) -> Result:

@@ -1,10 +1,8 @@
 """What a tool returns: the contract's result as structured content, and a shorter one as text."""
 
-import json
-
 from mcp import types
 
-from daydraft.domain.models.values import Json
+from daydraft.domain.models.values import Json, compact_json
 from daydraft.state.result import Result, TurnError
 
 _FOR_HOSTS = {"task_writes", "document_writes", "usage", "found"}
@@ -58,9 +56,5 @@ def summary(result: Result, with_left_out: bool = False) -> Json:
     return {name: part for name, part in parts.items() if part}
 
 
-def as_json(value: Json) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
-
-
 def _text(value: Json) -> types.TextContent:
-    return types.TextContent(text=as_json(value))
+    return types.TextContent(text=compact_json(value))

@@ -11,6 +11,7 @@ from mcp.server.stdio import stdio_server
 from pydantic import ValidationError
 
 from daydraft.domain.models.errors import DaydraftError
+from daydraft.domain.models.values import compact_json
 from daydraft.mcp import results
 from daydraft.mcp.definitions import tool_list
 from daydraft.mcp.tools import TOOLS, Caller, call_tool
@@ -96,7 +97,7 @@ def _read(caller: Caller, name: str) -> str:
     if name == "manual":
         return caller.library.profile.manual().model_text
     result = caller.turn("today")
-    return results.as_json({"error": result.error.model_dump()} if result.error else results.summary(result))
+    return compact_json({"error": result.error.model_dump()} if result.error else results.summary(result))
 
 
 def _prompt_text(name: str) -> str:

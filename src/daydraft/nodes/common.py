@@ -16,6 +16,7 @@ from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.snapshot import Snapshot
 from daydraft.domain.models.tasks import CardOutcome
 from daydraft.domain.models.values import Json, compact
+from daydraft.language.rules import read_blocker
 from daydraft.nodes.services import signed_in_user
 from daydraft.state.channels import TurnState
 from daydraft.state.host_ids import with_host_ids
@@ -70,6 +71,7 @@ def editor_of(state: TurnState, request: Request) -> DraftEditor:
     if snapshot.whole:
         draft.settings, draft.standing_wishes = snapshot.settings, snapshot.standing_wishes
     editor = DraftEditor(draft, snapshot, request.now)
+    editor.remedy_for = lambda blocker: read_blocker(blocker, request.language)
     for path, likely in request.turn.ignored_keys.items():
         editor.warn(
             "unknown_key", "warn.unknown_key_like" if likely else "warn.unknown_key", path=path, name=likely

@@ -5,7 +5,7 @@ from daydraft.domain.actions.editor import DraftEditor
 from daydraft.domain.models.reading import Reading
 from daydraft.domain.models.values import Json, compact
 from daydraft.domain.text.lines import one_line
-from daydraft.language import model, rules
+from daydraft.language import model
 from daydraft.language.model.checks import unsourced_figures
 from daydraft.language.model.exchange import Mode
 from daydraft.nodes.common import editor_of
@@ -21,7 +21,6 @@ def mode_of(request: Request) -> Mode:
 def reading_editor(state: TurnState, request: Request) -> DraftEditor:
     """The editor for a turn in words. A question before the day is planned gets a draft that is not kept."""
     editor = editor_of(state, request)
-    editor.remedy_for = lambda blocker: rules.read_blocker(blocker, request.language)
     if not editor.draft.revision and request.turn.action != "plan":
         turns.plan(editor, Reading())
         turns.finalize(editor)

@@ -18,7 +18,6 @@ from daydraft.domain.models.operations import Edit
 from daydraft.domain.models.reading import Reading
 from daydraft.domain.models.values import Json, compact
 from daydraft.domain.ranking.rank import Ranking
-from daydraft.language.rules import read_blocker
 from daydraft.nodes.common import editor_of, errors_as_data, proposal_of, request_of
 from daydraft.state.actions import ACTIONS
 from daydraft.state.channels import TurnState
@@ -84,7 +83,7 @@ def _answer(editor: DraftEditor, turn: Turn) -> None:
 
 
 def _carry_out(editor: DraftEditor, reading: Reading) -> None:
-    editor.remedy_for = lambda blocker: read_blocker(blocker, editor.draft.language)
+
     turns.revise(editor, reading)
     if editor.observed:
         turns.adjust_after_progress(editor)

@@ -45,7 +45,7 @@ def emit_cards(state: TurnState) -> Json:
         result.reply, result.found = proposal.reply or None, proposal.found
         result.warnings = [*proposal.notices, *result.warnings]
     is_latest = request.repeated and state["memory"]["requests"][-1:] == [request_mark(request.request_id)]
-    if before and is_latest and ACTIONS[request.turn.action].node in ("rank", "revise"):
+    if before and is_latest and ACTIONS[request.turn.action].may_call_model:
         result.reply = before.last_reply or None
     # Only the latest request's: an older one's would overwrite what the host has applied since.
     again = (state.get("host_writes") or {}).get(request.request_id, []) if request.repeated else []

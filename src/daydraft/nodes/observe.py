@@ -2,7 +2,6 @@
 
 from daydraft.domain.actions import closing, progress, turns
 from daydraft.domain.models.values import Json
-from daydraft.language.rules import read_blocker
 from daydraft.nodes.common import editor_of, errors_as_data, proposal_of, request_of
 from daydraft.state.channels import TurnState
 
@@ -24,7 +23,7 @@ def observe(state: TurnState) -> Json:
             elif turn.action == "done":
                 progress.done(editor, card, turn.minutes_spent, partly=turn.partly, finished=turn.finished)
             else:
-                progress.block(editor, card, turn.text, read_blocker(turn.text, request.language))
+                progress.block(editor, card, turn.text, editor.remedy_for(turn.text))
         turns.adjust_after_progress(editor, over)
     turns.finalize(editor)
     return {"proposal": proposal_of(state, editor)}

@@ -19,6 +19,10 @@ class ActionSpec:
     """It takes no lock and changes nothing."""
     needs_draft: bool = True
 
+    @property
+    def may_call_model(self) -> bool:
+        return self.node in ("rank", "revise")
+
 
 ACTIONS: dict[Action, ActionSpec] = {
     "plan": ActionSpec("rank", needs_draft=False),

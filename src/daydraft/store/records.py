@@ -16,7 +16,7 @@ from daydraft.domain.models.context import Context
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.settings import Manual, Preferences, Settings
 from daydraft.domain.models.tasks import OPEN, CardOutcome, Event, LongTermPlan, Task, Template
-from daydraft.domain.models.values import MAX_TASKS, Json, compact
+from daydraft.domain.models.values import MAX_TASKS, Json, compact, compact_json
 from daydraft.domain.models.writes import rebase
 from daydraft.store.faults import decoding
 from daydraft.store.tables import documents, outcomes, tasks
@@ -290,7 +290,7 @@ def _quoted(names: list[str]) -> str:
 def _text(value: Json | BaseModel) -> str:
     if isinstance(value, BaseModel):
         return value.model_dump_json(exclude_defaults=True)
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return compact_json(value)
 
 
 def _batches(ids: Iterable[str]) -> Iterator[list[str]]:

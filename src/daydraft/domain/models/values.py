@@ -1,6 +1,7 @@
 """The small value types and size limits that every other model is built from."""
 
 import datetime as dt
+import json
 import re
 from typing import Annotated, Any, Literal
 
@@ -105,3 +106,8 @@ Json = dict[str, Any]
 def compact(model: BaseModel) -> Json:
     """A model as plain JSON without its defaults: the form that is stored and checkpointed."""
     return model.model_dump(mode="json", exclude_defaults=True)
+
+
+def compact_json(value: object) -> str:
+    """JSON without spaces or escapes, to store or to send to a model."""
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))

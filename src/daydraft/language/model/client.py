@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Literal
 
 from daydraft.config import ModelConfig
 from daydraft.domain.models.cards import Usage
-from daydraft.domain.models.values import Json
+from daydraft.domain.models.values import Json, compact_json
 from daydraft.language.model.endpoints import find_key, is_loopback
 from daydraft.language.model.exchange import Answer, ModelClient, Prompt
 from daydraft.language.model.replies import Fault, answer_from
@@ -146,7 +146,7 @@ def _messages(prompt: Prompt, dialect: Dialect) -> list[Json]:
     system = prompt.system
     if dialect.format != "json_schema":
         # No schema is sent in these modes. Qwen also insists on the word "json".
-        schema = "" if prompt.described else f" of this schema:\n{_json(prompt.schema)}"
+        schema = "" if prompt.described else f" of this schema:\n{compact_json(prompt.schema)}"
         system += f"\n\nAnswer with one json object{schema}"
     messages: list[Json] = [{"role": "system", "content": system}, {"role": "user", "content": prompt.user}]
     # Some endpoints refuse tool messages in a request that offers no tools.
@@ -156,7 +156,7 @@ def _messages(prompt: Prompt, dialect: Dialect) -> list[Json]:
             for it in prompt.lookups
         ]
         if results:
-            messages[1]["content"] = _json(json.loads(prompt.user) | {"lookup_results": results})
+            messages[1]["content"] = compact_json(json.loads(prompt.user) | {"lookup_results": results})
         return messages
     for round_ in sorted({lookup.round for lookup in prompt.lookups}):
         lookups = [lookup for lookup in prompt.lookups if lookup.round == round_]
@@ -164,13 +164,13 @@ def _messages(prompt: Prompt, dialect: Dialect) -> list[Json]:
             {
                 "id": it.call.id,
                 "type": "function",
-                "function": {"name": it.call.name, "arguments": _json(it.call.arguments)},
+                "function": {"name": it.call.name, "arguments": compact_json(it.call.arguments)},
             }
             for it in lookups
         ]
         messages.append({"role": "assistant", "content": "", "tool_calls": calls})
         messages += [
-            {"role": "tool", "tool_call_id": it.call.id, "content": _json(it.result)} for it in lookups
+            {"role": "tool", "tool_call_id": it.call.id, "content": compact_json(it.result)} for it in lookups
         ]
     return messages
 
@@ -183,10 +183,6 @@ def _options_for(prompt: Prompt, dialect: Dialect) -> Json:
     elif dialect.format == "json_object":
         options["response_format"] = {"type": "json_object"}
     return options
-
-
-def _json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
 def read_seconds(setting: str, name: str = "DAYDRAFT_MODEL_TIMEOUT") -> float:

@@ -1,6 +1,5 @@
 """The facts that a prompt shows. Each section has a fixed width, however much the user has."""
 
-import json
 import re
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -13,7 +12,7 @@ from daydraft.domain.models.candidate import Candidate
 from daydraft.domain.models.draft import DraftCard
 from daydraft.domain.models.keys import goal_key, template_key
 from daydraft.domain.models.questions import OpenQuestion
-from daydraft.domain.models.values import Json
+from daydraft.domain.models.values import Json, compact_json
 from daydraft.domain.ranking.rank import Ranking
 from daydraft.domain.ranking.wishes import in_words
 from daydraft.domain.schedule.day_builder import cards_allowed, cards_counted
@@ -28,15 +27,11 @@ _NAMED_FIRST = 6
 _UNLIMITED = 10**9
 
 
-def to_json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str)
-
-
 class _Sections:
     """Facts that share one width. A section that is added earlier gets its room first."""
 
     def __init__(self, facts: Json, width: int) -> None:
-        self.facts, self.left = facts, width - width_of(to_json(facts))
+        self.facts, self.left = facts, width - width_of(compact_json(facts))
 
     def add(self, name: str, items: Iterable[Any], width: int) -> int:
         """Add as many of the items as fit, in order, and return their number."""
@@ -44,7 +39,7 @@ class _Sections:
         room -= len(name) + 6
         kept = []
         for item in items:
-            if (size := width_of(to_json(item)) + 1) > room:
+            if (size := width_of(compact_json(item)) + 1) > room:
                 break
             kept.append(item)
             room -= size

@@ -7,10 +7,10 @@ from pathlib import Path
 from string import Template
 
 from daydraft.domain.actions.editor import DraftEditor
-from daydraft.domain.models.values import Json, Language, compact
+from daydraft.domain.models.values import Json, Language, compact, compact_json
 from daydraft.domain.text.lines import one_line, width_of
 from daydraft.language.model import schemas
-from daydraft.language.model.day_facts import day_facts, to_json
+from daydraft.language.model.day_facts import day_facts
 from daydraft.language.model.exchange import LookupRecord, Mode, Prompt, Rejected
 
 LOOKUP_ROUNDS = 3
@@ -42,14 +42,14 @@ def turn_prompt(
     if rejected:
         system += "\n\n" + _file("repair")
         facts["rejected"] = {
-            "answer": one_line(to_json(_without_nulls(rejected.data)), _REJECTED_WIDTH),
+            "answer": one_line(compact_json(_without_nulls(rejected.data)), _REJECTED_WIDTH),
             "problems": rejected.problems,
         }
     tools = schemas.tool_definitions() if may_look_up else ()
     return Prompt(
         mode,
         system,
-        to_json(facts),
+        compact_json(facts),
         schemas.answer_schema(may_look_up),
         tools,
         tuple(lookups),
@@ -60,7 +60,7 @@ def turn_prompt(
 def revision_width(editor: DraftEditor, summary: Sequence[str]) -> int:
     """The size of a revision's prompt without the user's own texts, which are always sent whole."""
     return _base_width(editor.draft.language) + width_of(
-        to_json(day_facts(editor, "revise", "", summary, None))
+        compact_json(day_facts(editor, "revise", "", summary, None))
     )
 
 
