@@ -128,7 +128,7 @@ def _check(settings: dict[str, str]) -> None:
 def _ask_for_key(model: ModelConfig, from_stdin: bool) -> str:
     if from_stdin:
         return sys.stdin.readline().strip()
-    if not sys.stdin.isatty() or endpoints.is_loopback(model.url) or endpoints.find_key(model)[0]:
+    if not sys.stdin.isatty() or endpoints.is_on_this_machine(model.url) or endpoints.find_key(model)[0]:
         return ""
     return str(
         typer.prompt(_say("ask_key"), default="", hide_input=True, show_default=False, err=True)

@@ -4,7 +4,6 @@ from daydraft.domain.actions import reader_input, turns
 from daydraft.domain.actions.editor import DraftEditor
 from daydraft.domain.models.reading import Reading
 from daydraft.domain.models.values import Json, compact
-from daydraft.domain.ranking.rank import Ranking
 from daydraft.language import model, rules
 from daydraft.language.model.prompting import revision_width
 from daydraft.nodes import consult
@@ -75,5 +74,5 @@ def _only_the_reply(state: TurnState, request: Request, answered: DraftEditor) -
     for name in ("last_said", "last_reply", "prompt_width", "engine"):
         setattr(editor.draft, name, getattr(answered.draft, name))
     editor.notices, editor.replies = answered.notices, answered.replies
-    turns.review(editor, Ranking(editor))
+    turns.assess(editor)
     return proposal_of(state, editor)

@@ -17,7 +17,6 @@ from daydraft.domain.models.keys import task_key
 from daydraft.domain.models.operations import Edit
 from daydraft.domain.models.reading import Reading
 from daydraft.domain.models.values import Json, compact
-from daydraft.domain.ranking.rank import Ranking
 from daydraft.nodes.common import editor_of, errors_as_data, proposal_of, request_of
 from daydraft.state.actions import ACTIONS
 from daydraft.state.channels import TurnState
@@ -33,7 +32,7 @@ def decide(state: TurnState) -> Json:
     if turn.action == "undo":
         return _undo(state, editor)
     if ACTIONS[turn.action].read_only:
-        turns.review(editor, Ranking(editor))
+        turns.assess(editor)
         return {"proposal": compact(Proposal(draft=editor.draft))}
     if turn.card and turn.card.date and turn.card.date < editor.draft.date:
         raise DaydraftError(
@@ -66,7 +65,7 @@ def decide(state: TurnState) -> Json:
     if editor.snapshot.whole and turn.action != "accept":
         turns.finalize(editor)
     elif editor.snapshot.whole:
-        turns.review(editor, Ranking(editor))
+        turns.assess(editor)
     return {"proposal": proposal_of(state, editor)}
 
 
@@ -113,7 +112,7 @@ def _undo(state: TurnState, editor: DraftEditor) -> Json:
         editor.warn("nothing_to_undo", "warn.nothing_to_undo")
         return {"proposal": proposal_of(state, editor)}
     take_back(editor, state["memory"]["draft"], steps[-1])
-    turns.review(editor, Ranking(editor))
+    turns.assess(editor)
     return {"proposal": proposal_of(state, editor, undoes=True)}
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from daydraft.config import Config
 from daydraft.language.model import Prompt, connect
-from daydraft.language.model.endpoints import is_loopback, presets
+from daydraft.language.model.endpoints import is_on_this_machine, presets
 from daydraft.language.model.provider import Provider
 from daydraft.language.model.schemas import answer_schema
 from tests.support.endpoint import Endpoint, Reply, answer, completion, error
@@ -50,8 +50,8 @@ def test_a_socks_proxy_can_be_set_up(monkeypatch):
 
 @pytest.mark.parametrize("host", ["localhost", "127.0.0.2", "[::1]", "0.0.0.0", "llm.localhost"])
 def test_every_spelling_of_loopback_counts(host):
-    assert is_loopback(f"http://{host}:1234/v1")
-    assert not is_loopback(f"http://{host.strip('[]')}.example.org/v1")
+    assert is_on_this_machine(f"http://{host}:1234/v1")
+    assert not is_on_this_machine(f"http://{host.strip('[]')}.example.org/v1")
 
 
 def test_deepseeks_preset_names_a_current_model_and_turns_thinking_off():

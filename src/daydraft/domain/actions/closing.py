@@ -74,7 +74,7 @@ def _settle(editor: DraftEditor, card: DraftCard, fate: str) -> str | None:
     if task is None or (card.routine and fate != "tomorrow" and (task.repeat or fate == "carry")):
         return None
     if fate == "drop":
-        decisions.save_task(editor, card, work.let_go(task, editor.draft.date, editor.settings))
+        decisions.save_task(editor, card, work.give_up(task, editor.draft.date, editor.settings))
         card.status, card.progress, card.note = "dismissed", "todo", editor.say("note.abandoned")
     elif card.date != editor.draft.date:
         return "tomorrow" if card.date == _next_day(editor) else None

@@ -2,11 +2,11 @@
 
 from daydraft.domain.actions import decisions, edits
 from daydraft.domain.actions.editor import DraftEditor, Refused
-from daydraft.domain.models.operations import CorrectTime, Edit
+from daydraft.domain.models.operations import CorrectTime
 
 
 def correct_time(editor: DraftEditor, order: CorrectTime) -> None:
-    card = edits.card_of(editor, Edit(op="change", ref=order.ref))
+    card = edits.card_of(editor, order.ref)
     if card is None or card.status != "accepted":
         raise Refused("incomplete")
     difference = order.minutes - card.spent

@@ -32,7 +32,7 @@ def accept(editor: DraftEditor, card: DraftCard) -> None:
 
 
 def dismiss(editor: DraftEditor, card: DraftCard) -> None:
-    if is_editable(editor, card):
+    if check_editable(editor, card):
         card.status = "dismissed"
         editor.record_outcome(card, "dismissed")
 
@@ -44,7 +44,7 @@ def snooze(editor: DraftEditor, card: DraftCard, until: dt.date | None) -> None:
             "invalid_input", editor.say("error.snooze_date", day=editor.format_date(editor.draft.date))
         )
     if card.status == "accepted":
-        is_editable(editor, card)
+        check_editable(editor, card)
         return
     if card.task_id and open_task(editor, card) is None:
         warn_closed(editor, card)
@@ -126,7 +126,8 @@ def warn_closed(editor: DraftEditor, card: DraftCard) -> None:
         editor.warn("task_closed", "warn.task_closed", card, why=card.note or editor.say("note.withdrawn"))
 
 
-def is_editable(editor: DraftEditor, card: DraftCard) -> bool:
+def check_editable(editor: DraftEditor, card: DraftCard) -> bool:
+    """Whether the card may be changed. The user is told if it may not because it is accepted."""
     if card.status == "accepted":
         editor.warn("accepted_card_unchanged", "warn.accepted", card)
     return card.status == "editable"

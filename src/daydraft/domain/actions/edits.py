@@ -21,7 +21,7 @@ _MOST_EXCLUDED = 100
 
 
 def apply(editor: DraftEditor, edit: Edit) -> None:
-    card = card_of(editor, edit)
+    card = card_of(editor, edit.ref)
     if edit.op == "add" or (card is None and edit.op in ("change", "first", "accept")):
         card = add(editor, edit)
     if edit.op == "add":
@@ -41,12 +41,12 @@ def apply(editor: DraftEditor, edit: Edit) -> None:
         decisions.accept(editor, card)
     elif card.status == "dismissed":
         editor.warn("not_understood", "warn.dismissed", card)
-    elif decisions.is_editable(editor, card):
+    elif decisions.check_editable(editor, card):
         change(editor, card, edit)
 
 
-def card_of(editor: DraftEditor, edit: Edit) -> DraftCard | None:
-    return next((card for card in editor.draft.cards if edit.ref in (card.id, card.key)), None)
+def card_of(editor: DraftEditor, ref: str | None) -> DraftCard | None:
+    return next((card for card in editor.draft.cards if ref in (card.id, card.key)), None)
 
 
 def exclude(editor: DraftEditor, key: str, reason: str = "") -> None:
@@ -62,7 +62,7 @@ def add(editor: DraftEditor, edit: Edit) -> DraftCard | None:
             if card is None or card.status == "editable":
                 add(editor, Edit(op="add", title=item.title, date=edit.date))
         return None
-    card, candidate = card_of(editor, edit), editor.candidates.get(edit.ref or "")
+    card, candidate = card_of(editor, edit.ref), editor.candidates.get(edit.ref or "")
     if card is None and candidate is None:
         if edit.ref or not edit.title:
             return None
@@ -82,7 +82,7 @@ def add(editor: DraftEditor, edit: Edit) -> DraftCard | None:
     card = card or add_requested_card(editor, candidate or _add_new_task(editor, edit))
     if card.status == "dismissed":
         decisions.reopen(editor, card)
-    if decisions.is_editable(editor, card):
+    if decisions.check_editable(editor, card):
         card.asked, card.source, card.custom_reason = True, "brief", edit.reason or card.custom_reason
         card.sort_key = min(card.sort_key, _asked_sort_key(editor))
         change(editor, card, edit.model_copy(update={"title": None}) if edit.op == "add" else edit)

@@ -1,21 +1,22 @@
-"""Which card or task a user means by a number, an id or a few words."""
+"""Which card, task or meeting a user means by a number, an id or a few words."""
 
 import re
 import unicodedata
 from collections.abc import Sequence
 from typing import TypeVar
 
-from daydraft.domain.actions.editor import DraftEditor
+from daydraft.domain.actions.editor import DraftEditor, Refused
 from daydraft.domain.models.candidate import Candidate
-from daydraft.domain.models.cards import CardStatus
+from daydraft.domain.models.cards import CardStatus, Locked
 from daydraft.domain.models.draft import Draft, DraftCard
 from daydraft.domain.models.errors import DaydraftError
-from daydraft.domain.models.tasks import Task
+from daydraft.domain.models.tasks import Event, Task
 from daydraft.domain.models.values import Language
 from daydraft.domain.text.messages import say
 from daydraft.domain.text.names import matching_titles
 
 T = TypeVar("T", bound=DraftCard | Candidate | Task)
+M = TypeVar("M", Event, Locked)
 
 
 def card_number(name: str) -> str | None:
@@ -83,6 +84,15 @@ def find_closed_task(editor: DraftEditor, name: str) -> Task | None:
     closed = [task for task in editor.snapshot.tasks if not task.is_open]
     exact = next((task for task in closed if task.id == name), None)
     return exact or _by_title(name, closed, editor.draft.language)
+
+
+def only_meeting(name: str, found: Sequence[M], meetings: Sequence[M]) -> M:
+    """The one meeting that was found. Otherwise refuse, and list those to choose from."""
+    if len(found) == 1:
+        return found[0]
+    options = "; ".join(f"{meeting.start:%H:%M} {meeting.title}" for meeting in (found or meetings)[:8])
+    cause = "which_meeting" if found else "no_meeting" if meetings else "no_meetings"
+    raise Refused(cause, name=name, options=options)
 
 
 def no_such_card(draft: Draft, name: str) -> DaydraftError:

@@ -3,6 +3,7 @@
 import datetime as dt
 
 from daydraft.domain.actions.editor import DraftEditor, Refused
+from daydraft.domain.actions.find import only_meeting
 from daydraft.domain.models.operations import ChangeMeeting
 from daydraft.domain.models.settings import MovedEvent
 from daydraft.domain.models.tasks import Event
@@ -16,11 +17,7 @@ def find(editor: DraftEditor, order: ChangeMeeting, date: dt.date) -> Event:
     found = [e for e in events if order.meeting.zfill(5) == f"{e.start:%H:%M}"] or matching_titles(
         order.meeting, events
     )
-    if len(found) == 1:
-        return found[0]
-    options = "; ".join(f"{event.start:%H:%M} {event.title}" for event in (found or events)[:8])
-    cause = "which_meeting" if found else "no_meeting" if events else "no_meetings"
-    raise Refused(cause, name=order.meeting, options=options)
+    return only_meeting(order.meeting, found, events)
 
 
 def moves_after(editor: DraftEditor, order: ChangeMeeting, event: Event) -> list[MovedEvent]:

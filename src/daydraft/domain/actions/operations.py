@@ -85,7 +85,7 @@ def _edit(editor: DraftEditor, edit: Edit) -> None:
         # A model could accept the card in the same breath, and a routine needs the user's yes.
         fields = edit.model_dump(include=set(ops.SaveRoutine.model_fields) - {"op"})
         return lasting.save_routine(editor, ops.SaveRoutine(op="routine", **fields))
-    card = edits.card_of(editor, edit)
+    card = edits.card_of(editor, edit.ref)
     is_frozen = card and card.status == "accepted" and edit.op not in ("accept", "add")
     if card and is_frozen and editor.draft.engine == "model":
         return _change_accepted(editor, card, edit)
@@ -121,7 +121,7 @@ def _update(editor: DraftEditor, change: ops.UpdateTask) -> None:
 
 
 def _reopen(editor: DraftEditor, edit: Edit) -> None:
-    card = edits.card_of(editor, edit)
+    card = edits.card_of(editor, edit.ref)
     closed = [
         (task, goal) for key, task, goal in editor.snapshot.stored() if key == edit.ref and not task.is_open
     ]
@@ -140,7 +140,7 @@ def _reopen(editor: DraftEditor, edit: Edit) -> None:
 
 
 def _progress(editor: DraftEditor, edit: Edit) -> None:
-    card, candidate = edits.card_of(editor, edit), editor.candidates.get(edit.ref or "")
+    card, candidate = edits.card_of(editor, edit.ref), editor.candidates.get(edit.ref or "")
     if edit.op == "overrun":
         return progress.overrun(editor, card, edit.minutes or 30, edit.title)
     is_accepted = card is not None and card.status == "accepted"

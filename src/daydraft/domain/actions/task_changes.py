@@ -68,7 +68,7 @@ def log(editor: DraftEditor, ref: str, minutes: int, day: dt.date) -> None:
 
 def split(editor: DraftEditor, order: Split) -> None:
     card = editor.card_for(key_of(editor, order.ref))
-    if card and card.status == "accepted" and not decisions.is_editable(editor, card):
+    if card and card.status == "accepted" and not decisions.check_editable(editor, card):
         return
     task, plan_id = stored_task(editor, order.ref)
     if task.repeat:

@@ -5,8 +5,9 @@ import re
 
 from daydraft.domain.actions import edits, later_meetings
 from daydraft.domain.actions.editor import DraftEditor, Refused
+from daydraft.domain.actions.find import only_meeting
 from daydraft.domain.models.cards import Locked
-from daydraft.domain.models.operations import Away, ChangeMeeting, Edit, Pin, WorkLonger
+from daydraft.domain.models.operations import Away, ChangeMeeting, Pin, WorkLonger
 from daydraft.domain.models.settings import Settings
 from daydraft.domain.models.tasks import Event
 from daydraft.domain.models.timetable import MeetingChange, PinnedBlock
@@ -20,7 +21,7 @@ from daydraft.domain.time.clock import minutes_between
 
 def pin(editor: DraftEditor, order: Pin) -> None:
     """The card itself stays as it is, so an accepted one can be moved too."""
-    draft, card = editor.draft, edits.card_of(editor, Edit(op="change", ref=order.ref))
+    draft, card = editor.draft, edits.card_of(editor, order.ref)
     if card is None or card not in blocks.live_cards(draft):
         raise Refused("no_block")
     named = {"number": card.id[1:], "title": card.title}
@@ -102,12 +103,7 @@ def _find_meeting(editor: DraftEditor, name: str) -> Locked:
     found = [item for item in timed if name in (item.id, item.task_id) or clock == f"{item.start:%H:%M}"]
     found = found or matching_titles(name, timed)
     ahead = [item for item in found if item.end and item.end > editor.now]
-    if len(found := ahead or found) == 1:
-        return found[0]
-    options = "; ".join(f"{item.start:%H:%M} {item.title}" for item in (found or timed)[:8])
-    raise Refused(
-        "which_meeting" if found else "no_meeting" if timed else "no_meetings", name=name, options=options
-    )
+    return only_meeting(name, ahead or found, timed)
 
 
 def away(editor: DraftEditor, order: Away) -> None:

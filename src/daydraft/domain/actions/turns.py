@@ -121,12 +121,14 @@ def finalize(editor: DraftEditor) -> None:
     for card in draft.cards:
         if card.status == "editable" or not card.reason:
             card.reason = reason_for(card, ranking)
-    review(editor, ranking)
+    assess(editor, ranking)
     lasting.propose_habits(editor)
     merging.offer_merge(editor)
 
 
-def review(editor: DraftEditor, ranking: Ranking) -> None:
+def assess(editor: DraftEditor, ranking: Ranking | None = None) -> None:
+    """Work out the left-out list, the warnings and the outlook for the cards as they stand."""
+    ranking = ranking or Ranking(editor)
     slots.note_deadlines(editor)
     projection = risks.project_draft(editor)
     editor.draft.left_out = left_out(ranking, projection)
@@ -220,7 +222,7 @@ def _apply_topics(editor: DraftEditor, reading: Reading) -> None:
     ]:
         if topic_of(card, wishes.avoid) and card.date == draft.date and card.progress != "done":
             decisions.dismiss(editor, card)
-        elif (topic := topic_of(card, wishes.slots)) and decisions.is_editable(editor, card):
+        elif (topic := topic_of(card, wishes.slots)) and decisions.check_editable(editor, card):
             edits.change(editor, card, Edit(op="change", slot=wishes.slots[topic]))
     if wishes.stop_at is not None:
         ranking = Ranking(editor)

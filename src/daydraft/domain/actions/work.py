@@ -30,7 +30,7 @@ def finish(task: Task, day: dt.date, settings: Settings) -> Task:
     return recurrence.moved_to(task, following, settings).model_copy(update=done | fresh)
 
 
-def let_go(task: Task, day: dt.date, settings: Settings) -> Task:
+def give_up(task: Task, day: dt.date, settings: Settings) -> Task:
     """Return the task given up. A repeating one only skips its open occurrence."""
     after = finish(task, day, settings)
     unfinished = {"completed_on": task.completed_on, "worked_on": task.worked_on}

@@ -3,7 +3,7 @@
 from daydraft.domain.actions import turns
 from daydraft.domain.actions.editor import DraftEditor
 from daydraft.domain.actions.refs import key_of, resolve, short_ref
-from daydraft.domain.explain import diff, facts, why
+from daydraft.domain.explain import diff, model_rows, why
 from daydraft.domain.explain.warnings import over_capacity
 from daydraft.domain.models import lookups
 from daydraft.domain.models.errors import DaydraftError
@@ -28,7 +28,7 @@ def look_up(editor: DraftEditor, lookup: lookups.Lookup) -> Json:
             case lookups.ReadTask():
                 return _read_task(editor, _key(editor, lookup.ref))
             case lookups.ComingDays():
-                return {"days": facts.coming_days(editor, lookup.days, most=15)}
+                return {"days": model_rows.coming_days(editor, lookup.days, most=15)}
             case lookups.WhyNot():
                 answer = why.explain(editor, _key(editor, lookup.ref))
                 return answer.model_dump(mode="json", include={"title", "reason", "facts", "would_change"})
@@ -47,15 +47,15 @@ def _key(editor: DraftEditor, ref: str) -> str:
 def _summary(key: str, ranking: Ranking) -> Json:
     editor = ranking.editor
     if key in editor.candidates:
-        return facts.task_row(editor.candidates[key], ranking)
+        return model_rows.task_row(editor.candidates[key], ranking)
     for own, task, _ in editor.snapshot.stored():
         if own == key:
-            closed = facts.when(task.completed_on, editor)
-            return facts.without_blanks(
-                ref=short_ref(key), title=facts.title_of(task.title), status=task.status, on=closed
+            closed = model_rows.when(task.completed_on, editor)
+            return model_rows.without_blanks(
+                ref=short_ref(key), title=model_rows.title_of(task.title), status=task.status, on=closed
             )
     if card := editor.card_for(key):
-        return facts.card_row(card, ranking)
+        return model_rows.card_row(card, ranking)
     raise DaydraftError("card_not_found", "That ref names a goal or a template, not a task.")
 
 
@@ -69,15 +69,15 @@ def _read_task(editor: DraftEditor, key: str) -> Json:
 
     def named(keys: list[str]) -> list[str]:
         known = (editor.candidates[other] for other in keys if other in editor.candidates)
-        return [f"{short_ref(other.key)} {facts.title_of(other.title)}" for other in known][:_MOST_LINES]
+        return [f"{short_ref(other.key)} {model_rows.title_of(other.title)}" for other in known][:_MOST_LINES]
 
     hidden = "not shared; the user can turn on the setting share_notes"
-    return row | facts.without_blanks(
+    return row | model_rows.without_blanks(
         estimate=task.minutes,
         minutes_done=task.minutes_done,
-        created=facts.when(task.created_on, editor),
-        last_worked=facts.when(task.worked_on, editor),
-        goal=goal and facts.title_of(goal.title),
+        created=model_rows.when(task.created_on, editor),
+        last_worked=model_rows.when(task.worked_on, editor),
+        goal=goal and model_rows.title_of(goal.title),
         waits_for=named(editor.snapshot.waits.get(key, [])),
         unlocks=named([other for other, firsts in editor.snapshot.waits.items() if key in firsts]),
         notes=task.notes and (one_line(task.notes, _NOTES_WIDTH) if editor.settings.share_notes else hidden),
@@ -97,5 +97,5 @@ def _what_if(editor: DraftEditor, lookup: lookups.WhatIf) -> Json:
         "warnings": [notice.message for notice in notices][:_MOST_LINES],
         "at_risk_before": before,
         "at_risk_after": [notice.message for notice in notices if notice.code == "deadline_at_risk"],
-        "coming_days": facts.coming_days(copy, 7, most=3),
+        "coming_days": model_rows.coming_days(copy, 7, most=3),
     }

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Literal
 from daydraft.config import ModelConfig
 from daydraft.domain.models.cards import Usage
 from daydraft.domain.models.values import Json, compact_json
-from daydraft.language.model.endpoints import find_key, is_loopback
+from daydraft.language.model.endpoints import find_key, is_on_this_machine
 from daydraft.language.model.exchange import Answer, ModelClient, Prompt
 from daydraft.language.model.replies import Fault, answer_from
 
@@ -128,7 +128,9 @@ class ChatClient:
             if self._provider is None:
                 key, url = find_key(self._config)[0], self._config.url
                 variable = self._config.key_variable
-                if not key and (not url or (variable not in ("", "OPENAI_API_KEY") and not is_loopback(url))):
+                if not key and (
+                    not url or (variable not in ("", "OPENAI_API_KEY") and not is_on_this_machine(url))
+                ):
                     raise Fault(f"there is no key: run `daydraft model set`, or set {variable}")
                 if not re.fullmatch(r"[!-~]*", key):
                     raise Fault(f"{variable or 'the key'} holds a space or a character that no key has")

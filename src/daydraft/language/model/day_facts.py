@@ -7,7 +7,7 @@ from typing import Any
 from daydraft.domain.actions.editor import DraftEditor
 from daydraft.domain.actions.reader_input import without_suggestions
 from daydraft.domain.actions.refs import short_ref
-from daydraft.domain.explain.facts import card_row, coming_days, task_row, title_of, when, without_blanks
+from daydraft.domain.explain.model_rows import card_row, coming_days, task_row, title_of, when, without_blanks
 from daydraft.domain.models.candidate import Candidate
 from daydraft.domain.models.draft import DraftCard
 from daydraft.domain.models.keys import goal_key, template_key

@@ -30,7 +30,7 @@ def engine_of(config: ModelConfig) -> Engine:
         return Engine(engine="rules")
     url = (config.url or DEFAULT_URL).rstrip("/")
     provider = next((name for name, preset in presets().items() if preset["url"] == url), None)
-    return Engine(engine="model", model=config.name, provider=provider, local=is_loopback(url))
+    return Engine(engine="model", model=config.name, provider=provider, local=is_on_this_machine(url))
 
 
 def secret_name(url: str) -> str:
@@ -44,7 +44,7 @@ def find_key(config: ModelConfig) -> tuple[str, Literal["keyring", "environment"
     return config.key, "environment" if config.key else None
 
 
-def is_loopback(url: str | None) -> bool:
+def is_on_this_machine(url: str | None) -> bool:
     try:
         host = urlsplit(url or "").hostname or ""
         if host == "localhost" or host.endswith(".localhost"):

@@ -15,7 +15,7 @@ from pydantic import SecretStr
 from daydraft.domain.models.cards import Usage
 from daydraft.domain.models.values import Json
 from daydraft.domain.text.lines import one_line
-from daydraft.language.model.endpoints import is_loopback
+from daydraft.language.model.endpoints import is_on_this_machine
 from daydraft.language.model.replies import Fault
 
 LARGEST_BODY = 2_000_000
@@ -36,7 +36,7 @@ class Provider:
             model=model,
             base_url=url,
             api_key=SecretStr(key or "none"),
-            http_client=_GuardedClient(self, direct=is_loopback(url)),
+            http_client=_GuardedClient(self, direct=is_on_this_machine(url)),
             # Never used. Left out, the library would build one from the proxy variables, and print a warning.
             http_async_client=httpx2.AsyncClient(trust_env=False),
             openai_proxy=None,
