@@ -1,8 +1,8 @@
-"""Internal: a user's sources, for the command line and the web API alike. It needs no LangGraph."""
+"""Internal: a user's tasks, templates, goals and settings, for every front end. It needs no LangGraph."""
 
+from daydraft.services.editing import TaskFields
 from daydraft.services.facade import Library
 from daydraft.services.goals import GoalFields
-from daydraft.services.tasks import TaskFields
 from daydraft.services.templates import TemplateFields
 
 __all__ = ["GoalFields", "Library", "TaskFields", "TemplateFields"]

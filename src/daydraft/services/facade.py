@@ -7,10 +7,11 @@ from daydraft.domain.models.cards import Card
 from daydraft.domain.models.settings import Settings
 from daydraft.domain.models.values import Json
 from daydraft.services import sample
+from daydraft.services.documents import changed
 from daydraft.services.goals import Goals
 from daydraft.services.history import History
 from daydraft.services.profile import Profile
-from daydraft.services.scope import Scope, changed
+from daydraft.services.scope import Scope
 from daydraft.services.tasks import Tasks
 from daydraft.services.templates import Templates
 from daydraft.store.journal import Journal

@@ -8,9 +8,10 @@ from pydantic import BaseModel, ConfigDict, Field
 from daydraft.domain.models.tasks import LongTermPlan, Task
 from daydraft.domain.models.values import Date, Id, Json, Title
 from daydraft.domain.pool.goal_progress import GoalProgress, progress
-from daydraft.services import entry
-from daydraft.services.scope import Service, added_before, build, changed, fresh_id, new_document_id
-from daydraft.services.tasks import TaskFields
+from daydraft.services import editing
+from daydraft.services.documents import added_before, build, changed, fresh_id, new_document_id
+from daydraft.services.editing import TaskFields
+from daydraft.services.scope import Service
 from daydraft.store import changelog
 
 
@@ -47,7 +48,7 @@ class Goals(Service):
     ) -> LongTermPlan:
         """`chain` holds steps in plain words; each waits for the one before it."""
         scope = self._scope
-        steps = [entry.read(scope, text) for text in chain]
+        steps = [editing.read(scope, text) for text in chain]
         with scope.writing("add", request_id=request_id) as records:
             if earlier := added_before(records, request_id, "plan", LongTermPlan):
                 return earlier
@@ -87,7 +88,7 @@ class Goals(Service):
         With `instead_of`, either of the two steps will do, and by default they wait for the same.
         """
         scope = self._scope
-        given = {**(entry.read(scope, text) if text.strip() else {}), **(fields.given() if fields else {})}
+        given = editing.read_with_fields(scope, text, fields)
 
         def with_step(plan: LongTermPlan) -> Json:
             step = self._new_step(plan, given)
@@ -105,7 +106,7 @@ class Goals(Service):
 
     def finish_step(self, ref: str, step_ref: str, *, spent: int | None = None) -> LongTermPlan:
         return self._change_step(
-            ref, step_ref, lambda _, step: entry.finished(self._scope, step, spent, False)
+            ref, step_ref, lambda _, step: editing.finished(self._scope, step, spent, False)
         )
 
     def remove_step(self, ref: str, step_ref: str) -> LongTermPlan:
@@ -126,10 +127,10 @@ class Goals(Service):
         return self._edited(plan, build(Task, blank), given)
 
     def _edited(self, plan: LongTermPlan, step: Task, given: Json) -> Task:
-        step = entry.edited(self._scope, step, given)
+        step = editing.edited(self._scope, step, given)
         if given.get("depends_on"):
             step = changed(step, {"depends_on": self._needs(plan, step.depends_on)})
-            entry.refuse_cycle(self._scope, step, plan.steps)
+            editing.refuse_cycle(self._scope, step, plan.steps)
         return step
 
     def _needs(self, plan: LongTermPlan, refs: Sequence[str]) -> list[str]:

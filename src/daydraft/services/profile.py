@@ -5,7 +5,8 @@ from pydantic import BaseModel, Field
 from daydraft.domain.models.settings import Manual, Preferences
 from daydraft.domain.models.values import MAX_MANUAL, Json
 from daydraft.domain.ranking.learning import describe
-from daydraft.services.scope import Service, changed
+from daydraft.services.documents import changed
+from daydraft.services.scope import Service
 
 
 class ManualSentence(BaseModel):

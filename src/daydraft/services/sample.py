@@ -9,7 +9,8 @@ from daydraft.domain.models.context import Context
 from daydraft.domain.models.settings import Manual
 from daydraft.domain.models.values import WEEKDAYS, Language
 from daydraft.domain.text.messages import load_toml
-from daydraft.services.scope import Scope, new_document_id
+from daydraft.services.documents import new_document_id
+from daydraft.services.scope import Scope
 from daydraft.store import Records, other_drafts
 
 _RELATIVE = re.compile(r"@([+-]\d+)(?: (\d\d:\d\d))?")

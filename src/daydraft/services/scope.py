@@ -1,22 +1,21 @@
 """The store, the user and the clock that every service works with."""
 
 import datetime as dt
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from functools import cached_property
-from itertools import count
 from pathlib import Path
 from typing import Protocol, TypeVar
 
-from pydantic import BaseModel, TypeAdapter, ValidationError
+from pydantic import TypeAdapter, ValidationError
 
 from daydraft.domain.models.errors import DaydraftError, ErrorCode, from_validation
 from daydraft.domain.models.settings import Manual, Settings
-from daydraft.domain.models.values import Id, Json, Language, compact
+from daydraft.domain.models.values import Id, Language
 from daydraft.domain.text.messages import Catalog, language_of
 from daydraft.domain.text.names import matching_titles
 from daydraft.domain.time import clock
-from daydraft.store import Cause, Records, Store, changelog
+from daydraft.store import Cause, Records, Store
 
 say = Catalog(Path(__file__).parent / "text")
 
@@ -29,7 +28,6 @@ class Named(Protocol):
 
 
 N = TypeVar("N", bound=Named)
-M = TypeVar("M", bound=BaseModel)
 
 _SHORTEST_ID_PREFIX = 6
 _NAMED_WHEN_AMBIGUOUS = 5
@@ -113,37 +111,3 @@ class Scope:
 class Service:
     def __init__(self, scope: Scope) -> None:
         self._scope = scope
-
-
-def build(model: type[M], data: Json) -> M:
-    try:
-        return model.model_validate(data)
-    except ValidationError as error:
-        raise from_validation(error) from None
-
-
-def changed(value: M, fields: Json) -> M:
-    """A validated copy. A field set to None goes back to its default."""
-    merged = {**compact(value), **fields}
-    return build(type(value), {name: new for name, new in merged.items() if new is not None})
-
-
-def added_before(records: Records, request_id: str | None, kind: str, model: type[M]) -> M | None:
-    """What an earlier attempt at this request added, so that a retry adds nothing."""
-    entry = changelog.of_request(records, request_id) if request_id else None
-    id_ = entry and changelog.created_id(records, entry, kind)
-    rows = records.rows(kind, [id_]) if isinstance(id_, str) else {}
-    return next((model.model_validate_json(text) for text, _ in rows.values()), None)
-
-
-def fresh_id(prefix: str, taken: Iterable[str]) -> str:
-    used = set(taken)
-    return next(id_ for number in count(1) if (id_ := f"{prefix}{number}") not in used)
-
-
-def new_document_id(records: Records, kind: str, prefix: str) -> str:
-    """Never one that was given before: drafts and history may still refer to a removed document."""
-    last = (records.document("counter", kind) or {}).get("last", 0)
-    number = next(n for n in count(last + 1) if records.document(kind, f"{prefix}{n}") is None)
-    records.put_documents("counter", {kind: {"last": number}})
-    return f"{prefix}{number}"

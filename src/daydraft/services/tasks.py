@@ -2,63 +2,20 @@
 
 import datetime as dt
 from collections.abc import Sequence
-from typing import Literal
-
-from pydantic import BaseModel, ConfigDict, Field
 
 from daydraft.domain.models.keys import task_key
-from daydraft.domain.models.tasks import Notes, Task, TaskStatus
+from daydraft.domain.models.tasks import Task
 from daydraft.domain.models.values import (
     PRIORITY_RANK,
-    Clock,
-    Date,
-    Id,
-    Instant,
     Json,
-    Minutes,
-    Moment,
-    Priority,
-    Repeat,
-    Slot,
-    Text,
-    Title,
 )
 from daydraft.domain.pool.eligibility import OverdueChoice, is_stale, settle_overdue
 from daydraft.domain.time import clock, recurrence
-from daydraft.services import entry
-from daydraft.services.scope import Service, added_before, build, changed
+from daydraft.services import editing
+from daydraft.services.documents import added_before, build, changed
+from daydraft.services.editing import TaskFields
+from daydraft.services.scope import Service
 from daydraft.store import Records
-
-
-class TaskFields(BaseModel):
-    """What a user may set on a task. A field left out stays as it is; null clears it."""
-
-    model_config = ConfigDict(extra="forbid")
-
-    title: Title | None = None
-    status: TaskStatus | None = None
-    priority: Priority | None = None
-    minutes: Minutes | None = None
-    minutes_done: Minutes | None = None
-    planned_for: Date | None = None
-    due: Moment | None = None
-    not_before: Date | None = None
-    start: Instant | None = None
-    end: Instant | None = None
-    at: Clock | None = Field(None, description="Sets `start` to this time on the task's own day.")
-    slot: Slot | None = None
-    depends_on: tuple[Id, ...] | None = Field(None, description="Ids or titles.")
-    provides: tuple[Id, ...] | None = None
-    tags: tuple[Text, ...] | None = None
-    project: Text | None = None
-    notes: Notes | None = None
-    blocked: Text | None = None
-    repeat: Repeat | None = None
-    repeat_from: Literal["schedule", "completion"] | None = None
-    if_missed: Literal["skip", "keep"] | None = None
-
-    def given(self) -> Json:
-        return self.model_dump(exclude_unset=True)
 
 
 class Tasks(Service):
@@ -88,7 +45,7 @@ class Tasks(Service):
     def add(self, text: str = "", fields: TaskFields | None = None, request_id: str | None = None) -> Task:
         """Read a task from plain words, from fields, or from both; the fields win."""
         scope = self._scope
-        given = {**(entry.read(scope, text) if text.strip() else {}), **(fields.given() if fields else {})}
+        given = editing.read_with_fields(scope, text, fields)
         if not given.get("title"):
             raise scope.error("invalid_input", "needs_title")
         with scope.writing("add", request_id=request_id) as records:
@@ -111,7 +68,7 @@ class Tasks(Service):
     def finish(self, refs: Sequence[str], *, spent: int | None = None, partly: bool = False) -> list[Task]:
         """Complete tasks, or with `partly` only record the time. A repeating one moves on."""
         with self._scope.writing("log" if partly else "finish") as records:
-            tasks = [entry.finished(self._scope, task, spent, partly) for task in self._each(records, refs)]
+            tasks = [editing.finished(self._scope, task, spent, partly) for task in self._each(records, refs)]
             records.put_tasks(tasks)
         return tasks
 
@@ -157,11 +114,11 @@ class Tasks(Service):
         return self._scope.pick("task", ref, [task for task in tasks if task.is_open], tasks)
 
     def _edited(self, records: Records, task: Task, given: Json) -> Task:
-        task = entry.edited(self._scope, task, given)
+        task = editing.edited(self._scope, task, given)
         if given.get("depends_on"):
             needed = self._each(records, task.depends_on)
             task = changed(task, {"depends_on": [other.id for other in needed]})
-            entry.refuse_cycle(self._scope, task, records.tasks(open_only=True))
+            editing.refuse_cycle(self._scope, task, records.tasks(open_only=True))
         return task
 
     def _as_of_today(self, task: Task) -> Task:

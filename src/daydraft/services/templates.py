@@ -7,8 +7,9 @@ from pydantic import BaseModel, ConfigDict
 
 from daydraft.domain.models.tasks import Template, TemplateItem
 from daydraft.domain.models.values import Repeat, Title
-from daydraft.services import entry
-from daydraft.services.scope import Service, added_before, build, changed, new_document_id
+from daydraft.services import editing
+from daydraft.services.documents import added_before, build, changed, new_document_id
+from daydraft.services.scope import Service
 
 
 class TemplateFields(BaseModel):
@@ -68,7 +69,7 @@ class Templates(Service):
 
     def read_item(self, text: str) -> TemplateItem:
         """An item from plain words: "stretch for 10 min in the morning"."""
-        fields = entry.read(self._scope, text)
+        fields = editing.read(self._scope, text)
         return build(TemplateItem, {**fields, "start": fields.get("at")})
 
     def remove(self, ref: str) -> Template:

@@ -7,8 +7,8 @@ from daydraft.domain.models.settings import Preferences, Settings
 from daydraft.domain.models.values import Json
 from daydraft.domain.time import holiday_places
 from daydraft.language.model.endpoints import Engine, engine_of
+from daydraft.services.documents import build
 from daydraft.services.profile import ManualView
-from daydraft.services.scope import build
 from daydraft.web.dependencies import LibraryDep, PlannerDep, storable
 
 router = APIRouter()

@@ -2,13 +2,67 @@
 
 import datetime as dt
 from collections.abc import Iterable
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
 
 from daydraft.domain.actions import occurrences, work
 from daydraft.domain.models.reading import ReaderInput
-from daydraft.domain.models.tasks import Task
-from daydraft.domain.models.values import MAX_TEXT, Json
+from daydraft.domain.models.tasks import Notes, Task, TaskStatus
+from daydraft.domain.models.values import (
+    MAX_TEXT,
+    Clock,
+    Date,
+    Id,
+    Instant,
+    Json,
+    Minutes,
+    Moment,
+    Priority,
+    Repeat,
+    Slot,
+    Text,
+    Title,
+)
 from daydraft.domain.time import clock, recurrence
-from daydraft.services.scope import Scope, changed
+from daydraft.services.documents import changed
+from daydraft.services.scope import Scope
+
+
+class TaskFields(BaseModel):
+    """What a user may set on a task. A field left out stays as it is; null clears it."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    title: Title | None = None
+    status: TaskStatus | None = None
+    priority: Priority | None = None
+    minutes: Minutes | None = None
+    minutes_done: Minutes | None = None
+    planned_for: Date | None = None
+    due: Moment | None = None
+    not_before: Date | None = None
+    start: Instant | None = None
+    end: Instant | None = None
+    at: Clock | None = Field(None, description="Sets `start` to this time on the task's own day.")
+    slot: Slot | None = None
+    depends_on: tuple[Id, ...] | None = Field(None, description="Ids or titles.")
+    provides: tuple[Id, ...] | None = None
+    tags: tuple[Text, ...] | None = None
+    project: Text | None = None
+    notes: Notes | None = None
+    blocked: Text | None = None
+    repeat: Repeat | None = None
+    repeat_from: Literal["schedule", "completion"] | None = None
+    if_missed: Literal["skip", "keep"] | None = None
+
+    def given(self) -> Json:
+        return self.model_dump(exclude_unset=True)
+
+
+def read_with_fields(scope: Scope, text: str, fields: TaskFields | None) -> Json:
+    """What the words and the fields state together; the fields win."""
+    return (read(scope, text) if text.strip() else {}) | (fields.given() if fields else {})
 
 
 def read(scope: Scope, text: str) -> Json:
