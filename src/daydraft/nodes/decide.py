@@ -82,7 +82,6 @@ def _answer(editor: DraftEditor, turn: Turn) -> None:
 
 
 def _carry_out(editor: DraftEditor, reading: Reading) -> None:
-
     turns.revise(editor, reading)
     if editor.observed:
         turns.adjust_after_progress(editor)

@@ -75,7 +75,7 @@ class _NoteReader:
         """Read the changed notes, and those that hold other copies of their lines or ids they refer to."""
         today = str(self.parsed.today)
         pending = {n for n, stamp in self.stamps.items() if not notes.get(n, "").startswith(stamp)}
-        pending = {name for name in pending if name not in notes or not self._is_being_written(name, notes)}
+        pending = {name for name in pending if name not in notes or not self._is_being_written(name)}
         if last_day != today:
             first, last = sorted((last_day, today))
             pending |= {name for name, entry in notes.items() if first <= entry.split(" ", 2)[1] <= last}
@@ -95,7 +95,7 @@ class _NoteReader:
             followed |= keys
         return read
 
-    def _is_being_written(self, name: str, notes: dict[str, str]) -> bool:
+    def _is_being_written(self, name: str) -> bool:
         facts = (self.folder / self.names.get(name, name)).stat()
         waiting = not facts.st_size and time.time() - facts.st_mtime < _BLANK_FOR_SECONDS
         self.parsed.incomplete |= waiting

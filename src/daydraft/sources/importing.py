@@ -36,7 +36,7 @@ class Source:
     """Of a folder of notes. Give the last one to read only what changed; parsing leaves the new one."""
 
 
-class _DryRunError(Exception):
+class DryRunError(Exception):
     """Rolls a dry run back."""
 
 
@@ -102,13 +102,13 @@ def import_sources(
 
         checkpoints.create_tables(store)
     report = ImportReport(dry_run=dry_run)
-    with suppress(_DryRunError), store.writing(user, cause) as records:
+    with suppress(DryRunError), store.writing(user, cause) as records:
         for source, parsed in sorted(zip(sources, read, strict=True), key=lambda pair: not pair[1].context):
             merge(records, source, parsed, report)
         if then:
             then(records, report)
         if dry_run:
-            raise _DryRunError
+            raise DryRunError
     return report
 
 

@@ -46,6 +46,11 @@ class ImportOptions(BaseModel):
     user_agent: str | None = Field(None, pattern=r"^[ -~]+$", description="Sent to a calendar's server.")
     language: Language | None = Field(None, description="Of the report. Default: the setting, else English.")
 
+    @property
+    def bare_tag(self) -> str:
+        """`tag` without the sign that a format puts before it."""
+        return (self.tag or "").lstrip("#@+")
+
 
 def parse_columns(pairs: Sequence[str]) -> dict[str, str]:
     """`ImportOptions.columns` from FIELD=HEADER pairs. The field `ignore` may be given several times."""

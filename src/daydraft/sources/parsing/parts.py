@@ -11,7 +11,7 @@ def apply_rules(parsed: ParsedSource) -> None:
     if parsed.format != "native":
         _follow_wholes(parsed)
         _join_occurrences(parsed)
-    if tag := (parsed.options.tag or "").lstrip("#@+").casefold():
+    if tag := parsed.options.bare_tag.casefold():
         for item, task in _tasks(parsed):
             if not any(
                 f"{own.casefold()}/".startswith(f"{tag}/") for own in (*task.tags, task.project or "")

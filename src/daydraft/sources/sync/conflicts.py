@@ -1,7 +1,6 @@
 """What the user must be told: a field that both sides changed, and a change that could not be written."""
 
 import datetime as dt
-import uuid
 from typing import Literal
 
 from pydantic import BaseModel, Field
@@ -111,9 +110,7 @@ def _keep_mine(records: Records, conflict: StoredConflict) -> None:
         return
     origin = _origin(records, conflict)
     if conflict.states[0] is None or (origin and not origin.gone):
-        entry = pending.Entry(
-            link=conflict.link, title=task.title, states=conflict.states, token=uuid.uuid4().hex
-        )
+        entry = pending.Entry(link=conflict.link, title=task.title, states=conflict.states)
         entry.base, entry.uid = (origin.seen, origin.uid) if origin else ({}, "")
         later = pending.load(records).get(task.id)
         entry.states += later.states[1:] if later else []
@@ -141,8 +138,7 @@ def _open(records: Records) -> list[StoredConflict]:
 
 def _origin(records: Records, conflict: StoredConflict) -> origins.Origin | None:
     format_ = (records.document(LINKS, conflict.link) or {}).get("format", "ics")
-    data = records.document(origins.KIND, f"{format_}:task:{conflict.task_id}")
-    return origins.Origin.model_validate(data) if data else None
+    return origins.of_tasks(records, format_, [conflict.task_id]).get(conflict.task_id)
 
 
 def _shown(one: StoredConflict, link: StoredLink, language: Language) -> Conflict:

@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing, suppress
 
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.time.clock import local
-from daydraft.sources.importing import Source
+from daydraft.sources.importing import DryRunError, Source
 from daydraft.sources.report import ImportReport
 from daydraft.sources.sync import conflicts, link_model, pending, receiving, sending
 from daydraft.sources.sync.connectors.base import MIRROR, Connector, Session
@@ -16,10 +16,6 @@ from daydraft.store import Records
 _MOST_ROUNDS = 40
 """A round sends one step of each task, and a repeat may have been finished on many days of an outage."""
 _USERS_OWN = {*WriteOptions.model_fields, "options", "secret_name"}
-
-
-class _DryRunError(Exception):
-    """Rolls a dry run back."""
 
 
 class Exchange:
@@ -73,7 +69,7 @@ class Exchange:
         if sender:
             sender.preview(records)
         self.conflicts = conflicts.conflicts_of(records, self.link, self.session.language)
-        raise _DryRunError
+        raise DryRunError
 
     def _read(self, connector: Connector | None, then: Callable[[Records], None] | None = None) -> bool:
         link, session = self.link, self.session
@@ -90,10 +86,10 @@ class Exchange:
             if not goes_on:
                 return False
             link.problem, link.read_on = "", self._today()
-            with session.store.reading(session.user) as records:
+            with session.reading() as records:
                 waits = connector is not None and bool(pending.load(records, link.key))
             if source or waits or then or link != before:
-                with suppress(_DryRunError), session.writing() as records:
+                with suppress(DryRunError), session.writing() as records:
                     self._merge(records, connector, source)
                     if then:
                         then(records)

@@ -240,9 +240,7 @@ def _queue_finished(records: Records, link: StoredLink) -> None:
                 if task.repeat
                 else {k: v for k, v in here.items() if k not in ("status", "completed_on")}
             )
-            entry = pending.Entry(
-                link=link.key, title=task.title, states=[before, here], token=uuid.uuid4().hex
-            )
+            entry = pending.Entry(link=link.key, title=task.title, states=[before, here])
             entry.base, entry.uid = origin.seen, origin.uid
             pending.save(records, task.id, entry)
 

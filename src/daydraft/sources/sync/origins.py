@@ -17,6 +17,7 @@ from daydraft.sources.parsing.parsed import ParsedItem
 from daydraft.sources.parsing.titles import bare_title
 from daydraft.sources.report import Format
 from daydraft.store import Records
+from daydraft.store.faults import decoding
 
 KIND = "origin"
 _MOST_COMPARISONS = 10_000
@@ -80,8 +81,21 @@ def load(records: Records) -> list[Origin]:
     return records.models(KIND, Origin)
 
 
-def remove_events(records: Records, gone: set[str]) -> int:
-    """Delete the events that only these places hold, and return their number."""
+def held_by(records: Records, place: str) -> list[Origin]:
+    """Those that the place still holds."""
+    return [origin for origin in load(records) if place in origin.places and not origin.gone]
+
+
+def of_tasks(records: Records, format_: Format, task_ids: Iterable[str]) -> dict[str, Origin]:
+    """By task id, the origins that these tasks have in this format."""
+    rows = records.rows(KIND, [f"{format_}:task:{id_}" for id_ in task_ids])
+    with decoding("a stored Origin"):
+        found = [Origin.model_validate_json(text) for text, _ in rows.values()]
+    return {origin.id: origin for origin in found}
+
+
+def remove_events(records: Records, gone: set[str]) -> None:
+    """Delete the events that only these places hold."""
     events = [
         origin for origin in load(records) if origin.kind == "event" and gone.intersection(origin.places)
     ]
@@ -91,7 +105,6 @@ def remove_events(records: Records, gone: set[str]) -> int:
     records.put_documents(KIND, {origin.key: origin for origin in events if origin.places})
     records.delete_documents(KIND, [origin.key for origin in unheld])
     records.delete_documents("event", [origin.id for origin in unheld])
-    return len(unheld)
 
 
 def implied_by(context: Context) -> dict[tuple[str, str], Json]:

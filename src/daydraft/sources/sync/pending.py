@@ -38,7 +38,7 @@ class Entry(BaseModel):
     states: list[Json | None] = Field(
         description="From the one that the source agrees with. None is no task."
     )
-    token: str
+    token: str = Field(default_factory=lambda: uuid.uuid4().hex)
     base: Json = Field(default_factory=dict, description="The source's values that the states allow for.")
     uid: str = ""
     undone: bool = Field(False, description="The last step took something back.")
@@ -50,6 +50,10 @@ class Entry(BaseModel):
     @property
     def is_new(self) -> bool:
         return self.states[0] is None
+
+    @property
+    def token_uuid(self) -> str:
+        return str(uuid.UUID(self.token))
 
     def advance(self, steps: int) -> None:
         self.states, self.tried = self.states[steps:], max(0, self.tried - steps)
@@ -98,7 +102,7 @@ class Steps:
         if fields.get("status") not in ("todo", "completed"):
             # Giving a task up here deletes nothing there.
             fields.pop("status", None)
-        return count, Change(self.origin, last, fields, day, str(uuid.UUID(self.entry.token)), kind)
+        return count, Change(self.origin, last, fields, day, self.entry.token_uuid, kind)
 
     def reconcile(self, task: Task) -> tuple[Task, dict[str, tuple[object, object]]]:
         """After a read: the task with what is still waiting put back, and the fields that both sides changed.
@@ -173,7 +177,7 @@ class Steps:
         return [name for name in values[0] if any(one[name] != values[0][name] for one in values)]
 
     def _values(self, task: Task) -> Json:
-        return {"status": "todo" if task.is_open else task.status, **self.connector.held(task)}
+        return {"status": "todo" if task.is_open else task.status, **self.connector.writable_fields(task)}
 
     def _day(self, task: Task) -> dt.date:
         return recurrence.own_date(task, self.settings) or task.not_before or dt.date.min

@@ -34,7 +34,7 @@ def receive(
     """With no source, nothing has changed there since it was last read."""
     report, entries = ImportReport(), pending.load(records, link.key) if connector else {}
     undecided = conflicts.drop_ended(records) if link.write else []
-    for id_, old in origins_of(records, link, entries).items():
+    for id_, old in origins.of_tasks(records, link.format, entries).items():
         if entries[id_].twins is None:
             entries[id_].twins = twins_of(records, old)[1]
     if source:
@@ -53,7 +53,7 @@ def receive(
         link.read_at = source.place
         conflicts.follow_source(records, undecided, session.settings)
     if connector:
-        known, tasks = origins_of(records, link, entries), records.tasks_by_id(entries)
+        known, tasks = origins.of_tasks(records, link.format, entries), records.tasks_by_id(entries)
         for id_, entry in entries.items():
             origin, waits = known.get(id_), True
             if entry.is_new:
@@ -74,11 +74,6 @@ def receive(
                     conflicts.record(records, conflict)
             pending.save(records, id_, entry if waits else None)
     return report
-
-
-def origins_of(records: Records, link: StoredLink, entries: dict[str, Entry]) -> dict[str, Origin]:
-    rows = records.rows(origins.KIND, [f"{link.format}:task:{id_}" for id_ in entries])
-    return {origin.id: origin for origin in (Origin.model_validate_json(text) for text, _ in rows.values())}
 
 
 def twins_of(records: Records, origin: Origin) -> tuple[int, int]:
@@ -142,7 +137,7 @@ def _claim_added(
 ) -> None:
     """Give each task that we have added its origin, before the merge would take it for a new one."""
     sent = {id_: entry for id_, entry in entries.items() if entry.is_new and entry.added}
-    known = [o for o in origins.load(records) if source.place in o.places and not o.gone] if sent else []
+    known = origins.held_by(records, source.place) if sent else []
     for id_, entry in reversed(sent.items()):
         assert entry.added
         if (item := _find(entry.added, source.place, parsed.items, known)) is None:
@@ -152,9 +147,9 @@ def _claim_added(
         origin.file = _file_of(item, source.place)
         # What the source has changed since we added it is then merged like any other change.
         as_sent = pending.task_in(
-            connector.held(pending.task_in(entry.states[1])) | {"title": entry.added.title}
+            connector.writable_fields(pending.task_in(entry.states[1])) | {"title": entry.added.title}
         )
-        names = {"title", "status", *connector.held(as_sent)}
+        names = {"title", "status", *connector.writable_fields(as_sent)}
         seen = item.record.model_copy(update={name: getattr(as_sent, name) for name in names})
         origin.seen = origins.values_of(seen)
         records.put_documents(origins.KIND, {origin.key: compact(origin)})
@@ -207,5 +202,4 @@ def _is_blank(source: importing.Source) -> bool:
 
 
 def _open_tasks(records: Records, place: str) -> int:
-    held = (origin for origin in origins.load(records) if place in origin.places and not origin.gone)
-    return sum(origin.seen.get("status", "todo") in OPEN for origin in held)
+    return sum(origin.seen.get("status", "todo") in OPEN for origin in origins.held_by(records, place))

@@ -239,7 +239,7 @@ def _problems(session: Session, link: StoredLink) -> list[Notice]:
         message = session.say("link.unwritable", name=name, cause=link.send_problem)
         notices.append(Notice(code="source_unwritable", message=message))
     if link.write:
-        with session.store.reading(session.user) as records:
+        with session.reading() as records:
             found = conflicts.conflicts_of(records, link, session.language)
         # After a few days only `link` and `sync` still list one.
         recent = [one for one in found if (date_of(session.now, session.settings) - one.on).days < 3]

@@ -5,9 +5,6 @@ the two, the next read shows whether it arrived.
 """
 
 import datetime as dt
-import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -51,7 +48,7 @@ class Sender:
 
     def send(self) -> bool:
         """Send each task's next step. Return whether the source should be read again."""
-        with self._reading() as records:
+        with self.connector.session.reading() as records:
             waiting = list(pending.load(records, self.connector.link.key))
         self.problem, again = "", False
         for task_id in waiting:
@@ -85,7 +82,7 @@ class Sender:
 
     def _send_step(self, task_id: str) -> bool:
         try:
-            with self._writing() as records:
+            with self.connector.session.writing() as records:
                 entry = _entry(records, task_id)
                 if entry is None or (step := self._plan(records, task_id, entry)) is None:
                     return False
@@ -93,12 +90,12 @@ class Sender:
                 pending.save(records, task_id, entry)
             uid = step.write.apply() if step.write else None
         except RefusedError as refusal:
-            with self._writing() as records:
+            with self.connector.session.writing() as records:
                 if entry := _entry(records, task_id):
                     receiving.give_up(records, self.connector, task_id, entry, refusal.reason, refusal.detail)
             return False
         self._note(step.write, task_id, entry.title)
-        with self._writing() as records:
+        with self.connector.session.writing() as records:
             # The user may have added steps meanwhile.
             if (entry := _entry(records, task_id)) is None:
                 return True
@@ -112,7 +109,7 @@ class Sender:
             return None
         if entry.is_new:
             return self._plan_addition(records, task_id, entry)
-        origin = receiving.origins_of(records, connector.link, {task_id: entry}).get(task_id)
+        origin = origins.of_tasks(records, connector.link.format, [task_id]).get(task_id)
         if origin is None or origin.gone or origin.seen != entry.base:
             # The task was changed, or its file imported, after the read.
             raise StaleError
@@ -121,7 +118,7 @@ class Sender:
             if not (origin.added and entry.undone):
                 return _Step(len(entry.states) - 1, None)
             change = Change(
-                origin, pending.task_in(origin.seen), {}, connector.today, _token(entry), twin=twin
+                origin, pending.task_in(origin.seen), {}, connector.today, entry.token_uuid, twin=twin
             )
             return _Step(len(entry.states) - 1, connector.remove(change), change, removes=True)
         # Deleted here and brought back.
@@ -138,7 +135,7 @@ class Sender:
         closing = ("status",) if task.repeat else ("status", "completed_on")
         as_open = {name: value for name, value in last.items() if name not in closing}
         entry.states, entry.tried = [None, as_open, *[last] * (last != as_open)], 0
-        write = self.connector.add(pending.with_state(task, as_open), _token(entry))
+        write = self.connector.add(pending.with_state(task, as_open), entry.token_uuid)
         file = str(Path(write.where)) if write.text else ""
         entry.added = pending.Added(
             uid=write.uid, title=write.title or task.title, text=write.text, file=file
@@ -165,7 +162,7 @@ class Sender:
 
     def _send_days(self) -> bool:
         link, again = self.connector.link, False
-        with self._reading() as records:
+        with self.connector.session.reading() as records:
             days = days_to_send(records, self.connector)
         for key, day in days.items():
             try:
@@ -179,7 +176,7 @@ class Sender:
             except DaydraftError as error:
                 self.problem = error.message
                 return again
-            with self._writing() as records:
+            with self.connector.session.writing() as records:
                 stored, oldest = records.documents(DAYS), str(self.connector.today - _DAYS_KEPT)
                 if stored.get(key) == day:
                     done = {"sent": True} if writes is not None else {"put_off_at": link.stamp}
@@ -201,16 +198,6 @@ class Sender:
             lines = {"where": write.where, "before": write.before, "after": write.after}
             self.sent.append(Sent.model_validate({"task_id": task_id, "title": title, **lines}))
 
-    @contextmanager
-    def _reading(self) -> Iterator[Records]:
-        with self.connector.session.store.reading(self.connector.session.user) as records:
-            yield records
-
-    @contextmanager
-    def _writing(self) -> Iterator[Records]:
-        with self.connector.session.writing() as records:
-            yield records
-
 
 def days_to_send(records: Records, connector: Connector) -> dict[str, Json]:
     link = connector.link
@@ -225,10 +212,6 @@ def days_to_send(records: Records, connector: Connector) -> dict[str, Json]:
 def _entry(records: Records, task_id: str) -> Entry | None:
     data = records.document(TASKS, task_id)
     return Entry.model_validate(data) if data else None
-
-
-def _token(entry: Entry) -> str:
-    return str(uuid.UUID(entry.token))
 
 
 def _as_written(origin: Origin, fields: Json, text: str) -> Origin:

@@ -56,7 +56,7 @@ _DATES = {
     "completion": "completed_on",
 }
 _ESTIMATES = ("duration", "estimate", "minutes")
-_DATE = r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}(?:[ T]\d\d?:\d\d)?"
+DATE = r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}(?:[ T]\d\d?:\d\d)?"
 _VALUES = {
     "repeat": r"[A-Za-z0-9, !]+|每[\w、]+",
     "id": r"[\w-]+",
@@ -64,7 +64,7 @@ _VALUES = {
     "oncompletion": r"[A-Za-z]+",
 }
 _EMOJI_FIELDS = [
-    (name, re.compile(rf"(?<!\\){sign}\ufe0f? *(?:\[\[)?({_VALUES.get(name, _DATE)})(?:\]\])?"), sign)
+    (name, re.compile(rf"(?<!\\){sign}\ufe0f? *(?:\[\[)?({_VALUES.get(name, DATE)})(?:\]\])?"), sign)
     for sign, name in FIELD_EMOJI.items()
 ]
 _PRIORITY = re.compile(rf"(?<!\\)([{''.join(PRIORITIES)}])\ufe0f?")
@@ -100,9 +100,7 @@ def read_note(text: str, note: Note, parsed: ParsedSource) -> None:
     if not note.day and (heading := re.match(r"\s*# +(\d{4}-\d\d-\d\d) *\n", text)):
         with suppress(ValueError):
             note = Note(dt.date.fromisoformat(heading[1]), None, note.marks, note.task_filter)
-    dates = DateReader(
-        parsed, (date for box in CHECKBOX.finditer(text) for date in re.findall(_DATE, box[2]))
-    )
+    dates = DateReader(parsed, (date for box in CHECKBOX.finditer(text) for date in re.findall(DATE, box[2])))
     is_board = bool(re.match(r"\s*---\s[^#]*?^kanban-plugin:", text[:2_000], re.MULTILINE))
     if is_board and (spelling := re.search(r'"date-format": *"([DM])', text[-5_000:])):
         dates.prefer("dmy" if spelling[1] == "D" else "mdy")

@@ -7,7 +7,7 @@ A source that cannot be reached raises `DaydraftError`, and what was to be sent 
 import datetime as dt
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from importlib import import_module
@@ -55,7 +55,7 @@ class Change:
     task: Task
     """Its status and dates after the step."""
     fields: Json
-    """The values of `Connector.held` to write. None removes one."""
+    """The values of `Connector.writable_fields` to write. None removes one."""
     day: dt.date
     """When it was finished, for a step that finishes it or takes that back."""
     token: str
@@ -99,6 +99,9 @@ class Session:
     allow_removals: bool = False
     """The user has confirmed that the source is meant to have lost many tasks."""
 
+    def reading(self) -> AbstractContextManager[Records]:
+        return self.store.reading(self.user)
+
     @contextmanager
     def writing(self) -> Iterator[Records]:
         with self.store.writing(self.user) as records:
@@ -110,7 +113,7 @@ class Session:
 
     @cached_property
     def settings(self) -> Settings:
-        with self.store.reading(self.user) as records:
+        with self.reading() as records:
             return records.profile(Settings)
 
 
@@ -158,9 +161,9 @@ class Connector(ABC):
     def read(self) -> Source | None:
         """All that the source holds, with `link.stamp` updated; None if the stamp still holds."""
 
-    def held(self, task: Task) -> Json:
+    def writable_fields(self, task: Task) -> Json:
         """Those of the task's fields that the source can hold, as its reader would give them back."""
-        return {"due": task.due, "planned_for": task.planned_for}
+        return {"due": self.local_day(task.due), "planned_for": task.planned_for}
 
     @abstractmethod
     def update(self, change: Change) -> Write | None:
@@ -192,7 +195,7 @@ class Connector(ABC):
     @cached_property
     def mirror(self) -> Json:
         """A copy of a remote source, so that only what has changed need be fetched."""
-        with self.session.store.reading(self.session.user) as records:
+        with self.session.reading() as records:
             return records.document(MIRROR, self.link.key) or {}
 
     @cached_property
@@ -210,6 +213,10 @@ class Connector(ABC):
         name = self.link.short_name(self.session.language)
         return Source(name, self.link.place, read, linked=True, format=self.format)
 
+    def tags_of(self, task: Task) -> list[str]:
+        """A new task gets the link's tag too, or it would not be read back."""
+        return list(dict.fromkeys(filter(None, (*task.tags, self.link.options.bare_tag))))
+
     def to_the_second(self, moment: dt.date | None) -> dt.date | None:
         """As a source that holds times gives it back: midnight reads as a date."""
         if not isinstance(moment, dt.datetime):
@@ -225,5 +232,5 @@ class Connector(ABC):
             else dt.datetime.combine(day, dt.time(23, 59), self.settings.zone)
         )
 
-    def day_of(self, moment: dt.date | None) -> dt.date | None:
+    def local_day(self, moment: dt.date | None) -> dt.date | None:
         return local(moment, self.settings).date() if isinstance(moment, dt.datetime) else moment

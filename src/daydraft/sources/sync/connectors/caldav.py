@@ -81,10 +81,10 @@ class CalDav(Connector):
         link.stamp = stamp
         return self.source(self._parse)
 
-    def held(self, task: Task) -> Json:
+    def writable_fields(self, task: Task) -> Json:
         """DTSTART is the planned day, but beside a deadline it reads as the first day to start."""
         due = self.to_the_second(task.due)
-        days, last = filter(None, (task.planned_for, task.not_before)), self.day_of(due)
+        days, last = filter(None, (task.planned_for, task.not_before)), self.local_day(due)
         first = next((day for day in days if last is None or day < last), None)
         return {"due": due, "planned_for": None if due else first, "not_before": first if due else None}
 
@@ -113,9 +113,8 @@ class CalDav(Connector):
         from icalendar import Todo as Component
 
         part, whole = Component(), Object({"VERSION": "2.0", "PRODID": "-//Daydraft//EN"})
-        tags = [*dict.fromkeys(filter(None, (*task.tags, (self.link.options.tag or "").lstrip("#@+"))))]
         values = {"uid": token, "summary": task.title, "status": "NEEDS-ACTION", "description": task.notes}
-        for name, value in (values | {"categories": tags}).items():
+        for name, value in (values | {"categories": self.tags_of(task)}).items():
             if value:
                 part.add(name, value)
         part.add("priority", {"high": 1, "medium": 0, "low": 9}[task.priority])
@@ -124,7 +123,7 @@ class CalDav(Connector):
         rule = task.repeat if task.repeat_from == "schedule" else None
         if rule and (task.due or task.planned_for):
             todo.set("RRULE", str(recurrence.Rule.parse(rule)))
-        self._set_dates(todo, self.held(task), is_repeat=bool(rule))
+        self._set_dates(todo, self.writable_fields(task), is_repeat=bool(rule))
         url = f"{self._only('VTODO')}{token}.ics"
         send = partial(self._dav.write, url, todo.text(self.now), None)
         return Write(send, urlsplit(url).path, after=[f"SUMMARY:{task.title}", *todo.after], uid=token)
@@ -231,12 +230,12 @@ class CalDav(Connector):
         """DTSTART must be of DUE's type and not after it, and a repeat needs one."""
         start, old_due = todo.moment("DTSTART"), todo.moment("DUE")
         due, is_repeat = fields.get("due", old_due), is_repeat or bool(todo.value("RRULE"))
-        day = self.day_of(start)
+        day = self.local_day(start)
         if fields.keys() & {"planned_for", "not_before"}:
             day = fields.get("planned_for") or fields.get("not_before")
-        elif due and old_due and day == self.day_of(old_due):
-            day = self.day_of(due)
-        day = day or (self.day_of(due or start) if is_repeat else None)
+        elif due and old_due and day == self.local_day(old_due):
+            day = self.local_day(due)
+        day = day or (self.local_day(due or start) if is_repeat else None)
         clock = start.timetz() if isinstance(start, dt.datetime) else dt.time(tzinfo=self.settings.zone)
         is_timed = isinstance(due or start, dt.datetime)
         moved = dt.datetime.combine(day, clock) if day and is_timed else day

@@ -8,13 +8,21 @@ from pathlib import Path
 
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.tasks import Task
-from daydraft.domain.models.values import Json, compact
+from daydraft.domain.models.values import compact
 from daydraft.domain.time import recurrence
 from daydraft.domain.time.clock import local
 from daydraft.sources import places
 from daydraft.sources.export.day import escaped
 from daydraft.sources.formats.markdown.daily import NoteDates
-from daydraft.sources.formats.markdown.lines import CHECKBOX, EMOJI, PLAN_END, PLAN_START, Note, read_note
+from daydraft.sources.formats.markdown.lines import (
+    CHECKBOX,
+    DATE,
+    EMOJI,
+    PLAN_END,
+    PLAN_START,
+    Note,
+    read_note,
+)
 from daydraft.sources.formats.markdown.vault import Vault
 from daydraft.sources.parsing.parsed import ParsedSource
 from daydraft.sources.sync.connectors.base import Change, DayPlan, RefusedError, Write
@@ -29,7 +37,6 @@ _SIGNS = {
     "cancelled": "❌",
 }
 _KEYS = {"due": "due", "planned_for": "scheduled"}
-_DATE = r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}(?:[ T]\d\d?:\d\d)?"
 _ENDING = re.compile(r"(?: \^[A-Za-z0-9-]+)?\s*$")
 _IDS = re.compile(r" ?(?:[🆔⛔]\ufe0f? *[\w-]+(?: *, *[\w-]+)*|\[(?:id|dependsOn):: [^\]]*\])")
 _BOARD_DATE = re.compile(r"( ?(?<![\\@])@(?:\{|\[\[))([^{}\[\]]*\d[^{}\[\]]*)(\}|\]\])")
@@ -39,9 +46,6 @@ _INBOX = "Inbox.md"
 
 class Markdown(LineConnector):
     format = "markdown"
-
-    def held(self, task: Task) -> Json:
-        return {"due": self.day_of(task.due), "planned_for": task.planned_for}
 
     def edited(self, file: TextFile, line: str, change: Change) -> str:
         status = change.fields.get("status")
@@ -74,18 +78,17 @@ class Markdown(LineConnector):
     def add(self, task: Task, token: str) -> Write:
         target = Path(self.link.target)
         file = self.open(target / (self.link.inbox or _INBOX) if target.is_dir() else target)
-        tags = dict.fromkeys((*task.tags, (self.link.options.tag or "").lstrip("#@+")))
         words = [
             "- [ ]",
             self._vault.task_filter if target.is_dir() else "",
             escaped(task.title),
-            *("#" + re.sub(r"[^\w/-]+", "-", tag) for tag in tags if tag),
+            *("#" + re.sub(r"[^\w/-]+", "-", tag) for tag in self.tags_of(task)),
             f"[duration:: {task.minutes}m]" if task.minutes else "",
             {"high": "⏫", "low": "🔽"}.get(task.priority, "") if file.can_hold(EMOJI) else "",
             _every(task) if file.can_hold(EMOJI) else "",
         ]
         line = " ".join(filter(None, words))
-        for name, value in reversed(self.held(task).items()):
+        for name, value in reversed(self.writable_fields(task).items()):
             line = _with_date(line, _KEYS[name], value, file)
         note = Note(task_filter=self._vault.task_filter if target.is_dir() else "")
         return self.appended(file, line, lambda text, parsed: read_note(text, note, parsed))
@@ -180,7 +183,7 @@ def _field(key: str) -> re.Pattern[str]:
     """The field as an emoji or in Dataview's brackets: what comes before its date, the date, and the rest."""
     emoji, inline = rf"[{_SIGNS[key]}]\ufe0f? *", rf"(?P<inline>[\[(]) *{key}:: *"
     return re.compile(
-        rf"(?P<head> ?(?<!\\)(?:{emoji}|{inline})(?P<link>\[\[)?)(?P<date>{_DATE})"
+        rf"(?P<head> ?(?<!\\)(?:{emoji}|{inline})(?P<link>\[\[)?)(?P<date>{DATE})"
         r"(?P<tail>(?(link)\]\])(?(inline) *[\])]))",
         re.IGNORECASE,
     )

@@ -51,7 +51,7 @@ class Taskwarrior(Connector):
         self.link.stamp = stamp
         return self.source(partial(taskwarrior.read_objects, list(enumerate(self._export(), 1))))
 
-    def held(self, task: Task) -> Json:
+    def writable_fields(self, task: Task) -> Json:
         return {"due": self.to_the_second(task.due), "planned_for": task.planned_for}
 
     def update(self, change: Change) -> Write | None:
@@ -76,7 +76,6 @@ class Taskwarrior(Connector):
 
     def add(self, task: Task, token: str) -> Write:
         """As JSON on standard input, where nothing in a title has a meaning."""
-        tags = dict.fromkeys((*task.tags, (self.link.options.tag or "").lstrip("#@+")))
         values = {
             "uuid": token,
             "description": task.title,
@@ -84,7 +83,9 @@ class Taskwarrior(Connector):
             "entry": self._stamp(self.now),
             "priority": {"high": "H", "low": "L"}.get(task.priority),
             "project": task.project,
-            "tags": ["-".join(tag.replace(",", " ").split()) for tag in tags if tag.strip(" ,")],
+            "tags": [
+                "-".join(tag.replace(",", " ").split()) for tag in self.tags_of(task) if tag.strip(" ,")
+            ],
             **{key: self._stamp(getattr(task, name)) for name, key in _KEYS.items()},
         }
         if task.repeat and task.due and task.repeat_from == "schedule" and "BY" not in task.repeat.upper():

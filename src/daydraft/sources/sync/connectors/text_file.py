@@ -199,8 +199,8 @@ class LineConnector(Connector):
         assert isinstance(source.content, bytes)
         if self.session.allow_removals or source.content.rstrip(b"\x00").endswith((b"\n", b"\r")):
             return
-        with self.session.store.reading(self.session.user) as records:
-            known = [o.text for o in origins.load(records) if source.place in o.places and not o.gone]
+        with self.session.reading() as records:
+            known = [origin.text for origin in origins.held_by(records, source.place)]
         with suppress(RefusedError):
             *lines, last = map(as_read, self.open(self.link.target).lines)
             lost = set(known) - {*lines, last}

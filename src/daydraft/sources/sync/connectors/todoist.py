@@ -82,9 +82,6 @@ class Todoist(Connector):
         link.stamp, link.state = stamp, {"token": answer["sync_token"]}
         return self.source(self._parse)
 
-    def held(self, task: Task) -> Json:
-        return {"due": self.day_of(task.due), "planned_for": task.planned_for}
-
     def update(self, change: Change) -> Write | None:
         id_, fields = change.origin.uid, dict(change.fields)
         if (item := self.mirror["items"].get(id_)) is None:
@@ -114,15 +111,14 @@ class Todoist(Connector):
         return Write(send, f"Todoist {id_}", before, after) if after else None
 
     def add(self, task: Task, token: str) -> Write:
-        labels = [*dict.fromkeys(filter(None, (*task.tags, (self.link.options.tag or "").lstrip("#@+"))))]
         projects = {name.casefold(): id_ for id_, name in self.mirror["projects"].items() if name}
         values = {
             "description": task.notes[:16_000],
             "project_id": projects.get((task.project or "").casefold()),
-            "labels": labels,
+            "labels": self.tags_of(task),
             "priority": {"high": 4, "low": 2}.get(task.priority),
             "due": task.planned_for and {"date": str(task.planned_for)},
-            "deadline": task.due and {"date": str(self.day_of(task.due))},
+            "deadline": task.due and {"date": str(self.local_day(task.due))},
         }
         given = {"content": task.title[:500]} | {key: value for key, value in values.items() if value}
         shown = [

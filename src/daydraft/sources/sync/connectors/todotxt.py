@@ -23,11 +23,11 @@ _UNITS = {"DAILY": "d", "WEEKLY": "w", "MONTHLY": "m", "YEARLY": "y"}
 class TodoTxt(LineConnector):
     format = "todotxt"
 
-    def held(self, task: Task) -> Json:
+    def writable_fields(self, task: Task) -> Json:
         """The format has no planned day. A later one is written as the threshold, `t:`."""
         later = task.planned_for if task.planned_for and task.planned_for > self.today else None
         first = max(filter(None, (task.not_before, later)), default=None)
-        return {"due": self.day_of(task.due), "not_before": first}
+        return {"due": self.local_day(task.due), "not_before": first}
 
     def edited(self, file: TextFile, line: str, change: Change) -> str:
         status = change.fields.get("status")
@@ -55,15 +55,15 @@ class TodoTxt(LineConnector):
         raise RefusedError("occurrence")
 
     def add(self, task: Task, token: str) -> Write:
-        held, tag = self.held(task), (self.link.options.tag or "").lstrip("#@+")
+        fields = self.writable_fields(task)
         words = [
             {"high": "(A)", "low": "(C)"}.get(task.priority),
             # The date in front keeps a title that starts with "x " or "(A) " a title.
             str(task.created_on or self.today),
             todotxt.KEY.sub(r"\1: \2", " ".join(task.title.split())),
             task.project and "+" + "-".join(task.project.split()),
-            *("@" + "-".join(name.split()) for name in dict.fromkeys((*task.tags, tag)) if name.strip()),
-            *(f"{key}:{held[name]}" for name, key in _KEYS.items() if held[name]),
+            *("@" + "-".join(name.split()) for name in self.tags_of(task) if name.strip()),
+            *(f"{key}:{fields[name]}" for name, key in _KEYS.items() if fields[name]),
             _rec(task),
             f"min:{task.minutes}" if task.minutes else None,
         ]
