@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from pathlib import PurePath
 from typing import NamedTuple
 
-from daydraft.domain.models.errors import wording
 from daydraft.sources.formats import FORMATS, markdown, reader, todotxt
 from daydraft.sources.formats.sheet import layout
 from daydraft.sources.parsing import tables
@@ -50,7 +49,7 @@ def read(data: bytes, parsed: ParsedSource) -> None:
         rows = max(
             (tables.head(text, mark) for mark in tables.separators(text)), key=lambda rows: len(_widest(rows))
         )
-        raise parsed.question(1, wording()(parsed.language, "file.no_header"), "title", headers=_widest(rows))
+        raise parsed.question(1, "title", headers=_widest(rows))
 
 
 def text_of(data: bytes, parsed: ParsedSource) -> str:
@@ -166,9 +165,7 @@ def _read_workbook(data: bytes, parsed: ParsedSource) -> None:
     best = max((header.score for header in headers.values() if header), default=0)
     if not best:
         rows = [row for rows in sheets.values() for row in rows[: tables.HEAD_ROWS]]
-        raise parsed.question(
-            None, wording()(parsed.language, "file.no_header"), "title", headers=_widest(rows)
-        )
+        raise parsed.question(None, "title", headers=_widest(rows))
     for name, header in headers.items():
         parsed.file = f"{parsed.name} [{name}]" if len(sheets) > 1 else ""
         if header and header.score >= min(best, 2):

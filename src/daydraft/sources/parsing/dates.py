@@ -8,7 +8,6 @@ from contextlib import suppress
 
 from dateutil.relativedelta import relativedelta
 
-from daydraft.domain.models.errors import wording
 from daydraft.domain.models.values import WEEKDAYS
 from daydraft.sources.events import zone_of
 from daydraft.sources.parsing.parsed import ParsedSource
@@ -125,10 +124,9 @@ class DateReader:
         days = {self._ordered(shape, order) for order in self._orders if self._possible(shape, order)}
         if len(days) > 1:
             first, second = (f"{day.day} {day:%B}" for day in (self._ordered(shape, o) for o in self._orders))
-            cause = wording()(
-                self.parsed.language, "file.date_order", text=shape[0], first=first, second=second
+            raise self.parsed.question(
+                line, "date_order", shape[0], text=shape[0], first=first, second=second
             )
-            raise self.parsed.question(line, cause, "date_order", shape[0])
         if not days and any(self._possible(shape, order) for order in ("dmy", "mdy")):
             raise self.parsed.refusal(line, f"not_{self._orders[0]}", text=shape[0])
         return days.pop() if days else self._ordered(shape, self._orders[0])

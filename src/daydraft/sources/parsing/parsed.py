@@ -183,6 +183,12 @@ class ParsedSource:
         self.skipped += 1
         self._note(self.skips, line, f"skip.{code}", title, values)
 
+    def cancel(self, item: ParsedItem, line: int | None, code: str, **values: object) -> None:
+        """Skip a task that was added. It stays in `items` for now, for others to refer to."""
+        item.cancelled = True
+        self.counts["task"] -= 1
+        self.skip(line, code, item.record.title, **values)
+
     def warn(self, line: int | None, code: str, title: str = "", **values: object) -> None:
         self._note(self.warnings, line, f"warn.{code}", title, values)
 
@@ -204,9 +210,11 @@ class ParsedSource:
         )
 
     def question(
-        self, line: int | None, cause: str, option: str, sample: str = "", headers: Sequence[str] = ()
+        self, line: int | None, option: str, sample: str = "", headers: Sequence[str] = (), **values: object
     ) -> OptionNeededError:
-        return OptionNeededError(self.error(line, cause).message, option, sample, headers)
+        """The refusal that asks for this option."""
+        key = "no_header" if option == "title" else option
+        return OptionNeededError(self.refusal(line, key, **values).message, option, sample, headers)
 
     def _note(self, notes: list[ImportNote], line: int | None, key: str, title: str, values: Json) -> None:
         if len(notes) < MAX_LISTED:

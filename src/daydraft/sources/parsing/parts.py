@@ -28,9 +28,8 @@ def _tasks(parsed: ParsedSource) -> list[tuple[ParsedItem, Task]]:
 
 
 def _drop(parsed: ParsedSource, item: ParsedItem, reason: str, **values: object) -> None:
-    item.cancelled, parsed.file = True, item.file
-    parsed.counts["task"] -= 1
-    parsed.skip(None, reason, item.record.title, **values)
+    parsed.file = item.file
+    parsed.cancel(item, None, reason, **values)
 
 
 def _follow_wholes(parsed: ParsedSource) -> None:

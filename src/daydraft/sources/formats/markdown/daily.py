@@ -115,16 +115,14 @@ def follow_copies(parsed: ParsedSource, template_lines: Collection[str]) -> None
             in_note[item.scope, key] += 1
             apart = (item.routine or task.start) and item.scope > str(parsed.today)
             copies[key, in_note[item.scope, key], item.scope if apart else ""].append((item, task))
-    successors, dropped = {}, set()
+    successors = {}
     for *earlier, (latest, _) in copies.values():
         for item, task in earlier:
             latest.routine |= task.status == "completed"
             successors[item.ref] = latest.ref
-            dropped.add(id(item))
             if not item.cancelled:
                 parsed.file = item.file
-                parsed.counts["task"] -= 1
-                parsed.skip(None, "earlier_copy", task.title)
+                parsed.cancel(item, None, "earlier_copy")
     for _, task in tasks:
         task.parent = successors.get(task.parent or "", task.parent)
-    parsed.items = [item for item in parsed.items if id(item) not in dropped and not item.cancelled]
+    parsed.items = [item for item in parsed.items if not item.cancelled]

@@ -160,9 +160,7 @@ def _add_task(
     ref = uid or f"{len(parsed.items)}@"
     item = parsed.add_task(number, fields, uid=uid, ref=ref, scope=scope, relative=relative)
     if item and status == "moved":
-        item.cancelled = True
-        parsed.counts["task"] -= 1
-        parsed.skip(number, "moved", item.record.title)
+        parsed.cancel(item, number, "moved")
     return item
 
 

@@ -4,7 +4,6 @@ import datetime as dt
 import re
 from typing import Any
 
-from daydraft.domain.models.errors import wording
 from daydraft.sources.formats.sheet.layout import CLOSING, App, unit_in
 from daydraft.sources.parsing.dates import DateReader, clock_in, split_range
 from daydraft.sources.parsing.durations import minutes_of, number
@@ -59,9 +58,7 @@ def read_rows(rows: list[tuple[int, Record]], headers: Record, app: App, parsed:
         item = parsed.add_task(line, fields, uid=uid, ref=f"{parsed.file}:{line}", relative=relative)
         if item and fold(row["kind"]) in ("project", "folder"):
             # Its actions still take its status and dates.
-            item.cancelled = True
-            parsed.counts["task"] -= 1
-            parsed.skip(line, "project", row["title"])
+            parsed.cancel(item, line, "project")
 
 
 def _cells(row: Record, field: str) -> list[str]:
@@ -79,8 +76,7 @@ def _unit(header: str, rows: list[tuple[int, Record]], app: App, parsed: ParsedS
     if whole and max(bare)[0] > 40:
         return "minutes"
     value, line = min(bare)
-    cause = wording()(parsed.language, "file.estimate_unit", header=header, value=value)
-    raise parsed.question(line, cause, "estimate_unit", f"{header} {value:g}")
+    raise parsed.question(line, "estimate_unit", f"{header} {value:g}", header=header, value=value)
 
 
 def _described(line: int, row: Record, unit: str, parsed: ParsedSource) -> dict[str, Any]:
