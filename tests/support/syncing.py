@@ -9,7 +9,7 @@ from daydraft.config import Config
 from daydraft.services import Library
 from daydraft.services.tasks import TaskFields
 from daydraft.sources.sync import conflicts, links
-from daydraft.sources.sync.connectors.base import Session
+from daydraft.sources.sync.connectors.base import SyncSession
 from daydraft.sources.sync.link_model import WriteOptions
 from daydraft.store import Store, changelog
 from tests.support.sources import Workspace
@@ -38,7 +38,7 @@ class Syncing(Workspace):
 
     def sync(self, *, dry_run=False, allow_removals=False):
         """The first link's outcome."""
-        session = Session(self.store, self.user, self.now, self.config, allow_removals=allow_removals)
+        session = SyncSession(self.store, self.user, self.now, self.config, allow_removals=allow_removals)
         return links.sync(session, dry_run=dry_run).links[0]
 
     def in_step(self):

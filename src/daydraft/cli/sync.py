@@ -9,7 +9,7 @@ from daydraft.cli.options import config
 from daydraft.cli.views import links as view
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.sources.sync import conflicts, links
-from daydraft.sources.sync.connectors.base import Session
+from daydraft.sources.sync.connectors.base import SyncSession
 
 
 def sync(
@@ -35,7 +35,7 @@ def sync(
         if keep:
             conflicts.settle(library.store, library.user, keep, tasks or [])
         language = library.language()
-        session = Session(library.store, library.user, library.now, config(), language, allow_removals)
+        session = SyncSession(library.store, library.user, library.now, config(), language, allow_removals)
         result = links.sync(session, dry_run=dry_run)
     report(result, *view.synced(result, language))
     if any(link.error for link in result.links):

@@ -17,7 +17,7 @@ from daydraft.mcp.definitions import tool_list
 from daydraft.mcp.tools import TOOLS, Caller, call_tool
 from daydraft.state.result import TurnError
 
-Context = ServerRequestContext[Any, Any]
+RequestContext = ServerRequestContext[Any, Any]
 
 _PROMPTS = {"morning": "Plan today together.", "evening": "Review today and settle what is left."}
 _RESOURCES = [
@@ -33,10 +33,12 @@ _RESOURCES = [
 ]
 
 
-def create_server(caller_of: Callable[[Context], Caller]) -> Server[Any]:
+def create_server(caller_of: Callable[[RequestContext], Caller]) -> Server[Any]:
     """`caller_of` names the user of a request."""
 
-    async def on_call_tool(context: Context, call: types.CallToolRequestParams) -> types.CallToolResult:
+    async def on_call_tool(
+        context: RequestContext, call: types.CallToolRequestParams
+    ) -> types.CallToolResult:
         if call.name not in TOOLS:
             raise MCPError(types.INVALID_PARAMS, f"There is no tool {call.name!r}.")
         try:
@@ -46,7 +48,7 @@ def create_server(caller_of: Callable[[Context], Caller]) -> Server[Any]:
         return results.tool_result(value, with_left_out=call.name == "plan_day")
 
     async def on_read_resource(
-        context: Context, asked: types.ReadResourceRequestParams
+        context: RequestContext, asked: types.ReadResourceRequestParams
     ) -> types.ReadResourceResult:
         found = next((resource for resource in _RESOURCES if resource.uri == asked.uri), None)
         if found is None:
@@ -86,7 +88,7 @@ async def _list_prompts(*_: object) -> types.ListPromptsResult:
     return types.ListPromptsResult(prompts=[types.Prompt(name=n, description=d) for n, d in _PROMPTS.items()])
 
 
-async def _get_prompt(_: Context, asked: types.GetPromptRequestParams) -> types.GetPromptResult:
+async def _get_prompt(_: RequestContext, asked: types.GetPromptRequestParams) -> types.GetPromptResult:
     if asked.name not in _PROMPTS:
         raise MCPError(types.INVALID_PARAMS, f"There is no prompt {asked.name!r}.")
     content = types.TextContent(text=_prompt_text(asked.name))

@@ -11,11 +11,18 @@ from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.settings import Settings
 from daydraft.sources import places
 from daydraft.sources.parsing.parsed import ParsedSource
-from daydraft.sources.parsing.parts import apply_rules
+from daydraft.sources.parsing.relations import apply_rules
 from daydraft.sources.places import printable
-from daydraft.sources.report import MAX_LISTED, FileReport, Format, ImportOptions, ImportReport, Progress
+from daydraft.sources.report import (
+    MAX_LISTED,
+    FileReport,
+    Format,
+    ImportOptions,
+    ImportReport,
+    ProgressCallback,
+)
 from daydraft.sources.sync.folder_index import FolderIndex
-from daydraft.sources.sync.merge import Merge
+from daydraft.sources.sync.merge import SourceMerge
 from daydraft.sources.sync.restore import overlay, restore
 from daydraft.store import Cause, Records, Store
 
@@ -78,7 +85,7 @@ def import_sources(
     now: dt.datetime,
     dry_run: bool = False,
     options: Options = None,
-    progress: Progress | None = None,
+    progress: ProgressCallback | None = None,
     action: str = "import",
     then: Callable[[Records, ImportReport], None] | None = None,
 ) -> ImportReport:
@@ -145,7 +152,7 @@ def parse(source: Source, parsed: ParsedSource) -> ParsedSource:
 
 
 def merge(records: Records, source: Source, parsed: ParsedSource, report: ImportReport) -> None:
-    Merge(records, parsed, source.place, report, source.index).run()
+    SourceMerge(records, parsed, source.place, report, source.index).run()
     if parsed.context:
         restore(records, parsed, parsed.context, report)
     if report.added:

@@ -17,7 +17,7 @@ else:
     Format = Literal[tuple(FORMATS)]
 DateOrder = Literal["dmy", "mdy", "ymd"]
 Unit = Literal["minutes", "hours", "days"]
-Progress = Callable[[str, float], None]
+ProgressCallback = Callable[[str, float], None]
 """Called with a file's name and the share of it that is done."""
 
 MAX_LISTED = 200

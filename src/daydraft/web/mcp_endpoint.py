@@ -7,7 +7,7 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.types import Receive, Scope, Send
 
 from daydraft.domain.models.errors import DaydraftError
-from daydraft.mcp.server import Context, create_server
+from daydraft.mcp.server import RequestContext, create_server
 from daydraft.mcp.tools import Caller
 from daydraft.web.rate_limits import RateLimited
 
@@ -25,7 +25,7 @@ async def session_manager() -> AsyncIterator[StreamableHTTPSessionManager]:
         yield manager
 
 
-def _caller(context: Context) -> Caller:
+def _caller(context: RequestContext) -> Caller:
     assert context.request
     state = context.request.state
 

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from daydraft.cli.common import err, plain
 from daydraft.domain.models.values import Language
-from daydraft.sources.report import ImportReport, Progress, Touched, format_name, say
+from daydraft.sources.report import ImportReport, ProgressCallback, Touched, format_name, say
 
 _SHOWN = 10
 
@@ -39,14 +39,13 @@ def summary(result: ImportReport, language: Language) -> RenderableType:
 
 
 @contextmanager
-def progress() -> Iterator[Progress]:
+def progress() -> Iterator[ProgressCallback]:
     """A bar on a terminal, a line for each quarter elsewhere. Only large sources report at all."""
-    from rich.progress import BarColumn, TaskProgressColumn, TextColumn
-    from rich.progress import Progress as Bars
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
     console = err()
     columns = (TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn())
-    bars = Bars(*columns, console=console, transient=True)
+    bars = Progress(*columns, console=console, transient=True)
     task, quarters = bars.add_task("", total=1), set()
 
     def show(name: str, share: float) -> None:

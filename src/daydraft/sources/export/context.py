@@ -9,7 +9,7 @@ from daydraft.domain.models.context import Context
 from daydraft.domain.models.values import Json, compact
 from daydraft.sources.export.drafts import export_drafts
 from daydraft.sources.sync import origins
-from daydraft.sources.sync.exports import fingerprint
+from daydraft.sources.sync.export_merge import fingerprint
 from daydraft.store import Store
 
 

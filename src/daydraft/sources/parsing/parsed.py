@@ -24,7 +24,7 @@ from daydraft.sources.report import (
     ImportNote,
     ImportOptions,
     OptionNeededError,
-    Progress,
+    ProgressCallback,
     say,
 )
 
@@ -83,7 +83,7 @@ class ParsedSource:
     settings: Settings
     now: dt.datetime
     options: ImportOptions = field(default_factory=ImportOptions)
-    progress: Progress | None = None
+    progress: ProgressCallback | None = None
     format: Format = "todotxt"
     items: list[ParsedItem] = field(default_factory=list)
     counts: Counter[str] = field(default_factory=Counter)

@@ -9,7 +9,7 @@ from daydraft.domain.time.clock import local
 from daydraft.sources.importing import DryRunError, Source
 from daydraft.sources.report import ImportReport
 from daydraft.sources.sync import conflicts, link_model, pending, receiving, sending
-from daydraft.sources.sync.connectors.base import MIRROR, Connector, Session
+from daydraft.sources.sync.connectors.base import MIRROR, Connector, SyncSession
 from daydraft.sources.sync.link_model import KIND, StoredLink, WriteOptions
 from daydraft.store import Records
 
@@ -19,7 +19,7 @@ _USERS_OWN = {*WriteOptions.model_fields, "options", "secret_name"}
 
 
 class Exchange:
-    def __init__(self, session: Session, link: StoredLink) -> None:
+    def __init__(self, session: SyncSession, link: StoredLink) -> None:
         self.session, self.link = session, link.model_copy(deep=True)
         self.reports: list[ImportReport] = []
         """Of each read that found a change."""
@@ -79,7 +79,9 @@ class Exchange:
         try:
             try:
                 source = (
-                    connector.read() if connector else link_model.look(link, session.settings, session.now)
+                    connector.read()
+                    if connector
+                    else link_model.read_if_changed(link, session.settings, session.now)
                 )
             finally:
                 goes_on = self.on_answer()

@@ -107,7 +107,7 @@ def timing(link: StoredLink, rest_seconds: int = 0) -> Iterator[None]:
         link.asked_at = 0 if link.pace == "quick" and not rest_seconds else time.time()
 
 
-def look(link: StoredLink, settings: Settings, now: dt.datetime) -> Source | None:
+def read_if_changed(link: StoredLink, settings: Settings, now: dt.datetime) -> Source | None:
     """The source, if it has changed. This is the part that may be slow, and it does not touch the store.
 
     The link's stamp, ETag and pace are brought up to date, to be stored with what is read.

@@ -15,13 +15,13 @@ from daydraft.domain.models.values import Language, compact
 from daydraft.domain.time.clock import local
 from daydraft.sources import places
 from daydraft.sources.importing import Source, import_sources
-from daydraft.sources.report import MAX_LISTED, Format, ImportOptions, ImportReport, Progress, Touched
+from daydraft.sources.report import MAX_LISTED, Format, ImportOptions, ImportReport, ProgressCallback, Touched
 from daydraft.sources.sync import connectors, feeds, origins, pending
 from daydraft.sources.sync.conflicts import KIND as CONFLICTS
 from daydraft.sources.sync.conflicts import Conflict, conflicts_of
-from daydraft.sources.sync.connectors.base import MIRROR, Connector, Session
+from daydraft.sources.sync.connectors.base import MIRROR, Connector, SyncSession
 from daydraft.sources.sync.exchange import Exchange, save_mirror
-from daydraft.sources.sync.link_model import KIND, StoredLink, WriteOptions, lock_name, look
+from daydraft.sources.sync.link_model import KIND, StoredLink, WriteOptions, lock_name, read_if_changed
 from daydraft.sources.sync.sending import Sent
 from daydraft.sources.sync.threeway import is_finished_here
 from daydraft.store import Cause, Records, Store, outbox
@@ -64,7 +64,7 @@ def add(
     *,
     now: dt.datetime,
     options: ImportOptions | None = None,
-    progress: Progress | None = None,
+    progress: ProgressCallback | None = None,
     writing: WriteOptions | None = None,
     config: Config | None = None,
     secrets: dict[str, str] | None = None,
@@ -75,7 +75,7 @@ def add(
     """
     options, writing = options or ImportOptions(), writing or WriteOptions()
     _check(writing, targets)
-    session = Session(store, user, now, config or Config.from_env(), options.language or "en")
+    session = SyncSession(store, user, now, config or Config.from_env(), options.language or "en")
     links = [StoredLink(target=normalised(target), options=options, **dict(writing)) for target in targets]
     known = {link.key: link for link in load(store, user)}
     for link in links:
@@ -115,7 +115,7 @@ def add(
         )
 
 
-def sync(session: Session, *, dry_run: bool = False) -> SyncReport:
+def sync(session: SyncSession, *, dry_run: bool = False) -> SyncReport:
     """Send what is waiting and read every link again, one after the other."""
     exchanges = [Exchange(session, link) for link in load(session.store, session.user)]
     for exchange in exchanges:
@@ -205,14 +205,14 @@ def _check(writing: WriteOptions, targets: list[str]) -> None:
 
 
 def _first_read(
-    link: StoredLink, session: Session, secret: str | None, stack: ExitStack
+    link: StoredLink, session: SyncSession, secret: str | None, stack: ExitStack
 ) -> tuple[Source, Connector | None]:
     connector = stack.enter_context(closing(link.service(link, session))) if link.service else None
     if connector:
         connector.mirror = {}
     if connector and secret:
         connector.secret = secret
-    source = connector.read() if connector else look(link, session.settings, session.now)
+    source = connector.read() if connector else read_if_changed(link, session.settings, session.now)
     assert source  # a new link has no stamp that could still hold
     return source, connector
 

@@ -10,7 +10,7 @@ from daydraft.sources.parsing.parsed import ParsedItem, ParsedSource
 from daydraft.sources.parsing.titles import bare_title
 from daydraft.sources.report import MAX_LISTED, ImportReport, Touched
 from daydraft.sources.sync import folder_index, origins
-from daydraft.sources.sync.exports import ExportMerge
+from daydraft.sources.sync.export_merge import ExportMerge
 from daydraft.sources.sync.folder_index import FolderIndex
 from daydraft.sources.sync.origins import Origin, OriginIndex
 from daydraft.sources.sync.restore import keep_ids
@@ -20,7 +20,7 @@ from daydraft.store import Records
 _MAX_PLACES = 20
 
 
-class Merge:
+class SourceMerge:
     def __init__(
         self,
         records: Records,

@@ -11,7 +11,7 @@ from daydraft.domain.models.settings import Settings
 from daydraft.domain.models.tasks import Task
 from daydraft.domain.models.values import Json, compact
 from daydraft.domain.time import recurrence
-from daydraft.sources.sync.connectors.base import Change, Connector
+from daydraft.sources.sync.connectors.base import Connector, TaskChange
 from daydraft.sources.sync.origins import Origin
 from daydraft.store import Records
 from daydraft.store.outbox import FIELDS, TASKS, state_of
@@ -91,7 +91,7 @@ class Steps:
         self.source = task_in(origin.seen)
         self.settings: Settings = connector.settings
 
-    def next_change(self) -> tuple[int, Change]:
+    def next_change(self) -> tuple[int, TaskChange]:
         """How many steps the next write covers, and that write. Only edits go together."""
         count, kind = self._leading()
         first, last = (task_in(self.entry.states[place]) for place in (0, count))
@@ -102,7 +102,7 @@ class Steps:
         if fields.get("status") not in ("todo", "completed"):
             # Giving a task up here deletes nothing there.
             fields.pop("status", None)
-        return count, Change(self.origin, last, fields, day, self.entry.token_uuid, kind)
+        return count, TaskChange(self.origin, last, fields, day, self.entry.token_uuid, kind)
 
     def reconcile(self, task: Task) -> tuple[Task, dict[str, tuple[object, object]]]:
         """After a read: the task with what is still waiting put back, and the fields that both sides changed.

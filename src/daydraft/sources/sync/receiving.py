@@ -13,7 +13,7 @@ from daydraft.sources.parsing.parsed import ParsedItem, ParsedSource
 from daydraft.sources.parsing.text import decode
 from daydraft.sources.report import ImportReport
 from daydraft.sources.sync import conflicts, folder_index, origins, pending
-from daydraft.sources.sync.connectors.base import Connector, Session
+from daydraft.sources.sync.connectors.base import Connector, SyncSession
 from daydraft.sources.sync.link_model import StoredLink
 from daydraft.sources.sync.origins import Origin
 from daydraft.sources.sync.pending import Entry
@@ -26,7 +26,7 @@ _MOST_MISSES = 3
 
 def receive(
     records: Records,
-    session: Session,
+    session: SyncSession,
     link: StoredLink,
     connector: Connector | None,
     source: importing.Source | None,
@@ -183,7 +183,7 @@ def _file_of(item: ParsedItem, place: str) -> str:
     return str(Path(place, item.file)) if item.text else ""
 
 
-def _refuse_mass_removal(records: Records, session: Session, place: str) -> None:
+def _refuse_mass_removal(records: Records, session: SyncSession, place: str) -> None:
     """A source that comes back empty or with most of it missing is more likely broken than cleared."""
     rows = (row for (kind, _), row in records.changed.items() if kind == origins.KIND and row.before)
     now = [from_json(row.after) for row in rows if row.after and '"gone":' in row.after]

@@ -22,7 +22,7 @@ from daydraft.domain.models.values import Language
 from daydraft.domain.time.clock import date_of
 from daydraft.sources.report import ImportReport
 from daydraft.sources.sync import conflicts, feeds, link_model, links
-from daydraft.sources.sync.connectors.base import Session
+from daydraft.sources.sync.connectors.base import SyncSession
 from daydraft.sources.sync.exchange import Exchange
 from daydraft.sources.sync.link_model import KIND, StoredLink
 from daydraft.store import Store, outbox
@@ -41,7 +41,7 @@ _log = logging.getLogger("daydraft")
 class _Sync(threading.Thread):
     """One link being synced."""
 
-    def __init__(self, session: Session, link: StoredLink, then: Callable[["_Sync"], None]) -> None:
+    def __init__(self, session: SyncSession, link: StoredLink, then: Callable[["_Sync"], None]) -> None:
         super().__init__(name="daydraft-link", daemon=True)
         self.session, self.exchange, self._then = session, Exchange(session, link), then
         self.answered, self.merged = threading.Event(), threading.Event()
@@ -84,7 +84,7 @@ class Refresher:
         """Read what has changed, and return a warning for each link that needs the user's eye."""
         stored, session = (
             links.load(self._store, user),
-            Session(self._store, user, now, self._config, language),
+            SyncSession(self._store, user, now, self._config, language),
         )
         # A turn may bring its own clock, which must hold for the writes that follow from it.
         self._clocks.pop(user, None)
@@ -124,7 +124,7 @@ class Refresher:
             for link in links.load(self._store, user):
                 if link.write and waiting[link.key]:
                     spoken = language or link.options.language or "en"
-                    self._start(Session(self._store, user, now, self._config, spoken), link, queued=True)
+                    self._start(SyncSession(self._store, user, now, self._config, spoken), link, queued=True)
 
     def wait(self) -> None:
         """Until every link that was asked has been synced."""
@@ -154,7 +154,7 @@ class Refresher:
                 with suppress(OSError, DaydraftError):
                     self._hand_over(sync)
 
-    def _start(self, session: Session, link: StoredLink, queued: bool = False) -> _Sync | None:
+    def _start(self, session: SyncSession, link: StoredLink, queued: bool = False) -> _Sync | None:
         with self._lock:
             sync = self._syncs.get((session.user, link.key))
             if sync and not sync.finished:
@@ -229,7 +229,7 @@ def _is_resting(link: StoredLink) -> bool:
     return 0 <= time.time() - link.asked_at < rest
 
 
-def _problems(session: Session, link: StoredLink) -> list[Notice]:
+def _problems(session: SyncSession, link: StoredLink) -> list[Notice]:
     name, notices = link.short_name(session.language), []
     if link.problem:
         cause = link.problem.removeprefix(f"{link.target}: ")
@@ -264,7 +264,7 @@ def _doubts(report: ImportReport, language: Language) -> list[Notice]:
 def _finish() -> None:
     db, user, key, now, language = json.load(sys.stdin)
     with closing(Store(db)) as store:
-        session = Session(store, user, dt.datetime.fromisoformat(now), Config.from_env(), language)
+        session = SyncSession(store, user, dt.datetime.fromisoformat(now), Config.from_env(), language)
         for link in links.load(store, user):
             if link.key == key:
                 Exchange(session, link).run()

@@ -13,7 +13,7 @@ from daydraft.sources.export.drafts import restore_drafts
 from daydraft.sources.parsing.parsed import ParsedSource
 from daydraft.sources.report import ImportReport, Touched
 from daydraft.sources.sync import folder_index, origins
-from daydraft.sources.sync.exports import with_edits
+from daydraft.sources.sync.export_merge import with_edits
 from daydraft.sources.sync.origins import Origin, OriginIndex
 from daydraft.sources.sync.threeway import merged
 from daydraft.store import Records

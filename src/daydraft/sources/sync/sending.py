@@ -13,7 +13,14 @@ from pydantic import BaseModel
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.values import Json, compact
 from daydraft.sources.sync import folder_index, origins, pending, receiving
-from daydraft.sources.sync.connectors.base import Change, Connector, DayPlan, RefusedError, StaleError, Write
+from daydraft.sources.sync.connectors.base import (
+    Connector,
+    DayPlan,
+    RefusedError,
+    StaleError,
+    TaskChange,
+    Write,
+)
 from daydraft.sources.sync.origins import Origin
 from daydraft.sources.sync.pending import Entry
 from daydraft.store import Records
@@ -36,7 +43,7 @@ class Sent(BaseModel):
 class _Step:
     count: int
     write: Write | None
-    change: Change | None = None
+    change: TaskChange | None = None
     removes: bool = False
 
 
@@ -117,7 +124,7 @@ class Sender:
         if entry.states[-1] is None:
             if not (origin.added and entry.undone):
                 return _Step(len(entry.states) - 1, None)
-            change = Change(
+            change = TaskChange(
                 origin, pending.task_in(origin.seen), {}, connector.today, entry.token_uuid, twin=twin
             )
             return _Step(len(entry.states) - 1, connector.remove(change), change, removes=True)

@@ -5,7 +5,7 @@ from pydantic import BaseModel, Field
 
 from daydraft.domain.models.values import Text
 from daydraft.sources.sync import conflicts, links
-from daydraft.sources.sync.connectors.base import Session
+from daydraft.sources.sync.connectors.base import SyncSession
 from daydraft.web.dependencies import LanguageDep, LibraryDep, PlannerDep
 
 router = APIRouter()
@@ -27,7 +27,7 @@ def list_links(library: LibraryDep, language: LanguageDep) -> list[links.Link]:
 @router.post("/links/sync")
 def sync_links(library: LibraryDep, language: LanguageDep, planner: PlannerDep) -> links.SyncReport:
     """Send what is waiting and read every link again."""
-    return links.sync(Session(library.store, library.user, library.now, planner.config, language))
+    return links.sync(SyncSession(library.store, library.user, library.now, planner.config, language))
 
 
 @router.post("/links/settle")

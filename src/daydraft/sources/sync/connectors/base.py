@@ -48,7 +48,7 @@ class RefusedError(Exception):
 
 
 @dataclass
-class Change:
+class TaskChange:
     """One step of one task, for the source's item that `origin` names."""
 
     origin: Origin
@@ -88,7 +88,7 @@ class DayPlan(BaseModel):
 
 
 @dataclass
-class Session:
+class SyncSession:
     """Whose links are being read or written, and when."""
 
     store: Store
@@ -129,7 +129,7 @@ class Connector(ABC):
     rest_seconds: ClassVar[int] = 0
     """The least time between two reads for turns other than `plan`."""
 
-    def __init__(self, link: "StoredLink", session: Session) -> None:
+    def __init__(self, link: "StoredLink", session: SyncSession) -> None:
         self.link, self.session, self.settings = link, session, session.settings
         self.now = local(session.now, self.settings)
         self.today = date_of(self.now, self.settings)
@@ -166,7 +166,7 @@ class Connector(ABC):
         return {"due": self.local_day(task.due), "planned_for": task.planned_for}
 
     @abstractmethod
-    def update(self, change: Change) -> Write | None:
+    def update(self, change: TaskChange) -> Write | None:
         """None if there is nothing to write."""
 
     @abstractmethod
@@ -174,7 +174,7 @@ class Connector(ABC):
         """Add the task as an open one. If it is finished, that follows as an update."""
 
     @abstractmethod
-    def remove(self, change: Change) -> Write:
+    def remove(self, change: TaskChange) -> Write:
         """Take back an `add`."""
 
     def publish(self, plan: DayPlan) -> list[Write] | None:

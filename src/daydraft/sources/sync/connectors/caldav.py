@@ -20,8 +20,8 @@ from daydraft.sources.formats import ics
 from daydraft.sources.importing import Source
 from daydraft.sources.parsing.parsed import ParsedSource
 from daydraft.sources.sync import feeds
-from daydraft.sources.sync.connectors.base import Change, Connector, DayPlan, RefusedError, Write
-from daydraft.sources.sync.connectors.dav import Calendar, Dav
+from daydraft.sources.sync.connectors.base import Connector, DayPlan, RefusedError, TaskChange, Write
+from daydraft.sources.sync.connectors.dav import Collection, Dav
 from daydraft.sources.sync.connectors.vtodo import Todo
 from daydraft.sources.sync.link_model import stamp_prefix, timing
 
@@ -35,7 +35,7 @@ class CalDav(Connector):
     is_local = False
     secret_variable = "DAYDRAFT_CALDAV_PASSWORD"
     extra = ("caldav.davclient", "caldav")
-    _calendars: tuple[Calendar, ...] = ()
+    _calendars: tuple[Collection, ...] = ()
 
     @classmethod
     def normalised(cls, target: str) -> str:
@@ -88,7 +88,7 @@ class CalDav(Connector):
         first = next((day for day in days if last is None or day < last), None)
         return {"due": due, "planned_for": None if due else first, "not_before": first if due else None}
 
-    def update(self, change: Change) -> Write | None:
+    def update(self, change: TaskChange) -> Write | None:
         url, item = self._item(change.origin.uid)
         todo, status = Todo(item["text"], self.settings.zone), change.fields.get("status")
         if change.repeat:
@@ -109,10 +109,10 @@ class CalDav(Connector):
         return Write(send, urlsplit(url).path, todo.before, todo.after)
 
     def add(self, task: Task, token: str) -> Write:
-        from icalendar import Calendar as Object
+        from icalendar import Calendar
         from icalendar import Todo as Component
 
-        part, whole = Component(), Object({"VERSION": "2.0", "PRODID": "-//Daydraft//EN"})
+        part, whole = Component(), Calendar({"VERSION": "2.0", "PRODID": "-//Daydraft//EN"})
         values = {"uid": token, "summary": task.title, "status": "NEEDS-ACTION", "description": task.notes}
         for name, value in (values | {"categories": self.tags_of(task)}).items():
             if value:
@@ -128,25 +128,27 @@ class CalDav(Connector):
         send = partial(self._dav.write, url, todo.text(self.now), None)
         return Write(send, urlsplit(url).path, after=[f"SUMMARY:{task.title}", *todo.after], uid=token)
 
-    def remove(self, change: Change) -> Write:
+    def remove(self, change: TaskChange) -> Write:
         url, item = self._item(change.origin.uid)
         send = partial(self._dav.write, url, None, item["etag"])
         return Write(send, urlsplit(url).path, before=[f"SUMMARY:{change.task.title}"])
 
     def publish(self, plan: DayPlan) -> list[Write]:
         """A block that is unchanged here is left as the user's phone has it, and a past one stays."""
-        from icalendar import Calendar as Object
+        from icalendar import Calendar
 
         calendar, day, writes = self._only("VEVENT"), f"{plan.date:%Y%m%d}", []
         items = self.mirror[calendar]["items"]
         marks = {url: mark for url, item in items.items() if (mark := _BLOCK.search(item["text"]))}
-        exported = Object.from_ical(export_day("ics", plan.date, plan.cards, [], self.settings, plan.blocks))
+        exported = Calendar.from_ical(
+            export_day("ics", plan.date, plan.cards, [], self.settings, plan.blocks)
+        )
         for event in (one for one in exported.events if one.get("status") == "CONFIRMED"):
             line = f"{event.start:%F %H:%M} - {event.end:%H:%M} {event['summary']}"
             url, digest = f"{calendar}{event.uid.replace('@', '-')}.ics", places.digest(line)
             if (mark := marks.pop(url, None)) is None or mark[2] != digest:
                 event.add("x-daydraft-block", f"{day}-{digest}-{int(event.decoded('dtend').timestamp())}")
-                whole = Object(exported)
+                whole = Calendar(exported)
                 whole.subcomponents = [*exported.timezones, event]
                 send = partial(self._dav.write, url, whole.to_ical().decode(), items.get(url, {}).get("etag"))
                 writes.append(Write(send, urlsplit(url).path, after=[line]))

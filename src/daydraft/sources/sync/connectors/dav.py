@@ -20,7 +20,7 @@ _TIMEOUT_SECONDS = 60
 
 
 @dataclass
-class Calendar:
+class Collection:
     url: str
     tag: str
     """Changes with anything in it. Some servers have none."""
@@ -60,9 +60,9 @@ class Dav:
             url = following
         raise DaydraftError("invalid_input", f"{self._host} has no calendar at that address.")
 
-    def calendars(self, url: str, depth: int) -> list[Calendar]:
+    def calendars(self, url: str, depth: int) -> list[Collection]:
         return [
-            Calendar(
+            Collection(
                 href.rstrip("/") + "/",
                 one.findtext(".//s:getctag", "", _NAMES) or one.findtext(".//d:sync-token", "", _NAMES),
                 [kind.get("name") for kind in one.findall(".//c:comp", _NAMES)],

@@ -25,7 +25,7 @@ from daydraft.sources.formats.markdown.lines import (
 )
 from daydraft.sources.formats.markdown.vault import Vault
 from daydraft.sources.parsing.parsed import ParsedSource
-from daydraft.sources.sync.connectors.base import Change, DayPlan, RefusedError, Write
+from daydraft.sources.sync.connectors.base import DayPlan, RefusedError, TaskChange, Write
 from daydraft.sources.sync.connectors.text_file import LineConnector, TextFile, as_read
 
 _SIGNS = {
@@ -47,7 +47,7 @@ _INBOX = "Inbox.md"
 class Markdown(LineConnector):
     format = "markdown"
 
-    def edited(self, file: TextFile, line: str, change: Change) -> str:
+    def edited(self, file: TextFile, line: str, change: TaskChange) -> str:
         status = change.fields.get("status")
         if status == "completed" and re.search("🔁|repeat::", line) and "repeat" not in change.origin.seen:
             raise RefusedError("repeat")
@@ -59,12 +59,12 @@ class Markdown(LineConnector):
                 line = _with_date(line, key, None if is_implied else change.fields[name], file)
         return self._ticked(line, change.day, file) if status == "completed" else line
 
-    def finish_occurrence(self, file: TextFile, number: int, change: Change) -> None:
+    def finish_occurrence(self, file: TextFile, number: int, change: TaskChange) -> None:
         line = file.lines[number]
         file.replace(number, self._ticked(line, change.day, file))
         file.insert(number, self._following(line, change, file))
 
-    def restore_occurrence(self, file: TextFile, number: int, change: Change) -> None:
+    def restore_occurrence(self, file: TextFile, number: int, change: TaskChange) -> None:
         for place in sorted(range(len(file.lines)), key=lambda place: abs(place - number - 1)):
             line = file.lines[place]
             if CHECKBOX.match(line) and _date_in(line, "completion") == change.day:
@@ -137,7 +137,7 @@ class Markdown(LineConnector):
         is_dated = "::" in line or any(sign in line for sign in EMOJI) or settings.is_dir()
         return _with_date(_with_mark(line, "x"), "completion", day if is_dated else None, file)
 
-    def _following(self, line: str, change: Change, file: TextFile) -> str:
+    def _following(self, line: str, change: TaskChange, file: TextFile) -> str:
         """The deadline, or else the next date there is, follows the rule. Others keep their distance."""
         dates = {key: day for key in ("due", "scheduled", "start") if (day := _date_in(line, key))}
         read_note(as_read(line), Note(), parsed := self._scratch())

@@ -15,7 +15,7 @@ from daydraft.domain.time.clock import local
 from daydraft.sources import places
 from daydraft.sources.formats import taskwarrior
 from daydraft.sources.importing import Source
-from daydraft.sources.sync.connectors.base import Change, Connector, RefusedError, StaleError, Write
+from daydraft.sources.sync.connectors.base import Connector, RefusedError, StaleError, TaskChange, Write
 from daydraft.sources.sync.link_model import stamp_prefix
 
 # Garbage collection would renumber the tasks that the user has just listed.
@@ -54,7 +54,7 @@ class Taskwarrior(Connector):
     def writable_fields(self, task: Task) -> Json:
         return {"due": self.to_the_second(task.due), "planned_for": task.planned_for}
 
-    def update(self, change: Change) -> Write | None:
+    def update(self, change: TaskChange) -> Write | None:
         task, status = self._task_for(change), change.fields.get("status")
         edits = {
             key: self._stamp(change.fields[name], task.get(key) if name == "planned_for" else None)
@@ -98,7 +98,7 @@ class Taskwarrior(Connector):
         send = partial(self._write, ["import", "-"], json.dumps([values], ensure_ascii=False))
         return Write(send, f"task {token[:8]}", after=shown, uid=token)
 
-    def remove(self, change: Change) -> Write:
+    def remove(self, change: TaskChange) -> Write:
         def delete() -> None:
             own = sorted(self._family(change.origin.uid), key=lambda task: "parent" in task)
             for task in own:
@@ -110,7 +110,7 @@ class Taskwarrior(Connector):
 
         return Write(delete, f"task {change.origin.uid[:8]}", before=[f"description:{change.task.title}"])
 
-    def _task_for(self, change: Change) -> Json:
+    def _task_for(self, change: TaskChange) -> Json:
         """The task itself, or the instance of a repeat that the change is about."""
         family = self._family(change.origin.uid)
         instances = sorted(

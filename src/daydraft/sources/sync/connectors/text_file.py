@@ -17,7 +17,7 @@ from daydraft.sources.importing import Source
 from daydraft.sources.parsing.parsed import COLOURS, ParsedSource
 from daydraft.sources.parsing.text import encoding_of
 from daydraft.sources.sync import link_model, origins
-from daydraft.sources.sync.connectors.base import Change, Connector, RefusedError, StaleError, Write
+from daydraft.sources.sync.connectors.base import Connector, RefusedError, StaleError, TaskChange, Write
 
 _LINE_END = re.compile(r"(\r\r\n|\r\n|\r|\n)")
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
@@ -149,13 +149,13 @@ class LineConnector(Connector):
     """A format with one task a line."""
 
     def read(self) -> Source | None:
-        source = link_model.look(self.link, self.settings, self.session.now)
+        source = link_model.read_if_changed(self.link, self.settings, self.session.now)
         if source and isinstance(source.content, bytes):
             source.format = self.format
             self._refuse_half_a_file(source)
         return source
 
-    def update(self, change: Change) -> Write | None:
+    def update(self, change: TaskChange) -> Write | None:
         file, number = self._line_of(change)
         if change.repeat == "finish":
             self.finish_occurrence(file, number, change)
@@ -165,19 +165,19 @@ class LineConnector(Connector):
             file.replace(number, self.edited(file, file.lines[number], change))
         return file.write("" if change.repeat else file.lines[number])
 
-    def remove(self, change: Change) -> Write:
+    def remove(self, change: TaskChange) -> Write:
         file, number = self._line_of(change)
         file.delete(number)
         return file.write()
 
     @abstractmethod
-    def edited(self, file: TextFile, line: str, change: Change) -> str: ...
+    def edited(self, file: TextFile, line: str, change: TaskChange) -> str: ...
 
     @abstractmethod
-    def finish_occurrence(self, file: TextFile, number: int, change: Change) -> None: ...
+    def finish_occurrence(self, file: TextFile, number: int, change: TaskChange) -> None: ...
 
     @abstractmethod
-    def restore_occurrence(self, file: TextFile, number: int, change: Change) -> None: ...
+    def restore_occurrence(self, file: TextFile, number: int, change: TaskChange) -> None: ...
 
     def open(self, path: str | Path) -> TextFile:
         return TextFile(Path(path), self.link.options.encoding)
@@ -190,7 +190,7 @@ class LineConnector(Connector):
         file.append(line)
         return file.write(line, parsed.items[0].record.title)
 
-    def _line_of(self, change: Change) -> tuple[TextFile, int]:
+    def _line_of(self, change: TaskChange) -> tuple[TextFile, int]:
         file = self.open(change.origin.file or self.link.target)
         return file, file.find(change.origin.text, change.twin)
 

@@ -24,7 +24,7 @@ from daydraft.sources.importing import Source
 from daydraft.sources.parsing.parsed import ParsedSource
 from daydraft.sources.parsing.titles import without_links
 from daydraft.sources.sync import feeds
-from daydraft.sources.sync.connectors.base import Change, Connector, RefusedError, StaleError, Write
+from daydraft.sources.sync.connectors.base import Connector, RefusedError, StaleError, TaskChange, Write
 from daydraft.sources.sync.link_model import stamp_prefix, timing
 
 if TYPE_CHECKING:
@@ -82,7 +82,7 @@ class Todoist(Connector):
         link.stamp, link.state = stamp, {"token": answer["sync_token"]}
         return self.source(self._parse)
 
-    def update(self, change: Change) -> Write | None:
+    def update(self, change: TaskChange) -> Write | None:
         id_, fields = change.origin.uid, dict(change.fields)
         if (item := self.mirror["items"].get(id_)) is None:
             raise RefusedError("gone")
@@ -127,7 +127,7 @@ class Todoist(Connector):
         send = partial(self._command, token, "item_add", **given)
         return Write(send, "Todoist", after=shown, title=without_links(task.title[:500]))
 
-    def remove(self, change: Change) -> Write:
+    def remove(self, change: TaskChange) -> Write:
         def send() -> None:
             self._call("delete_task", change.origin.uid)
 

@@ -9,7 +9,7 @@ from daydraft.domain.models.tasks import Task
 from daydraft.domain.models.values import Json
 from daydraft.domain.time import recurrence
 from daydraft.sources.formats import todotxt
-from daydraft.sources.sync.connectors.base import Change, RefusedError, Write
+from daydraft.sources.sync.connectors.base import RefusedError, TaskChange, Write
 from daydraft.sources.sync.connectors.text_file import LineConnector, TextFile, as_read
 
 _KEYS = {"due": "due", "not_before": "t"}
@@ -29,7 +29,7 @@ class TodoTxt(LineConnector):
         first = max(filter(None, (task.not_before, later)), default=None)
         return {"due": self.local_day(task.due), "not_before": first}
 
-    def edited(self, file: TextFile, line: str, change: Change) -> str:
+    def edited(self, file: TextFile, line: str, change: TaskChange) -> str:
         status = change.fields.get("status")
         if status == "completed" and " rec:" in line and "repeat" not in change.origin.seen:
             raise RefusedError("repeat")
@@ -38,12 +38,12 @@ class TodoTxt(LineConnector):
             line = _with_key(line, _KEYS[name], change.fields[name])
         return _ticked(line, change.day) if status == "completed" else line
 
-    def finish_occurrence(self, file: TextFile, number: int, change: Change) -> None:
+    def finish_occurrence(self, file: TextFile, number: int, change: TaskChange) -> None:
         line = file.lines[number]
         file.replace(number, _ticked(line, change.day))
         file.append(self._following(line, change.day, change))
 
-    def restore_occurrence(self, file: TextFile, number: int, change: Change) -> None:
+    def restore_occurrence(self, file: TextFile, number: int, change: TaskChange) -> None:
         for place, line in reversed(list(enumerate(file.lines))):
             is_ticked_then = line.lstrip().startswith(f"x {change.day} ")
             if is_ticked_then and as_read(self._following(_unticked(line), change.day, change)) == as_read(
@@ -69,7 +69,7 @@ class TodoTxt(LineConnector):
         ]
         return self.appended(self.open(self.link.target), " ".join(filter(None, words)), todotxt.read)
 
-    def _following(self, line: str, done: dt.date, change: Change) -> str:
+    def _following(self, line: str, done: dt.date, change: TaskChange) -> str:
         """`rec:+1w` counts from the deadline and `rec:1w` from the day it is done. `t:` moves along."""
         keys = {key.lower(): value for key, value in todotxt.KEY.findall(line)}
         due, start = (_date(keys.get(key, "")) for key in ("due", "t"))
