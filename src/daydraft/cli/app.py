@@ -54,7 +54,7 @@ SECTIONS: dict[str, dict[str, str]] = {
         "goal": "goals:app",
     },
     "Your tools": {
-        "link": "importing:link",
+        "link": "link:link",
         "sync": "sync:sync",
         "import": "importing:import_",
         "export": "exporting:export",
@@ -74,7 +74,7 @@ SECTIONS: dict[str, dict[str, str]] = {
     },
     "For programs": {
         "turn": "json_lines:turn",
-        "token": "serve:token",
+        "token": "tokens:token",
         "erase": "erase:erase",
         "trace": "tracing:trace",
         "replay": "tracing:replay",
@@ -209,7 +209,7 @@ def _invoke(arguments: Sequence[str]) -> int:
         return stop.code if isinstance(stop.code, int) else int(stop.code is not None)
     except Exception as error:
         # Not imported at the top, so that --help needs neither pydantic nor Rich.
-        from daydraft.cli.common import report_failure
+        from daydraft.cli.terminal import report_failure
 
         return report_failure(error)
     return 0

@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 
 from daydraft.cli import flags
-from daydraft.cli.common import library_on, open_library, open_planner, plain, report
+from daydraft.cli.opening import library_on, open_library, open_planner
 from daydraft.cli.options import options
+from daydraft.cli.terminal import plain, report
 from daydraft.cli.turns import DraftSession
 from daydraft.cli.views import review as review_view
 from daydraft.cli.views import week as week_view

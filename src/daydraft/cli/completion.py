@@ -8,9 +8,10 @@ from typing import Annotated, Any, Literal
 import typer
 
 from daydraft.cli import app
-from daydraft.cli.common import clean, open_library
 from daydraft.cli.help import help_text
+from daydraft.cli.opening import open_library
 from daydraft.cli.options import apply_flag, config
+from daydraft.cli.terminal import clean
 from daydraft.cli.turns import open_session
 from daydraft.domain.models.errors import DaydraftError
 

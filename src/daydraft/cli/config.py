@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from daydraft.cli import flags
-from daydraft.cli.common import open_library, plain, report, say, words
+from daydraft.cli.opening import open_library
+from daydraft.cli.terminal import as_text, plain, report, say
 from daydraft.cli.views.formatter import Formatter
 from daydraft.cli.views.layout import Row, padded, widest
 from daydraft.domain.models.errors import DaydraftError
@@ -31,7 +32,7 @@ def config(
     daydraft config avoid_tags social,errands
     daydraft config preferred_slots writing=morning
     """
-    typed = re.sub(r"^(set|get|show|list)\b\s*", "", words(arguments))
+    typed = re.sub(r"^(set|get|show|list)\b\s*", "", as_text(arguments))
     name, value = [*re.split(r"[=\s]+", typed, maxsplit=1), ""][:2]
     name = name.replace("-", "_")
     with open_library() as library:

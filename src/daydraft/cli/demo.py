@@ -15,8 +15,9 @@ import typer
 from rich.text import Text
 
 from daydraft.cli import app
-from daydraft.cli.common import locale_language, open_library, out, plain, print_json, say
+from daydraft.cli.opening import open_library
 from daydraft.cli.options import Options, config, current, options
+from daydraft.cli.terminal import out, plain, print_json, say
 from daydraft.cli.views.layout import Row
 from daydraft.config import ModelConfig
 from daydraft.domain.models.values import Json, Language
@@ -31,7 +32,7 @@ def demo(
     ] = None,
 ) -> None:
     """Watch a made-up day being planned and lived. It needs no input or key, and leaves your data alone."""
-    language = language or locale_language()
+    language = language or config().language
     as_json = options().json
     with _throw_away_store():
         with open_library() as library:

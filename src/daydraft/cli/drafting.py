@@ -8,8 +8,8 @@ from typing import Annotated
 import typer
 
 from daydraft.cli import flags
-from daydraft.cli.common import err, words
 from daydraft.cli.options import options
+from daydraft.cli.terminal import as_text, err
 from daydraft.cli.turns import DateOption, DraftSession, SessionOption, open_session
 from daydraft.domain.models.errors import DaydraftError
 
@@ -32,7 +32,7 @@ def plan(
 
     On a terminal it stays open: type a revision in your own words, or "help".
     """
-    text = words(brief)
+    text = as_text(brief)
     with open_session(session, date) as turns:
         if new and session:
             raise DaydraftError("invalid_input", turns.fmt("error.new_and_session"))
@@ -71,7 +71,7 @@ def revise(
 ) -> None:
     """Change the draft in your own words. Accepted cards stay as they are."""
     with open_session(session, date, follow=True) as turns:
-        turns.finish(turns.send("revise", latest_user_instruction=words(text)), "changes")
+        turns.finish(turns.send("revise", latest_user_instruction=as_text(text)), "changes")
 
 
 def accept(cards: Cards, date: DateOption = None, session: SessionOption = None) -> None:
@@ -112,10 +112,10 @@ def _split_off_day(arguments: list[str]) -> tuple[list[str], str]:
     """The day follows the word "until", or the cards' numbers."""
     for place, argument in enumerate(arguments[1:], 1):
         if argument.casefold() in flags.vocabulary("until"):
-            return arguments[:place], words(arguments[place + 1 :])
+            return arguments[:place], as_text(arguments[place + 1 :])
     for place, argument in enumerate(arguments):
         if not flags.card_numbers(argument) or re.match(r"\d{4}", argument):
-            return (arguments[:place], words(arguments[place:])) if place else (arguments, "")
+            return (arguments[:place], as_text(arguments[place:])) if place else (arguments, "")
     return arguments, ""
 
 
@@ -144,7 +144,7 @@ def ask(
 ) -> None:
     """Ask about your day or your tasks. It needs no draft, and changes nothing."""
     with open_session(session, date, follow=True) as turns:
-        turns.finish(turns.send("ask", latest_user_instruction=words(text)), "reply")
+        turns.finish(turns.send("ask", latest_user_instruction=as_text(text)), "reply")
 
 
 def why(
@@ -156,4 +156,4 @@ def why(
 ) -> None:
     """Say why a task is, or is not, on a card, and what would change that."""
     with open_session(session, date, follow=True) as turns:
-        turns.finish(turns.send("why", task_id=words(task)), "why")
+        turns.finish(turns.send("why", task_id=as_text(task)), "why")

@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
-from daydraft.cli.common import open_planner, plain, report, say
+from daydraft.cli.opening import open_planner
 from daydraft.cli.options import config
+from daydraft.cli.terminal import plain, report, say
 from daydraft.domain.models.errors import DaydraftError
 
 

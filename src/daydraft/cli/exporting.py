@@ -6,8 +6,9 @@ from typing import Annotated, Literal
 import typer
 
 from daydraft.cli import flags
-from daydraft.cli.common import open_library, open_planner, print_json
+from daydraft.cli.opening import open_library, open_planner
 from daydraft.cli.options import options
+from daydraft.cli.terminal import print_json
 from daydraft.domain.models.errors import DaydraftError
 
 _INDENTED = 10_000

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import TypeVar, get_args
 
-from daydraft.cli.common import say, words
+from daydraft.cli.terminal import as_text, say
 from daydraft.cli.views.formatter import Formatter
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.values import Json, Language
@@ -42,11 +42,11 @@ def card_numbers(text: str) -> list[str] | None:
 
 def interpretations(arguments: Sequence[str]) -> list[list[str]]:
     """What arguments may name, the likeliest first: `done write report` is one title before it is two."""
-    if numbers := card_numbers(words(arguments)):
+    if numbers := card_numbers(as_text(arguments)):
         return [numbers]
-    each = [ref for argument in arguments for ref in card_numbers(argument) or [words([argument])]]
+    each = [ref for argument in arguments for ref in card_numbers(argument) or [as_text([argument])]]
     quoted_or_ids = any(" " in ref for ref in each) or all(re.search(r"\d", ref) for ref in each)
-    return [each] if len(each) < 2 or quoted_or_ids else [[words(arguments)], each]
+    return [each] if len(each) < 2 or quoted_or_ids else [[as_text(arguments)], each]
 
 
 def first_found(arguments: Sequence[str], use: Callable[[list[str]], T]) -> T:
@@ -69,7 +69,7 @@ def date(text: str, fmt: Formatter) -> dt.date:
         return fmt.today - dt.timedelta(days=1)
     from daydraft.language.rules import read_date
 
-    return _require(read_date(words([text]), fmt.today), "date", text, fmt)
+    return _require(read_date(as_text([text]), fmt.today), "date", text, fmt)
 
 
 def moment(text: str, fmt: Formatter) -> dt.date:
@@ -92,7 +92,7 @@ def minutes(text: str, fmt: Formatter) -> int:
         return int(text)
     from daydraft.language.rules import read_minutes
 
-    return _require(read_minutes(words([text])), "minutes", text, fmt)
+    return _require(read_minutes(as_text([text])), "minutes", text, fmt)
 
 
 def repeat(text: str, fmt: Formatter) -> str:
@@ -100,12 +100,12 @@ def repeat(text: str, fmt: Formatter) -> str:
         return text
     from daydraft.language.rules import read_repeat
 
-    return _require(read_repeat(words([text])), "repeat", text, fmt)
+    return _require(read_repeat(as_text([text])), "repeat", text, fmt)
 
 
 def items(texts: Sequence[str]) -> list[str]:
     """The values of a flag that may be repeated or hold commas."""
-    return [item.strip() for text in texts for item in re.split("[,，、]", words([text])) if item.strip()]
+    return [item.strip() for text in texts for item in re.split("[,，、]", as_text([text])) if item.strip()]
 
 
 def fields(fmt: Formatter, **given: str | list[str] | None) -> Json:
@@ -126,7 +126,7 @@ def fields(fmt: Formatter, **given: str | list[str] | None) -> Json:
         elif isinstance(value, list):
             read[name] = items(value)
         else:
-            read[name] = readers[name](value, fmt) if name in readers else words([value])
+            read[name] = readers[name](value, fmt) if name in readers else as_text([value])
     return read
 
 

@@ -6,9 +6,10 @@ import typer
 from rich.console import RenderableType
 
 from daydraft.cli import flags
-from daydraft.cli.common import open_library, report, words
 from daydraft.cli.groups import group
+from daydraft.cli.opening import open_library
 from daydraft.cli.tasks import Due, Length, NotBefore, Title
+from daydraft.cli.terminal import as_text, report
 from daydraft.cli.views import goals as view
 from daydraft.domain.models.tasks import LongTermPlan, TaskStatus
 from daydraft.domain.models.values import Json
@@ -39,7 +40,7 @@ def show(
     """Show every goal's progress, or one goal in full. This is the default."""
     with open_library() as library:
         if goal:
-            return _report(library, library.goals.find(words(goal)))
+            return _report(library, library.goals.find(as_text(goal)))
         fmt, plans = flags.formatter_for(library), library.goals.all()
         progress = library.goals.progress(plans)
     lines: list[RenderableType] = []
@@ -63,7 +64,7 @@ def add(
     """Add a goal, with a chain of steps if you know them."""
     with open_library() as library:
         given = flags.fields(flags.formatter_for(library, title), title=title, due=due)
-        _report(library, library.goals.add(GoalFields(**given), [words([step]) for step in steps or ()]))
+        _report(library, library.goals.add(GoalFields(**given), [as_text([step]) for step in steps or ()]))
 
 
 @app.command("step")
@@ -82,10 +83,12 @@ def add_step(
 ) -> None:
     """Add a step. Of alternatives, the route with the least work left is offered."""
     with open_library() as library:
-        fmt = flags.formatter_for(library, words(text))
+        fmt = flags.formatter_for(library, as_text(text))
         given = flags.fields(fmt, depends_on=after, provides=provides, minutes=minutes, due=due)
         fields = TaskFields(**given, **flags.fields(fmt, not_before=not_before))
-        _report(library, library.goals.add_step(words([goal]), words(text), fields, instead_of=instead_of))
+        _report(
+            library, library.goals.add_step(as_text([goal]), as_text(text), fields, instead_of=instead_of)
+        )
 
 
 @app.command()
@@ -104,7 +107,7 @@ def edit(
     """Change, pause or resume a goal."""
     with open_library() as library:
         given = flags.fields(flags.formatter_for(library), title=title, due=due, status=status, goal=reach)
-        _report(library, library.goals.edit(words([goal]), GoalFields(**given)))
+        _report(library, library.goals.edit(as_text([goal]), GoalFields(**given)))
 
 
 @app.command("edit-step")
@@ -126,17 +129,17 @@ def edit_step(
         given: Json = {"blocked": None} if unblock else {}
         given |= flags.fields(fmt, title=title, status=status, depends_on=after, provides=provides)
         given |= flags.fields(fmt, minutes=minutes, due=due, not_before=not_before)
-        _report(library, library.goals.edit_step(words([goal]), words([step]), TaskFields(**given)))
+        _report(library, library.goals.edit_step(as_text([goal]), as_text([step]), TaskFields(**given)))
 
 
 @app.command()
 def done(goal: GoalArgument, step: StepArgument = None) -> None:
     """Finish a step, or without one the whole goal."""
     with open_library() as library:
-        goals, ref = library.goals, words([goal])
+        goals, ref = library.goals, as_text([goal])
         _report(
             library,
-            goals.finish_step(ref, words([step])) if step else goals.edit(ref, GoalFields(status="done")),
+            goals.finish_step(ref, as_text([step])) if step else goals.edit(ref, GoalFields(status="done")),
         )
 
 
@@ -145,8 +148,8 @@ def remove(goal: GoalArgument, step: StepArgument = None) -> None:
     """Delete a step, or without one the whole goal."""
     with open_library() as library:
         if step:
-            return _report(library, library.goals.remove_step(words([goal]), words([step])))
-        fmt, gone = flags.formatter_for(library), library.goals.remove(words([goal]))
+            return _report(library, library.goals.remove_step(as_text([goal]), as_text([step])))
+        fmt, gone = flags.formatter_for(library), library.goals.remove(as_text([goal]))
     return report(gone, fmt.line("removed", title=gone.title))
 
 

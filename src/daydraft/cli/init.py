@@ -10,8 +10,9 @@ from dataclasses import replace
 import typer
 
 from daydraft.cli import app, flags
-from daydraft.cli.common import err, open_library, plain, print_error, words
+from daydraft.cli.opening import open_library
 from daydraft.cli.options import config, options
+from daydraft.cli.terminal import as_text, err, plain, print_error
 from daydraft.cli.views.formatter import Formatter
 from daydraft.config import Config
 from daydraft.domain.time.holidays import region_of_zone
@@ -124,7 +125,7 @@ class _Questions:
         if not (line and sys.stdin.isatty()):
             err().print(plain(line.strip()))
         # A path that was dragged into the terminal comes in quotes.
-        return words([line]).strip("'\"")
+        return as_text([line]).strip("'\"")
 
 
 def read_hours(text: str) -> tuple[str, str] | None:

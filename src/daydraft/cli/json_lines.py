@@ -6,7 +6,8 @@ import traceback
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from daydraft.cli.common import open_planner, print_json
+from daydraft.cli.opening import open_planner
+from daydraft.cli.terminal import print_json
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.values import MAX_BYTES, Json
 from daydraft.state.result import Result, TurnError

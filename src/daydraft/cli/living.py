@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from daydraft.cli import flags
-from daydraft.cli.common import plain, report, words
+from daydraft.cli.terminal import as_text, plain, report
 from daydraft.cli.turns import DateOption, DraftSession, SessionOption, open_session
 from daydraft.cli.views import day
 from daydraft.cli.views.layout import Row
@@ -70,7 +70,7 @@ def done(
             "done", cards or [], minutes_spent=minutes, partly=partly, finished=finished
         )
         no_draft = result.error and result.error.code == "session_not_found"
-        if cards and no_draft and not session and not flags.card_numbers(words(cards)):
+        if cards and no_draft and not session and not flags.card_numbers(as_text(cards)):
             turns.planner.refresh_links()
             _finish_tasks(turns, cards, minutes, partly)
         else:
@@ -108,7 +108,7 @@ def block(
     with open_session(session, date) as turns:
         if not card and flags.card_numbers(first) and len(reason) == 1:
             raise DaydraftError("invalid_input", turns.fmt("error.needs_reason", card=first))
-        turns.finish(turns.send_cards("block", card, reason=words(why)), "day")
+        turns.finish(turns.send_cards("block", card, reason=as_text(why)), "day")
 
 
 def replan(
@@ -120,7 +120,7 @@ def replan(
 ) -> None:
     """Say what happened, and see what follows. No accepted card changes by itself."""
     with open_session(session, date) as turns:
-        turns.finish(turns.send("replan", latest_user_instruction=words(text)), "day")
+        turns.finish(turns.send("replan", latest_user_instruction=as_text(text)), "day")
 
 
 def close(

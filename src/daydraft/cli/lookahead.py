@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from daydraft.cli.common import clean, locale_language, out, print_json
-from daydraft.cli.options import options
+from daydraft.cli.options import config, options
+from daydraft.cli.terminal import clean, out, print_json
 from daydraft.domain.models.values import Json
 from daydraft.domain.text.messages import language_of
 from daydraft.lookahead.explain import explain
@@ -40,7 +40,7 @@ def lookahead(
     """Find a shortest chain of skills that reaches a goal, the cheapest among equals. Nothing is run."""
     loaded = load_problem(problem, Problem, given_facts(state, goal))
     search = find_plan(loaded.start, loaded.skills, max_depth, weighted=weighted, budget=budget)
-    language = language_of(" ".join(loaded.goal)) or locale_language()
+    language = language_of(" ".join(loaded.goal)) or config().language
     purposes = explain(loaded.start, search.plan or ())
     names = [purpose.skill for purpose in purposes]
     message = plan_line(language, names) if names else why_no_plan(language, search)

@@ -1,6 +1,6 @@
 """`mcp`."""
 
-from daydraft.cli.common import open_planner
+from daydraft.cli.opening import open_planner
 
 
 def mcp() -> None:

@@ -12,9 +12,9 @@ from typing import Annotated
 import typer
 
 from daydraft import keychain
-from daydraft.cli.common import err, locale_language, plain, report, say
 from daydraft.cli.groups import group
 from daydraft.cli.options import config, options
+from daydraft.cli.terminal import err, plain, report, say
 from daydraft.cli.views.layout import Row, padded, widest
 from daydraft.config import Config, ModelConfig, TracingConfig
 from daydraft.domain.models.errors import DaydraftError
@@ -100,7 +100,7 @@ def off() -> None:
 
 
 def _say(key: str, **values: object) -> str:
-    return say(locale_language(), f"model.{key}", **values)
+    return say(config().language, f"model.{key}", **values)
 
 
 def _starting_point(preset: str | None, url: str | None) -> dict[str, str]:

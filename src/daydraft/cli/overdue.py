@@ -5,8 +5,9 @@ from typing import Annotated
 import typer
 
 from daydraft.cli import flags
-from daydraft.cli.common import open_library, report
 from daydraft.cli.groups import group
+from daydraft.cli.opening import open_library
+from daydraft.cli.terminal import report
 from daydraft.cli.views import sources
 from daydraft.domain.models.tasks import Task
 from daydraft.domain.pool.eligibility import OverdueChoice

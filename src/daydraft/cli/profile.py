@@ -1,4 +1,4 @@
-"""Settings, preferences, the manual, and what was learnt."""
+"""`manual` and `learned`."""
 
 import os
 import subprocess
@@ -11,9 +11,10 @@ import typer
 from rich.text import Text
 
 from daydraft.cli import flags, programs
-from daydraft.cli.common import open_library, plain, report, words
 from daydraft.cli.groups import group
+from daydraft.cli.opening import open_library
 from daydraft.cli.options import config
+from daydraft.cli.terminal import as_text, plain, report
 from daydraft.cli.views.formatter import Formatter
 from daydraft.cli.views.layout import Row
 from daydraft.domain.models.errors import DaydraftError
@@ -46,7 +47,7 @@ def show_manual() -> None:
 @manual.command()
 def add(text: Sentences) -> None:
     """Add to the manual."""
-    _write(words(text), append=True)
+    _write(as_text(text), append=True)
 
 
 @manual.command("set")
@@ -59,7 +60,7 @@ def replace(
     """Replace the manual."""
     if bool(text) == bool(file):
         raise typer.BadParameter("Give either the text or --file.")
-    _write(_read(file) if file else words(text))
+    _write(_read(file) if file else as_text(text))
 
 
 @manual.command()

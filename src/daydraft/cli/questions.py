@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from daydraft.cli import flags
-from daydraft.cli.common import out
+from daydraft.cli.terminal import out
 from daydraft.cli.turns import DateOption, DraftSession, SessionOption, open_session
 from daydraft.cli.views import questions
 from daydraft.domain.models.errors import DaydraftError

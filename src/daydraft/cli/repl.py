@@ -6,8 +6,8 @@ import shlex
 from typing import get_args
 
 from daydraft.cli import app, flags
-from daydraft.cli.common import out, plain, print_error, say, words
 from daydraft.cli.questions import answer_by_key, option_for
+from daydraft.cli.terminal import as_text, out, plain, print_error, say
 from daydraft.cli.turns import DraftSession, View
 from daydraft.cli.views.layout import Row, padded, widest
 from daydraft.domain.models.errors import DaydraftError
@@ -38,7 +38,7 @@ def run_repl(turns: DraftSession, result: Result) -> None:
                 console.print()
                 console.print(turns.fmt.line("prompt.intro", "dim"))
             turns.session, introduced = result.planner_session_id, True
-            line = words([_read_line(begun)])
+            line = as_text([_read_line(begun)])
             if _is(line, "quit"):
                 break
             if line:

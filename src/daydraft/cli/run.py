@@ -9,9 +9,10 @@ from typing import Annotated
 
 import typer
 
-from daydraft.cli.common import open_library, out, words
 from daydraft.cli.lookahead import Goals, States, Weighted, given_facts
+from daydraft.cli.opening import open_library
 from daydraft.cli.options import config, options
+from daydraft.cli.terminal import as_text, out
 from daydraft.cli.views.run import RunPrinter, print_end, print_run, print_runs
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.values import MAX_MANUAL, Json
@@ -80,7 +81,7 @@ def run(
     if resume and (work or state or goal):
         raise DaydraftError("invalid_input", "With --resume only the limits, --yes and --env can be given.")
     if example or what:
-        work = _work(EXAMPLE if example else _target(words(what)), given_facts(state, goal)) | work
+        work = _work(EXAMPLE if example else _target(as_text(what)), given_facts(state, goal)) | work
     elif card:
         work |= {"goal": _card_goal(card)}
     limits = (max_rounds, max_seconds, command_seconds, max_output)

@@ -1,19 +1,17 @@
-"""`serve` and `token`."""
+"""`serve`."""
 
 import socket
 from dataclasses import replace
 from typing import Annotated
 
 import typer
-from rich.table import Table
 
-from daydraft.cli.common import err, library_on, locale_language, open_planner, open_store, plain, report, say
+from daydraft.cli.opening import library_on, open_planner
 from daydraft.cli.options import config, options
+from daydraft.cli.terminal import err, plain, report, say
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.store import tokens
 from daydraft.web.access import Access
-
-token = typer.Typer(help="Keep the HTTP API's access tokens.", no_args_is_help=True, rich_markup_mode=None)
 
 
 def serve(
@@ -48,7 +46,7 @@ def serve(
         require_tokens=require_tokens or config().require_tokens,
         public_hosts=public_host or config().public_hosts,
     )
-    language = locale_language()
+    language = config().language
     try:
         socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
     except OSError as error:
@@ -81,33 +79,3 @@ def serve(
         # A worker that is still importing LangGraph on a busy machine is not a dead one.
         timeout_worker_healthcheck=60,
     )
-
-
-@token.command()
-def create(
-    label: Annotated[str, typer.Option(metavar="TEXT", help="What it is for, such as phone.")] = "",
-) -> None:
-    """Make a token for --user. It is printed once, and only its hash is kept."""
-    with open_store() as store:
-        made, secret = tokens.create(store, config().user, label)
-    report({**made.model_dump(), "token": secret}, secret)
-    err().print(plain(say(locale_language(), "token.created", id=made.id, user=made.user)), soft_wrap=True)
-
-
-@token.command("list")
-def list_tokens() -> None:
-    """List every user's tokens."""
-    with open_store() as store:
-        found = tokens.listed(store)
-    table = Table(*say.entry(locale_language(), "token.columns"), box=None, pad_edge=False)
-    for each in found:
-        table.add_row(each.id, plain(each.user), plain(each.label), each.created.date().isoformat())
-    report(found, table if found else say(locale_language(), "token.none"))
-
-
-@token.command()
-def revoke(token_id: Annotated[str, typer.Argument(metavar="ID", help="As `token list` shows it.")]) -> None:
-    """Revoke a token. Running servers refuse it from the next request on."""
-    with open_store() as store:
-        gone = tokens.revoke(store, token_id)
-    report(gone, plain(say(locale_language(), "token.revoked", id=gone.id, user=gone.user)))

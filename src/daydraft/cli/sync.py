@@ -4,8 +4,9 @@ from typing import Annotated
 
 import typer
 
-from daydraft.cli.common import open_library, report
+from daydraft.cli.opening import open_library
 from daydraft.cli.options import config
+from daydraft.cli.terminal import report
 from daydraft.cli.views import links as view
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.sources.sync import conflicts, links

@@ -6,8 +6,9 @@ from typing import Annotated, Literal
 import typer
 
 from daydraft.cli import flags
-from daydraft.cli.common import err, open_library, open_synced_library, report, words
+from daydraft.cli.opening import open_library, open_synced_library
 from daydraft.cli.options import options
+from daydraft.cli.terminal import as_text, err, report
 from daydraft.cli.views import sources
 from daydraft.cli.views.formatter import Formatter
 from daydraft.domain.models.errors import DaydraftError
@@ -58,12 +59,12 @@ def add(
 ) -> None:
     """Add a task in plain words. Dates, lengths and repeats are read from them; flags win."""
     with open_library() as library:
-        fmt = flags.formatter_for(library, words(text) or title or "")
+        fmt = flags.formatter_for(library, as_text(text) or title or "")
         given = flags.fields(fmt, title=title, due=due, planned_for=on, at=at, not_before=not_before)
         given |= flags.fields(fmt, minutes=minutes, priority=priority, slot=slot, tags=tags, notes=notes)
         given |= flags.fields(fmt, repeat=repeat, repeat_from=repeat_from, if_missed=if_missed)
         given |= flags.fields(fmt, project=project, depends_on=after)
-        task = library.tasks.add(words(text), TaskFields(**given))
+        task = library.tasks.add(as_text(text), TaskFields(**given))
         report(task, fmt.line("task.added", "green"), *sources.task_in_full(task, fmt))
         _mention_draft(library, fmt)
 
@@ -97,11 +98,11 @@ def edit(
         given |= flags.fields(fmt, project=project, depends_on=after, status=status)
         given |= {"blocked": None} if unblock else {}
         if given:
-            edited = library.tasks.edit(words(task), TaskFields(**given))
+            edited = library.tasks.edit(as_text(task), TaskFields(**given))
             report(edited, fmt.line("task.changed", "green"), *sources.task_in_full(edited, fmt))
             _mention_draft(library, fmt)
         else:
-            found = library.tasks.find(words(task))
+            found = library.tasks.find(as_text(task))
             report(found, *sources.task_in_full(found, fmt))
 
 
@@ -120,7 +121,7 @@ def list_tasks(
     """List open tasks, the soonest first."""
     with open_synced_library() as library:
         fmt = flags.formatter_for(library)
-        found = library.tasks.all(words(search), closed=closed, tag=tag, project=project)
+        found = library.tasks.all(as_text(search), closed=closed, tag=tag, project=project)
     if limit is None and sys.stdout.isatty() and not options().json:
         limit = _SCREENFUL
     shown = found[: limit or None]

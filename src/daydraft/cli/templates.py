@@ -5,9 +5,10 @@ from typing import Annotated
 import typer
 
 from daydraft.cli import flags
-from daydraft.cli.common import open_library, report, words
 from daydraft.cli.groups import group
+from daydraft.cli.opening import open_library
 from daydraft.cli.tasks import Repeat, Title
+from daydraft.cli.terminal import as_text, report
 from daydraft.cli.views import sources
 from daydraft.services import TemplateFields
 
@@ -30,7 +31,7 @@ def show(
     """Show all templates, or one. This is the default."""
     with open_library() as library:
         fmt = flags.formatter_for(library)
-        shown = [library.templates.find(words(template))] if template else library.templates.all()
+        shown = [library.templates.find(as_text(template))] if template else library.templates.all()
     lines = [line for one in shown for line in sources.template(one, fmt)]
     report(shown[0] if template else shown, *(lines or [fmt.line("template.none", "dim")]))
 
@@ -48,7 +49,7 @@ def add(
     """Add a template."""
     with open_library() as library:
         fmt = flags.formatter_for(library, title)
-        read = [library.templates.read_item(words([item])) for item in items or ()]
+        read = [library.templates.read_item(as_text([item])) for item in items or ()]
         given = flags.fields(fmt, title=title, repeat=repeat)
         template = library.templates.add(TemplateFields(**given, items=read, auto_apply=auto))
     report(template, *sources.template(template, fmt))
@@ -69,9 +70,9 @@ def edit(
     with open_library() as library:
         fmt = flags.formatter_for(library)
         given = flags.fields(fmt, title=title, repeat=repeat) | ({} if auto is None else {"auto_apply": auto})
-        read = [library.templates.read_item(words([item])) for item in added or ()]
+        read = [library.templates.read_item(as_text([item])) for item in added or ()]
         after = library.templates.edit(
-            words([template]), TemplateFields(**given), add=read, remove=removed or ()
+            as_text([template]), TemplateFields(**given), add=read, remove=removed or ()
         )
     report(after, *sources.template(after, fmt))
 
@@ -80,5 +81,5 @@ def edit(
 def remove(template: Named) -> None:
     """Delete a template."""
     with open_library() as library:
-        fmt, gone = flags.formatter_for(library), library.templates.remove(words([template]))
+        fmt, gone = flags.formatter_for(library), library.templates.remove(as_text([template]))
     report(gone, fmt.line("removed", title=gone.title))

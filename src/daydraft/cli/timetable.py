@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from daydraft.cli import flags
-from daydraft.cli.common import words
+from daydraft.cli.terminal import as_text
 from daydraft.cli.turns import DateOption, SessionOption, open_session
 from daydraft.cli.views.formatter import Formatter
 from daydraft.domain.actions.find import card_number
@@ -36,7 +36,7 @@ def pin(
 ) -> None:
     """Move a card's block to a time and hold it there. The card itself does not change."""
     with open_session(session, date, follow=True) as turns:
-        ref = card_number(card) or _card_titled(words([card]), turns.send("show"))
+        ref = card_number(card) or _card_titled(as_text([card]), turns.send("show"))
         operation = {
             "op": "unpin" if remove else "pin",
             "ref": ref,
@@ -67,7 +67,7 @@ def meeting(
             raise DaydraftError("invalid_input", turns.fmt("timeline.needs_change"))
         operation = {
             "op": "meeting",
-            "meeting": words(name),
+            "meeting": as_text(name),
             "start": _clock(at, turns.fmt),
             "end": _clock(until, turns.fmt),
             "minutes": flags.minutes(minutes, turns.fmt) if minutes else None,

@@ -8,8 +8,9 @@ from typing import Annotated
 
 import typer
 
-from daydraft.cli.common import err, open_library, out, plain, print_json, report, say, words
+from daydraft.cli.opening import open_library
 from daydraft.cli.options import config, options
+from daydraft.cli.terminal import as_text, err, out, plain, print_json, report, say
 from daydraft.cli.views import trace as view
 from daydraft.cli.views.run import print_run
 from daydraft.domain.models.errors import DaydraftError
@@ -58,7 +59,7 @@ def trace(
                 raise
             if export or case or turn is not None:
                 raise DaydraftError("invalid_input", say(language, "trace.error.run_options")) from None
-            print_run(store, user, find_run(store, user, words([source or ""])))
+            print_run(store, user, find_run(store, user, as_text([source or ""])))
             return
     whole = {"turns": [records.dump(record) for record in chosen.values()]}
     for path, content in ((export, whole), (case, cases.case_of([*chosen.values()][-1]))):
@@ -129,11 +130,11 @@ def _find(library: Library, source: str | None, langsmith: bool) -> list[Record]
             raise DaydraftError(
                 "invalid_input", say(language, "trace.error.no_key" if source else "trace.error.no_id")
             )
-        return download.from_langsmith(words([source]), library.user, config().tracing)
+        return download.from_langsmith(as_text([source]), library.user, config().tracing)
     if source and os.path.isfile(source):  # noqa: PTH113 (Path.is_file raises on an overlong name)
         return records.from_file(Path(source))
     store, user = library.store, library.user
-    name = words([source]) if source else next((draft["id"] for draft in records.drafts(store, user)), None)
+    name = as_text([source]) if source else next((draft["id"] for draft in records.drafts(store, user)), None)
     if name is None:
         raise DaydraftError("not_found", say(language, "trace.error.nothing"))
     if found := records.from_store(store, user, name):

@@ -10,8 +10,9 @@ import typer
 from rich.console import RenderableType
 
 from daydraft.cli import flags
-from daydraft.cli.common import exit_code, library_on, open_planner, out, plain, print_error, print_json
+from daydraft.cli.opening import library_on, open_planner
 from daydraft.cli.options import options
+from daydraft.cli.terminal import exit_code, out, plain, print_error, print_json
 from daydraft.cli.views import day, draft, questions, timeline
 from daydraft.cli.views.layout import Row
 from daydraft.domain.models.values import Json

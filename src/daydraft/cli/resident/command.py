@@ -7,8 +7,8 @@ from typing import Annotated, Literal
 
 import typer
 
-from daydraft.cli.common import report, say
 from daydraft.cli.options import config
+from daydraft.cli.terminal import report, say
 
 
 def resident(

@@ -7,7 +7,7 @@ from collections.abc import Container, Mapping
 from rich.cells import cell_len
 from rich.text import Text
 
-from daydraft.cli.common import clean, plain, say
+from daydraft.cli.terminal import clean, plain, say
 from daydraft.cli.views import draft
 from daydraft.cli.views.draft import Lines
 from daydraft.cli.views.formatter import Formatter, join_parts

@@ -6,7 +6,7 @@ from rich.cells import cell_len
 from rich.console import RenderableType
 from rich.text import Text
 
-from daydraft.cli.common import clean, plain, say
+from daydraft.cli.terminal import clean, plain, say
 from daydraft.cli.views.formatter import Formatter
 from daydraft.cli.views.layout import Row, padded, widest
 from daydraft.domain.models.cards import Card, Explanation, Locked

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rich.text import Text
 
-from daydraft.cli.common import plain, say
+from daydraft.cli.terminal import plain, say
 from daydraft.cli.views.layout import Row
 from daydraft.domain.models.settings import Settings
 from daydraft.domain.models.timetable import Block

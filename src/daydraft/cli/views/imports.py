@@ -8,7 +8,7 @@ from rich.console import Group, RenderableType
 from rich.padding import Padding
 from rich.text import Text
 
-from daydraft.cli.common import err, plain
+from daydraft.cli.terminal import err, plain
 from daydraft.domain.models.values import Language
 from daydraft.sources.report import ImportReport, ProgressCallback, Touched, format_name, say
 

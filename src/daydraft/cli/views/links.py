@@ -3,7 +3,7 @@
 from rich.console import RenderableType
 from rich.padding import Padding
 
-from daydraft.cli.common import plain
+from daydraft.cli.terminal import plain
 from daydraft.cli.views.imports import finished_here, section, touched_line
 from daydraft.domain.models.values import Language
 from daydraft.sources.report import format_name, say

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rich.console import RenderableType
 from rich.text import Text
 
-from daydraft.cli.common import plain
+from daydraft.cli.terminal import plain
 from daydraft.cli.views.formatter import Formatter
 from daydraft.cli.views.layout import Row
 from daydraft.domain.models.questions import Question, in_words

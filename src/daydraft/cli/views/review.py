@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from daydraft.cli.common import plain
+from daydraft.cli.terminal import plain
 from daydraft.cli.views.draft import Lines, section
 from daydraft.cli.views.formatter import Formatter, join_parts
 from daydraft.cli.views.layout import Row, bar, padded, widest

@@ -5,8 +5,8 @@ import sys
 from rich.console import Console
 from rich.text import Text
 
-from daydraft.cli.common import err, out, plain, print_json
 from daydraft.cli.options import options
+from daydraft.cli.terminal import err, out, plain, print_json
 from daydraft.cli.views.layout import Row
 from daydraft.domain.models.living_plan import MARKS, LivingPlan
 from daydraft.domain.models.values import Language

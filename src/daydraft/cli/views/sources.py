@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
-from daydraft.cli.common import clean, plain
+from daydraft.cli.terminal import clean, plain
 from daydraft.cli.views.formatter import Formatter, join_parts
 from daydraft.cli.views.layout import Row, padded, widest
 from daydraft.domain.models.tasks import Task, Template

@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from daydraft.cli.common import clean, plain
+from daydraft.cli.terminal import clean, plain
 from daydraft.cli.views import draft
 from daydraft.cli.views.draft import Lines
 from daydraft.cli.views.formatter import Formatter

@@ -7,7 +7,7 @@ from typing import Any
 
 from rich.console import RenderableType
 
-from daydraft.cli.common import clean, plain, say
+from daydraft.cli.terminal import clean, plain, say
 from daydraft.cli.views.formatter import join_parts
 from daydraft.cli.views.layout import Row, padded
 from daydraft.domain.models.values import Json, Language

@@ -4,7 +4,7 @@ import datetime as dt
 
 from rich.text import Text
 
-from daydraft.cli.common import clean, plain
+from daydraft.cli.terminal import clean, plain
 from daydraft.cli.views.draft import Lines, section
 from daydraft.cli.views.formatter import Formatter, join_parts
 from daydraft.cli.views.layout import Row, bar, padded, widest
