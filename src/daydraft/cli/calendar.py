@@ -12,8 +12,7 @@ from daydraft.cli.terminal import plain, report
 from daydraft.cli.turns import DraftSession
 from daydraft.cli.views import review as review_view
 from daydraft.cli.views import week as week_view
-from daydraft.cli.views.draft import section
-from daydraft.cli.views.layout import Row
+from daydraft.cli.views.layout import Row, section
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.settings import DayPart
 

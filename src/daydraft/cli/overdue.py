@@ -8,7 +8,7 @@ from daydraft.cli import flags
 from daydraft.cli.groups import group
 from daydraft.cli.opening import open_library
 from daydraft.cli.terminal import report
-from daydraft.cli.views import sources
+from daydraft.cli.views import tasks as view
 from daydraft.domain.models.tasks import Task
 from daydraft.domain.pool.eligibility import OverdueChoice
 
@@ -26,7 +26,7 @@ def list_overdue() -> None:
     with open_library() as library:
         fmt, tasks = flags.formatter_for(library), library.tasks.overdue()
     advice = ["", fmt.line("overdue.advice", "dim")] if tasks else [fmt.line("overdue.none", "dim")]
-    report(tasks, *sources.tasks(tasks, fmt), *advice)
+    report(tasks, *view.tasks(tasks, fmt), *advice)
 
 
 @app.command()
@@ -60,4 +60,4 @@ def _resolve_overdue(choice: OverdueChoice, arguments: list[str] | None, day: st
 
         tasks = flags.first_found(arguments or [], settle)
     said = fmt.line(f"overdue.{choice}", "green") if tasks else fmt.line("overdue.none", "dim")
-    report(tasks, said, *sources.tasks(tasks, fmt))
+    report(tasks, said, *view.tasks(tasks, fmt))

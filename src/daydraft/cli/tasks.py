@@ -9,7 +9,7 @@ from daydraft.cli import flags
 from daydraft.cli.opening import open_library, open_synced_library
 from daydraft.cli.options import options
 from daydraft.cli.terminal import as_text, err, report
-from daydraft.cli.views import sources
+from daydraft.cli.views import tasks as view
 from daydraft.cli.views.formatter import Formatter
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.tasks import TaskStatus
@@ -65,7 +65,7 @@ def add(
         given |= flags.fields(fmt, repeat=repeat, repeat_from=repeat_from, if_missed=if_missed)
         given |= flags.fields(fmt, project=project, depends_on=after)
         task = library.tasks.add(as_text(text), TaskFields(**given))
-        report(task, fmt.line("task.added", "green"), *sources.task_in_full(task, fmt))
+        report(task, fmt.line("task.added", "green"), *view.task_in_full(task, fmt))
         _mention_draft(library, fmt)
 
 
@@ -99,11 +99,11 @@ def edit(
         given |= {"blocked": None} if unblock else {}
         if given:
             edited = library.tasks.edit(as_text(task), TaskFields(**given))
-            report(edited, fmt.line("task.changed", "green"), *sources.task_in_full(edited, fmt))
+            report(edited, fmt.line("task.changed", "green"), *view.task_in_full(edited, fmt))
             _mention_draft(library, fmt)
         else:
             found = library.tasks.find(as_text(task))
-            report(found, *sources.task_in_full(found, fmt))
+            report(found, *view.task_in_full(found, fmt))
 
 
 def list_tasks(
@@ -125,7 +125,7 @@ def list_tasks(
     if limit is None and sys.stdout.isatty() and not options().json:
         limit = _SCREENFUL
     shown = found[: limit or None]
-    lines = [] if options().json else list(sources.tasks(shown, fmt))
+    lines = [] if options().json else list(view.tasks(shown, fmt))
     if len(found) > len(shown):
         lines.append(fmt.line("task.more", "dim", count=len(found) - len(shown)))
     if not found:
@@ -144,7 +144,7 @@ def remove(
             raise DaydraftError("invalid_input", fmt("error.remove_what"))
         if tasks:
             gone = flags.first_found(tasks, library.tasks.remove)
-            report(gone, fmt.line("task.removed", "green"), *sources.tasks(gone, fmt))
+            report(gone, fmt.line("task.removed", "green"), *view.tasks(gone, fmt))
         else:
             library.remove_sample()
             report({"sample": False}, fmt.line("task.sample_removed"))

@@ -9,7 +9,7 @@ from daydraft.cli.groups import group
 from daydraft.cli.opening import open_library
 from daydraft.cli.tasks import Repeat, Title
 from daydraft.cli.terminal import as_text, report
-from daydraft.cli.views import sources
+from daydraft.cli.views import tasks as view
 from daydraft.services import TemplateFields
 
 app = group(
@@ -32,7 +32,7 @@ def show(
     with open_library() as library:
         fmt = flags.formatter_for(library)
         shown = [library.templates.find(as_text(template))] if template else library.templates.all()
-    lines = [line for one in shown for line in sources.template(one, fmt)]
+    lines = [line for one in shown for line in view.template(one, fmt)]
     report(shown[0] if template else shown, *(lines or [fmt.line("template.none", "dim")]))
 
 
@@ -52,7 +52,7 @@ def add(
         read = [library.templates.read_item(as_text([item])) for item in items or ()]
         given = flags.fields(fmt, title=title, repeat=repeat)
         template = library.templates.add(TemplateFields(**given, items=read, auto_apply=auto))
-    report(template, *sources.template(template, fmt))
+    report(template, *view.template(template, fmt))
 
 
 @app.command()
@@ -74,7 +74,7 @@ def edit(
         after = library.templates.edit(
             as_text([template]), TemplateFields(**given), add=read, remove=removed or ()
         )
-    report(after, *sources.template(after, fmt))
+    report(after, *view.template(after, fmt))
 
 
 @app.command()

@@ -14,7 +14,7 @@ from daydraft.cli.opening import library_on, open_planner
 from daydraft.cli.options import options
 from daydraft.cli.terminal import exit_code, out, plain, print_error, print_json
 from daydraft.cli.views import day, draft, questions, timeline
-from daydraft.cli.views.layout import Row
+from daydraft.cli.views.layout import Row, section
 from daydraft.domain.models.values import Json
 from daydraft.state.actions import Action
 from daydraft.state.result import Result
@@ -133,9 +133,9 @@ class DraftSession:
         if view == "left_out":
             yield from draft.left_out(result, self.fmt)
         if view == "changes" and not (result.changes or result.reply):
-            yield from draft.section([self.fmt.line("draft.unchanged")])
+            yield from section([self.fmt.line("draft.unchanged")])
         yield from draft.changes(result, self.fmt)
-        yield from draft.section(draft.reply(result))
+        yield from section(draft.reply(result))
         again = full and self._last_action == "show"
         yield from draft.warnings(result, self.fmt, full=full, at_prompt=self.at_prompt, again=again)
         yield from questions.questions(result, self.fmt, full=full, at_prompt=self.at_prompt)

@@ -9,9 +9,8 @@ from rich.text import Text
 
 from daydraft.cli.terminal import clean, plain, say
 from daydraft.cli.views import draft
-from daydraft.cli.views.draft import Lines
 from daydraft.cli.views.formatter import Formatter, join_parts
-from daydraft.cli.views.layout import Row, padded, widest
+from daydraft.cli.views.layout import Lines, Row, padded, section, widest
 from daydraft.domain.explain.checklist import Checklist
 from daydraft.domain.models.living_plan import MARKS, LivingPlan, Progress
 from daydraft.state.result import Result
@@ -31,7 +30,7 @@ def checklist(result: Result, fmt: Formatter) -> Lines:
     )
     if not day.plan.steps:
         yield Row("  ", fmt.text("today.empty", "dim"))
-    yield from draft.section([Row("", plain(line)) for line in day.review])
+    yield from section([Row("", plain(line)) for line in day.review])
     if day.closed:
         return
 
@@ -39,17 +38,17 @@ def checklist(result: Result, fmt: Formatter) -> Lines:
     news = {change.card_id for change in result.changes}
     if gone := [c for c in result.cards if c.status == "dismissed" and c.note and c.id not in news]:
         names = fmt.listed([draft.with_note(card) for card in gone])
-        yield from draft.section([fmt.line("draft.dismissed", "dim", cards=names)])
+        yield from section([fmt.line("draft.dismissed", "dim", cards=names)])
     editable = [card for card in result.cards if card.status == "editable"]
     proposed = [card for card in editable if card.replanned]
     if proposed:
-        yield from draft.section([fmt.line("today.proposed", "bold")])
+        yield from section([fmt.line("today.proposed", "bold")])
         yield from draft.cards(proposed, result, fmt, reasons=True)
     if waiting := [card for card in editable if not card.replanned]:
         few = len(waiting) <= _UNDECIDED_NAMED
         names = fmt.listed([draft.number(card.id) + f" {card.title}" * few for card in waiting])
         key = "today.undecided" if few else "today.undecided_many"
-        yield from draft.section([fmt.line(key, "dim", cards=names)])
+        yield from section([fmt.line(key, "dim", cards=names)])
 
 
 def history(versions: list[LivingPlan], fmt: Formatter) -> Lines:

@@ -1,18 +1,13 @@
 """A draft: its cards, what changed, and what to watch."""
 
-from collections.abc import Iterator
-
 from rich.cells import cell_len
-from rich.console import RenderableType
 from rich.text import Text
 
 from daydraft.cli.terminal import clean, plain, say
 from daydraft.cli.views.formatter import Formatter
-from daydraft.cli.views.layout import Row, padded, widest
+from daydraft.cli.views.layout import Lines, Row, padded, section, widest
 from daydraft.domain.models.cards import Card, Explanation, Locked
 from daydraft.state.result import Result
-
-Lines = Iterator[RenderableType]
 
 _LEFT_OUT_NAMED = 3
 # True all day and no news: worth reading with the whole draft, not after every command.
@@ -68,12 +63,6 @@ def has_no_time(card: Card, result: Result) -> bool:
 
 def heading(result: Result, fmt: Formatter, summary: Text) -> Row:
     return Row("", plain(fmt.full_day(result.date or fmt.today), "bold"), summary)
-
-
-def section(lines: list[Row]) -> Lines:
-    if lines:
-        yield ""
-        yield from lines
 
 
 def number(card_id: str) -> str:

@@ -54,11 +54,7 @@ class Formatter:
 
     def short_day(self, day: dt.date) -> str:
         """Such as "Tue 3 Mar"."""
-        names = messages.say.entry(self.language, "day")
-        date = names["date" if day.year == self.today.year else "date_with_year"].format(
-            day=day.day, month=names["months"][day.month - 1], year=day.year
-        )
-        return self("day.full", weekday=self.weekday(day), date=date)
+        return self._with_weekday(day, self.weekday(day))
 
     def moment(self, moment: dt.date) -> str:
         day = self.day(clock.date_of(moment, self.settings))
@@ -66,11 +62,7 @@ class Formatter:
 
     def full_day(self, day: dt.date) -> str:
         """Such as "Tomorrow, Tuesday 3 Mar"."""
-        names = messages.say.entry(self.language, "day")
-        date = names["date" if day.year == self.today.year else "date_with_year"].format(
-            day=day.day, month=names["months"][day.month - 1], year=day.year
-        )
-        full = self("day.full", weekday=names["weekdays"][day.weekday()], date=date)
+        full = self._with_weekday(day, messages.say.entry(self.language, "day.weekdays")[day.weekday()])
         near = abs((day - self.today).days) <= 1
         return self("day.near", near=self.day(day).capitalize(), full=full) if near else full
 
@@ -79,3 +71,7 @@ class Formatter:
 
     def repeat(self, rule: str) -> str:
         return repeat_name(self.language, rule, say.entry(self.language, "day.short"))
+
+    def _with_weekday(self, day: dt.date, weekday: str) -> str:
+        date = messages.date_name(self.language, day, with_year=day.year != self.today.year)
+        return self("day.full", weekday=weekday, date=date)

@@ -26,14 +26,14 @@ def summary(result: ImportReport, language: Language) -> RenderableType:
     lines.append(plain(say(language, "view.counts", **dict(result)), "bold"))
     for change in ("added", "updated", "closed") if result.dry_run else ("updated", "closed"):
         touched = [touched_line(one) for one in result.changes if one.change == change]
-        lines += section(say(language, f"view.{change}"), touched, getattr(result, change), language)
+        lines += titled_list(say(language, f"view.{change}"), touched, getattr(result, change), language)
     skips = [
         f"{one.place(language)}: {f'“{one.title}” ' if one.title else ''}{one.message}"
         for one in result.skips
     ]
-    lines += section(say(language, "view.skipped"), skips, result.skipped, language)
+    lines += titled_list(say(language, "view.skipped"), skips, result.skipped, language)
     doubts = [f"{one.place(language)}: {one.message}" for one in result.warnings]
-    lines += section(say(language, "view.warnings"), doubts, len(doubts), language, "yellow")
+    lines += titled_list(say(language, "view.warnings"), doubts, len(doubts), language, "yellow")
     lines += finished_here(result.finished_here, language)
     return Group(*lines, *([Text(say(language, "view.dry_run"), "yellow")] if result.dry_run else []))
 
@@ -65,7 +65,9 @@ def progress() -> Iterator[ProgressCallback]:
 
 
 def finished_here(tasks: list[Touched], language: Language) -> list[RenderableType]:
-    return section(say(language, "view.finished_here"), list(map(touched_line, tasks)), len(tasks), language)
+    return titled_list(
+        say(language, "view.finished_here"), list(map(touched_line, tasks)), len(tasks), language
+    )
 
 
 def touched_line(one: Touched) -> str:
@@ -73,7 +75,7 @@ def touched_line(one: Touched) -> str:
     return f"{one.id} {one.title}{fields}" if one.kind == "task" else f"{one.title}{fields}"
 
 
-def section(
+def titled_list(
     heading: str, lines: Sequence[str], total: int, language: Language, style: str = ""
 ) -> list[RenderableType]:
     shown = list(lines[:_SHOWN])

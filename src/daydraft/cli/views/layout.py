@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from rich.cells import cell_len
-from rich.console import Console, ConsoleOptions, RenderResult
+from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
 from rich.text import Text
+
+Lines = Iterator[RenderableType]
 
 _WIDE = "\u2e80-\u9fff\uac00-\ud7af\uff00-\uffef"
 _OPENING, _CLOSING = "（《「【“", "，。、；：！？）》」】”"
@@ -70,3 +72,9 @@ def bar(filled: int, whole: int, scale: int, colour: str) -> Text:
     return Text.assemble(
         ("█" * first, colour), ("░" * (last - first), "dim"), " " * (_BAR_WIDTH - max(first, last))
     )
+
+
+def section(lines: list[Row]) -> Lines:
+    if lines:
+        yield ""
+        yield from lines

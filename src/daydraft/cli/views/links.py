@@ -4,7 +4,7 @@ from rich.console import RenderableType
 from rich.padding import Padding
 
 from daydraft.cli.terminal import plain
-from daydraft.cli.views.imports import finished_here, section, touched_line
+from daydraft.cli.views.imports import finished_here, titled_list, touched_line
 from daydraft.domain.models.values import Language
 from daydraft.sources.report import format_name, say
 from daydraft.sources.sync import links
@@ -38,7 +38,7 @@ def synced(result: links.SyncReport, language: Language) -> list[RenderableType]
             lines += [_indented(f"+ {line}", "green", 5) for line in sent.after]
         for change in ("added", "updated", "closed"):
             own = [touched_line(touched) for touched in one.received if touched.change == change]
-            part = section(say(language, f"view.received.{change}"), own, len(own), language)
+            part = titled_list(say(language, f"view.received.{change}"), own, len(own), language)
             lines += [Padding(line, (0, 0, 0, 3), expand=False) for line in part]
     lines += [] if result.links else [plain(say(language, "view.no_links"))]
     return [*lines, *[plain(say(language, "view.dry_run"), "yellow")] * result.dry_run]

@@ -3,9 +3,8 @@
 from rich.text import Text
 
 from daydraft.cli.terminal import plain
-from daydraft.cli.views.draft import Lines, section
 from daydraft.cli.views.formatter import Formatter, join_parts
-from daydraft.cli.views.layout import Row, bar, padded, widest
+from daydraft.cli.views.layout import Lines, Row, bar, padded, section, widest
 from daydraft.domain.models.review import Review
 
 _AS_ESTIMATED = 0.1

@@ -4,9 +4,8 @@ from rich.text import Text
 
 from daydraft.cli.terminal import clean, plain
 from daydraft.cli.views import draft
-from daydraft.cli.views.draft import Lines
 from daydraft.cli.views.formatter import Formatter
-from daydraft.cli.views.layout import Row, padded, widest
+from daydraft.cli.views.layout import Lines, Row, padded, widest
 from daydraft.state.result import Result
 
 

@@ -1,24 +1,18 @@
 """Recorded turns and their replays, in words."""
 
 import json
-from collections.abc import Iterator
 from itertools import count
 from typing import Any
 
-from rich.console import RenderableType
-
 from daydraft.cli.terminal import clean, plain, say
 from daydraft.cli.views.formatter import join_parts
-from daydraft.cli.views.layout import Row, padded
+from daydraft.cli.views.layout import Lines, Row, padded
 from daydraft.domain.models.values import Json, Language
 from daydraft.domain.time.clock import local
 from daydraft.language.model import Answer
 from daydraft.runner.history import RunRecord
 from daydraft.tracing.diff import Difference
 from daydraft.tracing.records import NodeRecord, Record
-
-Lines = Iterator[RenderableType]
-
 
 _NODE_WIDTH = 17
 _LONGEST_VALUE = 300

@@ -5,9 +5,8 @@ import datetime as dt
 from rich.text import Text
 
 from daydraft.cli.terminal import clean, plain
-from daydraft.cli.views.draft import Lines, section
 from daydraft.cli.views.formatter import Formatter, join_parts
-from daydraft.cli.views.layout import Row, bar, padded, widest
+from daydraft.cli.views.layout import Lines, Row, bar, padded, section, widest
 from daydraft.domain.models.settings import TimeAway
 from daydraft.domain.models.week import Shortfall, Week, WeekDay
 from daydraft.domain.time.clock import date_of

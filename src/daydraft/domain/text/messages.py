@@ -64,8 +64,12 @@ def day_name(language: Language, day: dt.date, today: dt.date) -> str:
         return say(language, f"day.{('yesterday', 'today', 'tomorrow')[ahead + 1]}")
     if 0 < ahead < 7:
         return str(say.entry(language, "day.weekdays")[day.weekday()])
+    return date_name(language, day, with_year=abs(ahead) >= 300)
+
+
+def date_name(language: Language, day: dt.date, *, with_year: bool) -> str:
     month = say.entry(language, "day.months")[day.month - 1]
-    key = "day.date" if abs(ahead) < 300 else "day.date_with_year"
+    key = "day.date_with_year" if with_year else "day.date"
     return say(language, key, day=day.day, month=month, year=day.year)
 
 
