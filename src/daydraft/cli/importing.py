@@ -9,6 +9,7 @@ from daydraft.cli.opening import open_library
 from daydraft.cli.terminal import plain, report
 from daydraft.cli.views import imports as view
 from daydraft.domain.models.values import MAX_BYTES
+from daydraft.sources.formats import FORMATS
 from daydraft.sources.report import (
     DateOrder,
     Format,
@@ -31,11 +32,14 @@ Exclude = Annotated[
 ]
 Tag = Annotated[str | None, typer.Option("--tag", metavar="TAG", help="Read only tasks with this tag.")]
 
+_FILES_HELP = (
+    "Files, or folders such as an Obsidian vault; - is standard input. "
+    f"Formats: {', '.join(FORMATS.values())}."
+)
+
 
 def import_(
-    files: Annotated[
-        list[str], typer.Argument(metavar="FILE...", help="Files or folders; - is standard input.")
-    ],
+    files: Annotated[list[str], typer.Argument(metavar="FILE...", help=_FILES_HELP)],
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Report what would change, and stop.")] = False,
     format_: FormatOption = None,
     encoding: Encoding = None,
@@ -49,10 +53,7 @@ def import_(
         bool, typer.Option("--remove-meetings", help="Remove the meetings that were imported from FILE.")
     ] = False,
 ) -> None:
-    """Read tasks and calendars from files: all of them, or nothing.
-
-    Daydraft's JSON, Taskwarrior, todo.txt, Markdown and Obsidian, Todoist, TickTick, iCalendar, CSV and xlsx.
-    """
+    """Read tasks and calendars from files: all of them, or nothing."""
     from daydraft.sources.importing import import_sources, source_at, upload
 
     if remove_meetings:

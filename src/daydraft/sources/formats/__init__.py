@@ -26,9 +26,9 @@ FORMATS = {
     "todoist": "Todoist",
     "ticktick": "TickTick",
     "ics": "iCalendar",
-    "sheet": "sheet",
+    "sheet": "CSV and xlsx",
 }
-"""Each module's name, which is also its `--format`, and the name that reports show."""
+"""Each module's name, which is also its `--format`, and its name in the help and in reports."""
 
 
 def reader(name: str) -> ModuleType:
