@@ -68,3 +68,16 @@ export function meter(share, label) {
   const style = { "--share": Math.min(1, share || 0) };
   return h(".meter", { role: "img", "aria-label": label }, h("span", { style }));
 }
+
+/** Planned minutes against free ones, with the excess set off. The figures stand beside it as text. */
+export function loadMeter(planned, free) {
+  const bar = (selector, minutes) => h(selector, { style: { "--share": minutes / Math.max(free, planned) } });
+  return h(
+    ".meter",
+    { "aria-hidden": "true" },
+    free > 0 && planned > 0 && bar("span", Math.min(planned, free)),
+    planned > free && bar("span.over", planned - free),
+  );
+}
+
+export const bullets = (lines) => h("ul.points", ...lines.map((line) => h("li", line)));

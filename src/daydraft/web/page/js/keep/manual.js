@@ -3,7 +3,7 @@
 import { call } from "../api.js";
 import { button, icon } from "../controls.js";
 import { ownKey } from "../day.js";
-import { fill, h, section } from "../dom.js";
+import { bullets, fill, h, section } from "../dom.js";
 import { attempt } from "../failures.js";
 import { keep, keepTyping, recall } from "../memory.js";
 import { toast } from "../toast.js";
@@ -81,13 +81,7 @@ export async function manualView() {
       "learned",
       t("manual.learned"),
       learned.length
-        ? [
-            h(
-              "ul.points",
-              learned.map((line) => h("li", line)),
-            ),
-            button(t("manual.forget"), forget, { look: "link" }),
-          ]
+        ? [bullets(learned), button(t("manual.forget"), forget, { look: "link" })]
         : h("p.hint", t("manual.learned_none")),
     ),
   );

@@ -1,7 +1,7 @@
 // Around the cards: the day's room, the coming days, and what was left out.
 
 import { button } from "../controls.js";
-import { fold, h, section } from "../dom.js";
+import { bullets, fold, h, loadMeter, section } from "../dom.js";
 import { duration, formatDate, t } from "../words.js";
 import { addAnyway } from "./actions.js";
 import { explain } from "./sheets.js";
@@ -15,19 +15,13 @@ export function capacity(draft) {
   if (!free && !draft.warnings.some((notice) => notice.code === "over_capacity"))
     return section("capacity", t("capacity.title"), h("p.hint", t("capacity.none")));
   const over = planned - free;
-  const whole = Math.max(free, planned, 1);
   const words = free > 0 && t("capacity.of", { time: duration(free) });
   const state = !free ? "none" : over > 0 ? "over" : over < 0 ? "spare" : "full";
   return section(
     "capacity",
     t("capacity.title"),
     h("p.figure", h("strong", duration(planned)), " ", words),
-    h(
-      ".meter",
-      { "aria-hidden": "true" },
-      free > 0 && h("span", { style: { "--share": Math.min(planned, free) / whole } }),
-      over > 0 && h("span.over", { style: { "--share": over / whole } }),
-    ),
+    loadMeter(planned, free),
     h(
       "p.hint",
       { class: state === "over" && "risk" },
@@ -96,15 +90,5 @@ export function leftOut(draft) {
 }
 
 export function wishes(draft) {
-  return (
-    draft.wishes.length > 0 &&
-    section(
-      "wishes",
-      t("wishes.title"),
-      h(
-        "ul.points",
-        draft.wishes.map((wish) => h("li", wish)),
-      ),
-    )
-  );
+  return draft.wishes.length > 0 && section("wishes", t("wishes.title"), bullets(draft.wishes));
 }

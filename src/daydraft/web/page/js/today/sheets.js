@@ -3,7 +3,7 @@
 import { button } from "../controls.js";
 import { day, turn } from "../day.js";
 import { formSheet, sheet } from "../dialog.js";
-import { h } from "../dom.js";
+import { bullets, h } from "../dom.js";
 import { attempt } from "../failures.js";
 import {
   choices,
@@ -122,14 +122,7 @@ export function closeDay({ cards, locked }) {
 export async function explain(ref) {
   const why = (await attempt(() => turn({ action: "why", task_id: ref })))?.explanation;
   if (!why) return;
-  const list = (title, lines) =>
-    lines.length > 0 && [
-      h("h3", title),
-      h(
-        "ul.points",
-        lines.map((line) => h("li", line)),
-      ),
-    ];
+  const list = (title, lines) => lines.length > 0 && [h("h3", title), bullets(lines)];
   const choose = (action) => () => {
     dialog.close();
     action(ref);

@@ -3,22 +3,16 @@
 import { call } from "../api.js";
 import { button, icon } from "../controls.js";
 import { day } from "../day.js";
-import { fill, h } from "../dom.js";
+import { fill, h, loadMeter } from "../dom.js";
 import { following, frame } from "../keep/parts.js";
 import { duration, formatDate, t } from "../words.js";
 import { addAway, daysAway } from "./away.js";
 import { deadlines, shortfalls } from "./deadlines.js";
 
 function load({ available_minutes: free, planned_minutes: planned, meeting_minutes: meetings }) {
-  const whole = Math.max(free, planned, 1);
   return h(
     ".load",
-    h(
-      ".meter",
-      { "aria-hidden": "true" },
-      free > 0 && planned > 0 && h("span", { style: { "--share": Math.min(planned, free) / whole } }),
-      planned > free && h("span.over", { style: { "--share": (planned - free) / whole } }),
-    ),
+    loadMeter(planned, free),
     h(
       "p.hint",
       planned
