@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import daydraft
+from daydraft.domain.models.errors import wording
 from tests.support.day import MONDAY
 
 CATALOGS = sorted(Path(daydraft.__file__).parent.glob("**/text/en.toml"))
@@ -28,6 +29,13 @@ def test_both_languages_say_the_same_things(english):
     )
     assert en.keys() == zh.keys()
     assert [key for key in en if blanks(en[key]) != blanks(zh[key])] == []
+
+
+def test_every_error_has_a_line_in_both_languages():
+    for table in ("error", "value", "file"):
+        en, zh = (wording().entry(language, table) for language in ("en", "zh"))
+        assert en.keys() == zh.keys()
+        assert [key for key in en if not blanks(zh[key]) <= blanks(en[key])] == []
 
 
 def test_reasons_come_in_the_language_that_the_user_writes(day):

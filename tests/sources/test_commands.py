@@ -102,3 +102,32 @@ def test_a_link_that_cannot_be_read_is_reported_in_the_users_language(workspace)
 
 def test_an_import_before_a_plan_reports_in_the_language_of_the_brief(workspace):
     assert "已隐藏" in ok("plan", "去银行", "--from", workspace.write("todo.txt", "扫地\n秘密 h:1\n")).err
+
+
+@pytest.mark.parametrize("arguments", [("import", "none.txt"), ("link", "remove", "7"), ("link", "remove")])
+def test_errors_come_in_the_language_of_the_tasks(workspace, arguments):
+    assert daydraft(*arguments).err.isascii()
+    ok("add", "--title", "去银行办卡")
+    refused = daydraft(*arguments, "--json")
+    assert (refused.code, refused.err.strip()[-1], refused.json["error"]["message"].isascii()) == (
+        2,
+        "。",
+        True,
+    )
+
+
+def test_a_link_that_cannot_be_read_says_why_in_chinese(workspace):
+    path = workspace.write("todo.txt", "去银行办卡\n")
+    ok("link", path)
+    path.unlink()
+    [warning] = [one for one in ok("plan", "--json").json["warnings"] if one["code"] == "source_unreadable"]
+    assert warning["message"].endswith("没有这个文件或文件夹。")
+    assert warning["message"].count(str(path)) == 1
+
+
+def test_a_chinese_warning_does_not_repeat_its_place(workspace):
+    ok("config", "language", "zh")
+    path = workspace.write("c.ics", calendar("UID:x|SUMMARY:Odd|DTSTART:soon"))
+    [warning] = [one for one in ok("link", path, "--json").json["warnings"] if one["code"] == "event"]
+    assert "'soon' 不是" in warning["message"]
+    assert "c.ics" not in warning["message"]

@@ -28,7 +28,7 @@ def export(
     with open_library() as library:
         if format_ == "json":
             if date or session:
-                raise DaydraftError("invalid_input", "--date and --session go with a plan's --format.")
+                raise DaydraftError.of("invalid_input", "export_flags")
             exported = export_context(library.store, library.user)
             # Indented, a very large export would be past the size that can be imported.
             print_json(exported, indent=2 if len(exported["tasks"]) < _INDENTED else None)

@@ -63,9 +63,9 @@ def link(
     verb, *targets = words or ["list"]
     if verb not in ("add", "list", "remove"):
         verb, targets = "add", [verb, *targets]
-    if (verb == "list") == bool(targets):
-        raise DaydraftError("invalid_input", "Use `link SOURCE...`, `link list` or `link remove SOURCE...`.")
     with open_library() as library:
+        if (verb == "list") == bool(targets):
+            raise DaydraftError.of("invalid_input", "link_usage")
         store, user, language = library.store, library.user, library.language()
         if verb == "list":
             found = links.listed(store, user, language)

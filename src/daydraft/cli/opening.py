@@ -1,11 +1,12 @@
 """Opening the store, the library or the planner for a command. Each is imported only when opened."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from daydraft.cli.options import config, options
 from daydraft.cli.terminal import err, plain
+from daydraft.domain.models.errors import DaydraftError
 
 if TYPE_CHECKING:
     from daydraft.planner import Planner
@@ -42,7 +43,15 @@ def library_on(store: "Store") -> "Library":
 def open_library() -> Iterator["Library"]:
     """Open the user's library, which also gives `.store`, `.user`, `.now`, `.today` and `.language()`."""
     with open_store() as store:
-        yield library_on(store)
+        library = library_on(store)
+        try:
+            yield library
+        except DaydraftError:
+            # Asked only now, since with no language set it takes reading the user's tasks.
+            with suppress(DaydraftError):
+                if library.language() == "zh":
+                    options().language = "zh"
+            raise
 
 
 @contextmanager

@@ -17,7 +17,7 @@ class Options:
     model_flag: bool = False
     """Whether --model was given, since `replay` ignores the variable."""
     language: str | None = None
-    """The user's own setting, once a command has read it."""
+    """The user's own, once a command has read it."""
 
 
 current: ContextVar[Options] = ContextVar("options")

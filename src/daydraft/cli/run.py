@@ -68,9 +68,7 @@ def run(
     Commands run as you, with your rights: this is not a sandbox.
     """
     if sum(map(bool, (what, card, example, resume, listing))) != 1:
-        raise DaydraftError(
-            "invalid_input", "Give one of: a problem, a goal, --card, --example, --resume, --list."
-        )
+        raise DaydraftError.of("invalid_input", "run_usage")
     work: Json = {
         "verify": verify,
         "workspace": workspace and str(workspace.absolute()),

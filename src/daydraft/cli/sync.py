@@ -28,9 +28,9 @@ def sync(
 
     Changes are sent as you make them, so this is for after an outage. It exits with 1 if a link fails.
     """
-    if (tasks and not keep) or (keep and dry_run):
-        raise DaydraftError("invalid_input", "Use `sync [--dry-run]` or `sync --keep mine|theirs [TASK]...`.")
     with open_library() as library:
+        if (tasks and not keep) or (keep and dry_run):
+            raise DaydraftError.of("invalid_input", "sync_usage")
         # This command does the sending itself, to report it.
         library.store.on_queued = None
         if keep:

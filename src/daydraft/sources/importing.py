@@ -59,7 +59,7 @@ def import_bytes(store: Store, user: str, name: str, data: bytes, **arguments: A
 
 def source_at(given: str | Path) -> Source:
     if "://" in str(given) or str(given).startswith(("http:/", "https:/", "webcal:/")):
-        raise DaydraftError("invalid_input", "To follow a calendar's address, use `daydraft link`.")
+        raise DaydraftError.of("invalid_input", "address_needs_link")
     try:
         path = Path(given).expanduser()
         if path.is_dir():

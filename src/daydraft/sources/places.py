@@ -1,5 +1,6 @@
 """Where a source was read from. A file closes only what was read from its place."""
 
+import errno
 import hashlib
 import os
 import re
@@ -67,7 +68,7 @@ def is_later_download(place: str, other: str) -> bool:
 
 def check_size(name: str, size: int) -> None:
     if size > MAX_BYTES:
-        raise DaydraftError("too_large", f"{name}: a file can have {MAX_BYTES >> 20} MB at most.")
+        raise DaydraftError.of("too_large", "file_too_large", name=name, limit=MAX_BYTES >> 20)
 
 
 def read_bytes(path: Path) -> bytes:
@@ -76,7 +77,7 @@ def read_bytes(path: Path) -> bytes:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
     except OSError as error:
-        raise _unreadable(error) from None
+        raise file_error(error) from None
     check_size(printable(str(path)), len(data))
     return data
 
@@ -91,15 +92,15 @@ def stamps(path: Path) -> dict[str, str]:
         if stat.S_ISREG(facts.st_mode):
             return {"": _stamp(facts)}
         if not stat.S_ISDIR(facts.st_mode):
-            raise DaydraftError("invalid_input", f"{path}: only a file or a folder can be read again.")
+            raise DaydraftError.of("invalid_input", "not_a_file", name=printable(str(path)))
         entries = dict(_walk(str(path), ""))
         for suffixes in (NOTES, (".ics",)):
             if names := sorted(name for name in entries if name.lower().endswith(suffixes)):
                 return {name: _stamp(entries[name].stat()) for name in names}
     except OSError as error:
         # Passing over a folder in silence would close its tasks.
-        raise _unreadable(error) from None
-    raise DaydraftError("invalid_input", f"{printable(str(path))}: the folder holds no .md or .ics files.")
+        raise file_error(error) from None
+    raise DaydraftError.of("invalid_input", "empty_folder", name=printable(str(path)))
 
 
 def vault_root(folder: Path) -> Path:
@@ -117,8 +118,11 @@ def _stamp(facts: os.stat_result) -> str:
     return f"{hash((facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns)) & 0xFFFFFFFFFF:010x}"
 
 
-def _unreadable(error: OSError) -> DaydraftError:
-    return DaydraftError("invalid_input", printable(f"{error.filename}: {error.strerror}."))
+def file_error(error: OSError, path: Path | None = None) -> DaydraftError:
+    """The system words its errors in English, so the two usual ones have lines of their own."""
+    key = {errno.ENOENT: "no_such_file", errno.EACCES: "no_permission"}.get(error.errno or 0, "file_failed")
+    name = printable(str(path or error.filename))
+    return DaydraftError.of("invalid_input", key, name=name, cause=error.strerror)
 
 
 def _walk(folder: str, prefix: str) -> Iterator[tuple[str, os.DirEntry[str]]]:

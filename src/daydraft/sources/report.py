@@ -57,7 +57,7 @@ def parse_columns(pairs: Sequence[str]) -> dict[str, str]:
     columns = {}
     for i, (field, _, header) in enumerate(pair.partition("=") for pair in pairs):
         if not (field := field.strip().lower()) or not header:
-            raise DaydraftError("invalid_input", "--column takes FIELD=HEADER, such as title=Aufgabe.")
+            raise DaydraftError.of("invalid_input", "column_spelling")
         columns[f"ignore#{i}" if field == "ignore" else field] = header
     return columns
 

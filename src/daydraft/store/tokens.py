@@ -50,7 +50,7 @@ def listed(store: Store) -> list[Token]:
 def revoke(store: Store, token_id: str) -> Token:
     found = next((token for token in listed(store) if token.id == token_id), None)
     if found is None:
-        raise DaydraftError("not_found", "No token has that id. `daydraft token list` shows the ids.")
+        raise DaydraftError.of("not_found", "no_token")
     with store.transaction(lock="tokens") as connection:
         connection.execute(tokens.delete().where(tokens.c.digest.startswith(found.id)))
     return found

@@ -46,4 +46,4 @@ def parse_instant(given: dt.datetime | str) -> dt.datetime:
     try:
         return TypeAdapter(Instant).validate_python(given)
     except ValidationError:
-        raise DaydraftError("invalid_input", f"The clock must be an ISO instant, not {given!r}.") from None
+        raise DaydraftError.of("invalid_input", "bad_clock", text=given) from None

@@ -242,3 +242,8 @@ def lines_of(text: str) -> Iterator[tuple[int, str]]:
 
 def day_of(moment: dt.date | None) -> dt.date | None:
     return moment.date() if isinstance(moment, dt.datetime) else moment
+
+
+def cause_of(error: DaydraftError) -> str:
+    """The message of a `ParsedSource.error`, without the file and line that it opens with."""
+    return re.split(": |：", error.message, maxsplit=1)[-1]

@@ -44,7 +44,7 @@ def remove(store: Store, user: str, ids: list[str]) -> None:
     with store.writing(user, cause) as records:
         chosen = {place: one.name for place, one in _by_place(records).items() if one.id in ids}
         if len(chosen) < len(set(ids)):
-            raise DaydraftError("not_found", "No meetings were imported from that file.")
+            raise DaydraftError.of("not_found", "no_meetings_from")
         cause.subject = ", ".join(chosen.values())
         origins.remove_events(records, set(chosen))
         folder_index.forget(records, chosen)

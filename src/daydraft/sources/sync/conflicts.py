@@ -92,7 +92,7 @@ def settle(store: Store, user: str, keep: Side, which: list[str]) -> list[str]:
     with store.writing(user, Cause("edit" if keep == "mine" else None)) as records:
         known = _open(records)
         for name in set(which) - {name for one in known for name in (one.id, one.task_id)}:
-            raise DaydraftError("not_found", f"{name[:80]!r} has no conflict; `daydraft link` lists them.")
+            raise DaydraftError.of("not_found", "no_conflict", name=name[:80])
         chosen = [one for one in known if not which or one.id in which or one.task_id in which]
         for one in chosen if keep == "mine" else ():
             _keep_mine(records, one)

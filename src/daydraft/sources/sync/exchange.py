@@ -99,8 +99,8 @@ class Exchange:
         except DaydraftError as error:
             if error.code not in ("invalid_input", "too_large"):
                 raise
-            link.problem, link.read_on, link.stamp, link.etag = error.message, before.read_on, "", ""
-            link.state = before.state
+            link.problem, link.stamp, link.etag = error.in_language(session.language), "", ""
+            link.read_on, link.state = before.read_on, before.state
         if link != before and not then and goes_on:
             with session.writing() as records:
                 self._save(records)

@@ -15,7 +15,6 @@ from daydraft.sources import places
 DEADLINE_SECONDS = 60.0
 """Large Microsoft 365 feeds take many seconds to begin."""
 _MAY_WANT_A_BROWSER = (400, 403, 406, 417, 500, 503)
-_BROWSER_HINT = " Some servers answer only browsers: link it again with --user-agent 'Mozilla/5.0'."
 _SCHEMES = {"http": "http", "https": "https", "webcal": "https", "webcals": "https"}
 
 
@@ -27,9 +26,7 @@ def normalised(address: str) -> str:
     scheme, _, rest = address.strip().partition("://")
     url = f"{_SCHEMES.get(scheme.lower(), '')}://{rest}"
     if url.startswith(":") or not host_of(url):
-        raise DaydraftError(
-            "invalid_input", "A calendar's address is https://, http:// or webcal:// and a host."
-        )
+        raise DaydraftError.of("invalid_input", "address_spelling")
     return url
 
 
@@ -73,10 +70,8 @@ def fetch(url: str, etag: str = "", user_agent: str | None = None) -> tuple[byte
             if answer.status_code == httpx2.codes.NOT_MODIFIED and etag:
                 return None, etag
             if not answer.is_success:
-                hint = _BROWSER_HINT if answer.status_code in _MAY_WANT_A_BROWSER else ""
-                raise DaydraftError(
-                    "invalid_input", f"{host} answered with status {answer.status_code}.{hint}"
-                )
+                key = "wants_browser" if answer.status_code in _MAY_WANT_A_BROWSER else "bad_status"
+                raise DaydraftError.of("invalid_input", key, name=host, status=answer.status_code)
             for chunk in answer.iter_bytes():
                 body += chunk
                 places.check_size(host, len(body))
@@ -85,15 +80,12 @@ def fetch(url: str, etag: str = "", user_agent: str | None = None) -> tuple[byte
             tag = answer.headers.get("ETag", "")
             return bytes(body), tag if tag.isascii() else ""
     except httpx2.TimeoutException:
-        raise DaydraftError("invalid_input", f"{host} did not answer in time.") from None
+        raise DaydraftError.of("invalid_input", "timed_out", name=host) from None
     except (httpx2.HTTPError, httpx2.InvalidURL, ValueError, ImportError, OSError) as error:
         if "certificate" in str(error).lower():
-            advice = "If it is your company's, add its root to the system's certificates or SSL_CERT_FILE."
-            raise DaydraftError(
-                "invalid_input", f"The certificate of {host} is not trusted. {advice}"
-            ) from None
-        raise DaydraftError(
-            "invalid_input", f"{host} could not be reached ({type(error).__name__})."
+            raise DaydraftError.of("invalid_input", "bad_certificate", name=host) from None
+        raise DaydraftError.of(
+            "invalid_input", "unreachable", name=host, cause=type(error).__name__
         ) from None
 
 

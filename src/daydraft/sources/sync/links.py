@@ -199,9 +199,9 @@ def normalised(given: str) -> str:
 
 def _check(writing: WriteOptions, targets: list[str]) -> None:
     if not writing.write and writing != WriteOptions():
-        raise DaydraftError("invalid_input", "--new-tasks, --inbox, --daily-note and --blocks need --write.")
+        raise DaydraftError.of("invalid_input", "needs_write")
     if (writing.new_tasks or writing.blocks) and len(targets) > 1:
-        raise DaydraftError("invalid_input", "--new-tasks and --blocks name one source.")
+        raise DaydraftError.of("invalid_input", "one_source")
 
 
 def _first_read(
@@ -278,5 +278,6 @@ def _find(stored: list[StoredLink], name: str) -> StoredLink:
     for number, link in enumerate(stored, 1):
         if name == str(number) or normalised(name) == link.target:
             return link
-    shown = "that address" if feeds.is_address(name) else repr(name)
-    raise DaydraftError("not_found", f"No link is {shown}; `daydraft link` lists them with their numbers.")
+    raise DaydraftError.of(
+        "not_found", "no_link_at_address" if feeds.is_address(name) else "no_link", name=name
+    )

@@ -8,6 +8,7 @@ later, for the next turn. What is still unfinished when the process ends is hand
 import datetime as dt
 import json
 import logging
+import re
 import subprocess
 import sys
 import threading
@@ -232,7 +233,7 @@ def _is_resting(link: StoredLink) -> bool:
 def _problems(session: SyncSession, link: StoredLink) -> list[Notice]:
     name, notices = link.short_name(session.language), []
     if link.problem:
-        cause = link.problem.removeprefix(f"{link.target}: ")
+        cause = re.sub(rf"^{re.escape(link.target)}(: |：)", "", link.problem)
         message = session.say("link.unreadable", name=name, date=link.read_on, cause=cause)
         notices.append(Notice(code="source_unreadable", message=message))
     elif link.send_problem:

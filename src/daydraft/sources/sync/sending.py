@@ -64,7 +64,7 @@ class Sender:
             except StaleError:
                 again = True
             except DaydraftError as error:
-                self.problem = error.message
+                self.problem = error.in_language(self.connector.session.language)
                 # One locked note, or a task that a hook rejects, need not hold up the others.
                 if error.code != "invalid_input" or not self.connector.is_local:
                     return again
@@ -181,7 +181,7 @@ class Sender:
             except StaleError:
                 return True
             except DaydraftError as error:
-                self.problem = error.message
+                self.problem = error.in_language(self.connector.session.language)
                 return again
             with self.connector.session.writing() as records:
                 stored, oldest = records.documents(DAYS), str(self.connector.today - _DAYS_KEPT)

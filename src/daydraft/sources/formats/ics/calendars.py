@@ -8,7 +8,7 @@ from daydraft.domain.models.errors import DaydraftError
 from daydraft.sources.formats.ics.components import Component, TimeReader, parse
 from daydraft.sources.formats.ics.events import read_series, rule_in
 from daydraft.sources.parsing.durations import minutes_of, number
-from daydraft.sources.parsing.parsed import ParsedSource, day_of
+from daydraft.sources.parsing.parsed import ParsedSource, cause_of, day_of
 from daydraft.sources.parsing.repeats import set_repeat
 
 _STATUS = {"COMPLETED": "completed", "IN-PROCESS": "in_progress", "CANCELLED": "abandoned"}
@@ -43,7 +43,7 @@ def read_calendars(text: str, parsed: ParsedSource) -> None:
                 if error.code != "too_large" and not parsed.linked:
                     raise
                 refusal, title = error, parts[0].text("SUMMARY")
-                parsed.warn(parts[0].line, "event", title, name=title, cause=error.message.split(": ", 1)[-1])
+                parsed.warn(parts[0].line, "event", title, name=title, cause=cause_of(error))
     if refusal and not (parsed.items or parsed.linked or parsed.file):
         raise refusal
 

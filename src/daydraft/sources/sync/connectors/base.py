@@ -153,9 +153,7 @@ class Connector(ABC):
 
     def require_extra(self) -> None:
         if self.extra and not self.prepare():
-            raise DaydraftError(
-                "invalid_input", f"This link needs an extra: install daydraft[{self.extra[1]}]."
-            )
+            raise DaydraftError.of("invalid_input", "needs_extra", extra=self.extra[1])
 
     @abstractmethod
     def read(self) -> Source | None:
@@ -184,10 +182,7 @@ class Connector(ABC):
     def check_options(self) -> None:
         """Called after the first read, to refuse what the source cannot do."""
         if self.link.blocks or self.link.daily_note or self.link.inbox:
-            raise DaydraftError(
-                "invalid_input",
-                "--blocks is for a CalDAV calendar; --daily-note and --inbox are for a vault.",
-            )
+            raise DaydraftError.of("invalid_input", "wrong_link_option")
 
     def close(self) -> None:  # noqa: B027
         """Close any connection."""
@@ -204,9 +199,7 @@ class Connector(ABC):
         kept = keychain.read_secret(self.link.secret_name) if self.link.secret_name else None
         if secret := kept or self.session.config.environ.get(self.secret_variable):
             return secret
-        raise DaydraftError(
-            "invalid_input", f"Set {self.secret_variable}, or link it again on a terminal to use the keyring."
-        )
+        raise DaydraftError.of("invalid_input", "needs_secret", variable=self.secret_variable)
 
     def source(self, read: Callable[..., None]) -> Source:
         """A source whose `read(parsed)` adds its tasks and events."""

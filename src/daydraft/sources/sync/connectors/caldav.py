@@ -18,14 +18,13 @@ from daydraft.sources import places
 from daydraft.sources.export.day import export_day
 from daydraft.sources.formats import ics
 from daydraft.sources.importing import Source
-from daydraft.sources.parsing.parsed import ParsedSource
+from daydraft.sources.parsing.parsed import ParsedSource, cause_of
 from daydraft.sources.sync import feeds
 from daydraft.sources.sync.connectors.base import Connector, DayPlan, RefusedError, TaskChange, Write
 from daydraft.sources.sync.connectors.dav import Collection, Dav
 from daydraft.sources.sync.connectors.vtodo import Todo
 from daydraft.sources.sync.link_model import stamp_prefix, timing
 
-_SPELLING = "A CalDAV source is caldav+https://USER@HOST/PATH; caldav+http is only for this machine."
 _BLOCK = re.compile(r"^X-DAYDRAFT-BLOCK:(\d{8})-(\w+)-(\d+)", re.MULTILINE)
 """Marks an event as ours, with its day, a digest of what was sent, and its end in Unix time."""
 
@@ -42,13 +41,13 @@ class CalDav(Connector):
         scheme, _, rest = target.partition("://")
         url = f"{scheme.lower().removeprefix('caldav+')}://{rest}"
         if not feeds.host_of(url) or not (url.startswith("https:") or feeds.is_loopback(url)):
-            raise DaydraftError("invalid_input", _SPELLING)
+            raise DaydraftError.of("invalid_input", "caldav_spelling")
         if urlsplit(url).password is not None:
             raise DaydraftError(
                 "invalid_input", f"Give the password in {cls.secret_variable}, or when asked."
             )
         if not urlsplit(url).username:
-            raise DaydraftError("invalid_input", _SPELLING)
+            raise DaydraftError.of("invalid_input", "caldav_spelling")
         return f"caldav+{url.rstrip('/')}/"
 
     @classmethod
@@ -213,7 +212,7 @@ class CalDav(Connector):
             except DaydraftError as error:
                 if error.code == "too_large":
                     raise
-                parsed.warn(None, "event", name=places.name_of(url), cause=error.message.split(": ", 1)[-1])
+                parsed.warn(None, "event", name=places.name_of(url), cause=cause_of(error))
                 with suppress(DaydraftError):
                     ics.read(item.get("readable", "").replace("\r\n", "\n"), parsed)
             item["uids"] = [one.uid for one in parsed.items[first:] if one.kind == "task"]

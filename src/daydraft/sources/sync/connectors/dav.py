@@ -58,7 +58,7 @@ class Dav:
             if following == url or not (following.startswith("https:") or _is_same_server(following, url)):
                 break
             url = following
-        raise DaydraftError("invalid_input", f"{self._host} has no calendar at that address.")
+        raise DaydraftError.of("invalid_input", "no_calendar", name=self._host)
 
     def calendars(self, url: str, depth: int) -> list[Collection]:
         return [
@@ -137,17 +137,20 @@ class Dav:
             is_probe = method == "PROPFIND" and not body
             if (is_probe or method in ("PUT", "DELETE")) and "forbidden" in str(refusal).lower():
                 raise RefusedError("refused", "HTTP 403") from None
-            raise DaydraftError("invalid_input", f"{self._host} refused the user or password.") from None
+            raise DaydraftError.of("invalid_input", "wrong_password", name=self._host) from None
         except error.RateLimitError as limit:
             self._link.retry_at = time.time() + min(limit.retry_after_seconds or 0, 3600)
-            raise DaydraftError("invalid_input", f"{self._host} is busy, and will be asked again.") from None
+            raise DaydraftError.of("invalid_input", "server_busy", name=self._host) from None
         except (error.DAVError, OSError, SyntaxError, ValueError) as failure:
-            cause = "its certificate is not trusted" if "certificate" in str(failure).lower() else None
-            message = f"{self._host} could not be reached ({cause or type(failure).__name__})."
-            raise DaydraftError("invalid_input", message) from None
+            cause = (
+                "its certificate is not trusted"
+                if "certificate" in str(failure).lower()
+                else type(failure).__name__
+            )
+            raise DaydraftError.of("invalid_input", "unreachable", name=self._host, cause=cause) from None
 
     def _failure(self, status: int) -> DaydraftError:
-        return DaydraftError("invalid_input", f"{self._host} answered with status {status}.")
+        return DaydraftError.of("invalid_input", "bad_status", name=self._host, status=status)
 
 
 def _joined(base: str, href: str) -> str:

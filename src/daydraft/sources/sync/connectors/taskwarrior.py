@@ -174,9 +174,9 @@ class Taskwarrior(Connector):
                 timeout=_TIMEOUT_SECONDS,
             )
         except OSError:
-            raise DaydraftError("invalid_input", "Taskwarrior's `task` command was not found.") from None
+            raise DaydraftError.of("invalid_input", "no_taskwarrior") from None
         except subprocess.TimeoutExpired:
-            raise DaydraftError("invalid_input", "`task` did not answer in time.") from None
+            raise DaydraftError.of("invalid_input", "timed_out", name="`task`") from None
         if ran.returncode:
             cause = " ".join((ran.stderr or ran.stdout).split())[-300:] or f"exit status {ran.returncode}"
             raise DaydraftError("invalid_input", f"`task` failed: {cause}")

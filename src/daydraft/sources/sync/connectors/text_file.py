@@ -100,9 +100,7 @@ class TextFile:
         except (FileExistsError, FileNotFoundError):
             raise StaleError from None
         except OSError as error:
-            raise DaydraftError(
-                "invalid_input", places.printable(f"{self.path}: {error.strerror}.")
-            ) from None
+            raise places.file_error(error, self.path) from None
 
     def _create(self, data: bytes) -> None:
         self.path.parent.mkdir(parents=True, exist_ok=True)

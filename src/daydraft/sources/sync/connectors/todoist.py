@@ -218,12 +218,11 @@ class Todoist(Connector):
                 named = re.search(r'"retry_after": ?(\d+)', error.response.text)
                 wait = named[1] if named else error.response.headers.get("Retry-After", "")
                 self.link.retry_at = time.time() + min(int(wait) if wait.isdecimal() else 60, 900)
-            causes = {401: "refused the token", 429: "has had too many requests; it will be asked again"}
-            cause = causes.get(status, f"answered with status {status}")
-            raise DaydraftError("invalid_input", f"Todoist {cause}.") from None
+            key = {401: "wrong_token", 429: "too_many_requests"}.get(status, "bad_status")
+            raise DaydraftError.of("invalid_input", key, name="Todoist", status=status) from None
         except (httpx.HTTPError, TypeError, ValueError) as error:
-            raise DaydraftError(
-                "invalid_input", f"Todoist could not be reached ({type(error).__name__})."
+            raise DaydraftError.of(
+                "invalid_input", "unreachable", name="Todoist", cause=type(error).__name__
             ) from None
 
     @cached_property
