@@ -7,6 +7,7 @@ import pytest
 
 from daydraft import Planner
 from daydraft.web.access import Access
+from daydraft.web.app import create_app
 from tests.compat.record_release import CLOCK, QUERIES, RELEASES, TODO
 from tests.compat.surface import public_surface
 from tests.support.cli import ok
@@ -105,3 +106,8 @@ def test_its_export_is_restored_whole(release, answers):
     (release / "export.json").write_text(json.dumps(answers["export"]))
     ok("import", release / "export.json", "--db", release / "new.db")
     assert list(lost(answers["export"], ok("export", "--db", release / "new.db").json)) == []
+
+
+def test_no_two_api_schemas_share_a_name():
+    """FastAPI would put its module's path before each, and so rename a released one in generated clients."""
+    assert [name for name in create_app().openapi()["components"]["schemas"] if "__" in name] == []

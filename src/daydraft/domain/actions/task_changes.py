@@ -8,7 +8,7 @@ from daydraft.domain.actions.refs import key_of, resolve
 from daydraft.domain.models.candidate import WEIGHT, prerequisites
 from daydraft.domain.models.draft import DraftCard
 from daydraft.domain.models.keys import digest, task_key
-from daydraft.domain.models.operations import Edit, NewStep, Split, UpdateTask
+from daydraft.domain.models.operations import ChainStep, Edit, Split, UpdateTask
 from daydraft.domain.models.tasks import Task
 from daydraft.domain.models.values import DAY_MINUTES, Json
 from daydraft.domain.schedule import durations
@@ -100,7 +100,7 @@ def split(editor: DraftEditor, order: Split) -> None:
 
 def add_chain(
     editor: DraftEditor,
-    steps: list[NewStep],
+    steps: list[ChainStep],
     plan_id: str | None,
     seed: str,
     after: tuple[str, ...],

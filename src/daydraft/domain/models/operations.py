@@ -88,7 +88,7 @@ class UpdateTask(Operation):
     clear: tuple[Literal["due", "planned_for", "not_before", "start", "waits_for", "blocked"], ...] = ()
 
 
-class NewStep(BaseModel):
+class ChainStep(BaseModel):
     title: Title
     minutes: Estimate | None = None
 
@@ -98,7 +98,7 @@ class Split(Operation):
 
     op: Literal["split"]
     ref: Id
-    steps: list[NewStep] = Field(min_length=1, max_length=20)
+    steps: list[ChainStep] = Field(min_length=1, max_length=20)
     today: int = Field(1, ge=0, le=20, description="how many steps get a card today; default 1")
 
 
@@ -130,7 +130,7 @@ class SaveGoal(Operation):
     title: Title | None = None
     due: Date | None = None
     status: Literal["active", "paused", "done"] | None = None
-    steps: list[NewStep] = Field(default_factory=list, max_length=30)
+    steps: list[ChainStep] = Field(default_factory=list, max_length=30)
 
 
 class Remember(Operation):

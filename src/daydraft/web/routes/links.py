@@ -11,7 +11,7 @@ from daydraft.web.dependencies import LanguageDep, LibraryDep, PlannerDep
 router = APIRouter()
 
 
-class Settlement(BaseModel):
+class ConflictChoice(BaseModel):
     id: Text = Field(description="The conflict's.")
     keep: conflicts.Side = Field(
         description="For an `unsent` one, `mine` tries again and `theirs` lets it be."
@@ -31,6 +31,6 @@ def sync_links(library: LibraryDep, language: LanguageDep, planner: PlannerDep) 
 
 
 @router.post("/links/settle")
-def settle_conflict(library: LibraryDep, language: LanguageDep, settlement: Settlement) -> list[links.Link]:
-    conflicts.settle(library.store, library.user, settlement.keep, [settlement.id])
+def settle_conflict(library: LibraryDep, language: LanguageDep, choice: ConflictChoice) -> list[links.Link]:
+    conflicts.settle(library.store, library.user, choice.keep, [choice.id])
     return list_links(library, language)
