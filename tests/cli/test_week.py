@@ -60,3 +60,10 @@ def test_blocks_are_exported_as_events_whose_uids_survive_accepting_and_moving()
     assert events() == before and len(before) == 2
     ok("pin", "report", "16:00")
     assert events().keys() == before.keys() and "Report 16:00" in events().values()
+
+
+def test_pin_lists_the_cards_that_a_title_could_mean():
+    ok("plan", "write the budget, send the budget", "--new")
+    refused = daydraft("pin", "budget", "14:00")
+    assert refused.code == 2
+    assert re.search(r"could mean.*Write the budget.*Send the budget", refused.err)

@@ -10,9 +10,8 @@ from daydraft.cli import flags
 from daydraft.cli.terminal import as_text
 from daydraft.cli.turns import DateOption, SessionOption, open_session
 from daydraft.cli.views.formatter import Formatter
-from daydraft.domain.actions.find import card_number
+from daydraft.domain.actions.find import card_number, find_by_title
 from daydraft.domain.models.errors import DaydraftError
-from daydraft.domain.text.names import matching_titles
 from daydraft.state.result import Result
 
 _CLOCK = re.compile(r"(\d\d?)(?:[:.：]([0-5]\d))?\s*(am|pm|点)?", re.IGNORECASE)
@@ -79,8 +78,8 @@ def meeting(
 
 
 def _card_titled(title: str, shown: Result) -> str:
-    found = matching_titles(title, [card for card in shown.cards if card.status != "dismissed"])
-    return found[0].id if len(found) == 1 else title
+    card = find_by_title(title, [card for card in shown.cards if card.status != "dismissed"], shown.language)
+    return card.id if card else title
 
 
 def _clock(text: str | None, fmt: Formatter) -> dt.time | None:

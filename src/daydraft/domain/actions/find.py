@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from daydraft.domain.actions.editor import DraftEditor, Refused
 from daydraft.domain.models.candidate import Candidate
-from daydraft.domain.models.cards import CardStatus, Locked
+from daydraft.domain.models.cards import Card, CardStatus, Locked
 from daydraft.domain.models.draft import Draft, DraftCard
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.tasks import Event, Task
@@ -15,7 +15,7 @@ from daydraft.domain.models.values import Language
 from daydraft.domain.text.messages import say
 from daydraft.domain.text.names import matching_titles
 
-T = TypeVar("T", bound=DraftCard | Candidate | Task)
+T = TypeVar("T", bound=Card | Candidate | Task)
 M = TypeVar("M", Event, Locked)
 
 
@@ -33,7 +33,7 @@ def find_card(draft: Draft, name: str, loosely: bool = True) -> DraftCard | None
     if exact or number or not loosely:
         return exact[0] if exact else None
     live = [card for card in draft.cards if card.status != "dismissed"]
-    return _by_title(name, live, draft.language) or _by_title(name, draft.cards, draft.language)
+    return find_by_title(name, live, draft.language) or find_by_title(name, draft.cards, draft.language)
 
 
 def find_cards(draft: Draft, names: Sequence[str], all_means: CardStatus | None) -> list[DraftCard]:
@@ -56,7 +56,7 @@ def find_candidate(editor: DraftEditor, name: str) -> Candidate | None:
     exact = next((candidate for candidate in candidates if name in (candidate.key, candidate.task_id)), None)
     if exact or card_number(name) or any(name in (key, task.id) for key, task, _ in editor.snapshot.stored()):
         return exact
-    return _by_title(name, candidates, editor.draft.language)
+    return find_by_title(name, candidates, editor.draft.language)
 
 
 def find_card_or_task(editor: DraftEditor, name: str) -> DraftCard | Candidate | None:
@@ -74,7 +74,9 @@ def find_card_or_task(editor: DraftEditor, name: str) -> DraftCard | Candidate |
         c for c in tasks if not (c.title in titles and (c.routine or c.hold in ("not_yet", "other_day")))
     ]
     things: list[DraftCard | Candidate] = [*live, *tasks]
-    return _by_title(name, things, draft.language) or find_card(draft, name) or find_candidate(editor, name)
+    return (
+        find_by_title(name, things, draft.language) or find_card(draft, name) or find_candidate(editor, name)
+    )
 
 
 def find_closed_task(editor: DraftEditor, name: str) -> Task | None:
@@ -83,7 +85,7 @@ def find_closed_task(editor: DraftEditor, name: str) -> Task | None:
         return None
     closed = [task for task in editor.snapshot.tasks if not task.is_open]
     exact = next((task for task in closed if task.id == name), None)
-    return exact or _by_title(name, closed, editor.draft.language)
+    return exact or find_by_title(name, closed, editor.draft.language)
 
 
 def only_meeting(name: str, found: Sequence[M], meetings: Sequence[M]) -> M:
@@ -103,7 +105,8 @@ def no_such_card(draft: Draft, name: str) -> DaydraftError:
     )
 
 
-def _by_title(name: str, things: Sequence[T], language: Language) -> T | None:
+def find_by_title(name: str, things: Sequence[T], language: Language) -> T | None:
+    """The one thing that the name fits. If it fits several, the error lists them."""
     found = matching_titles(name, things)
     if len(found) > 1:
         options = "; ".join(f"{_label(thing)} {thing.title}" for thing in found[:5])
@@ -111,7 +114,7 @@ def _by_title(name: str, things: Sequence[T], language: Language) -> T | None:
     return found[0] if found else None
 
 
-def _label(thing: DraftCard | Candidate | Task) -> str:
-    if isinstance(thing, DraftCard):
+def _label(thing: Card | Candidate | Task) -> str:
+    if isinstance(thing, Card):
         return thing.id[1:]
     return thing.id if isinstance(thing, Task) else thing.task_id or ""
