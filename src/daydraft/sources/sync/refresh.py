@@ -264,8 +264,9 @@ def _doubts(report: ImportReport, language: Language) -> list[Notice]:
 
 def _finish() -> None:
     db, user, key, now, language = json.load(sys.stdin)
-    with closing(Store(db)) as store:
-        session = SyncSession(store, user, dt.datetime.fromisoformat(now), Config.from_env(), language)
+    config = Config.from_env()
+    with closing(Store(db, config.connect_timeout)) as store:
+        session = SyncSession(store, user, dt.datetime.fromisoformat(now), config, language)
         for link in links.load(store, user):
             if link.key == key:
                 Exchange(session, link).run()
