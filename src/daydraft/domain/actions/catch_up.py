@@ -13,7 +13,6 @@ from daydraft.domain.pool.build_pool import find_same_task
 from daydraft.domain.pool.goal_route import is_done
 from daydraft.domain.schedule import durations, fit
 from daydraft.domain.time import recurrence
-from daydraft.domain.time.clock import date_of
 
 
 def catch_up(editor: DraftEditor, *, after_undo: bool = False) -> None:
@@ -102,7 +101,7 @@ def _is_ticked(editor: DraftEditor, card: DraftCard) -> bool:
 
 def _first_seen(editor: DraftEditor, card: DraftCard, task: Task) -> TaskSeen:
     """For a card of format 1, or one that has only now found its task."""
-    day = date_of(card.due, editor.settings) if card.due else card.date
+    day = editor.date_of(card.due) if card.due else card.date
     return TaskSeen(
         occurrence=day if task.repeat else None,
         completed_on=task.completed_on if task.completed_on and task.completed_on < day else None,

@@ -39,6 +39,7 @@ class DraftEditor:
         self.settings = draft.settings
         self.now = local(now, draft.settings)
         self.today = date_of(now, draft.settings)
+        self._dates: dict[dt.date, dt.date] = {}
         self.notices: list[Notice] = []
         self.replies: list[str] = []
         """Sentences for the result's `reply`."""
@@ -67,6 +68,12 @@ class DraftEditor:
 
     def copy(self) -> "DraftEditor":
         return DraftEditor(self.draft.model_copy(deep=True), self.snapshot.model_copy(deep=True), self.now)
+
+    def date_of(self, moment: dt.date) -> dt.date:
+        """The user's day of a moment. It is kept, since a plan asks for each deadline's a dozen times."""
+        if (date := self._dates.get(moment)) is None:
+            date = self._dates[moment] = date_of(moment, self.settings)
+        return date
 
     def fingerprint(self) -> object:
         """It differs after anything that the user would be shown."""
@@ -166,6 +173,7 @@ class DraftEditor:
         if write.kind == "settings":
             self.settings = Settings.model_validate(dict(self.settings) | after)
             self.draft.settings = snapshot.settings = self.settings
+            self._dates.clear()
             set_workdays(snapshot, {day.date: day.busy for day in snapshot.workdays})
         elif write.kind == "manual":
             snapshot.manual = after.get("model_text", snapshot.manual)

@@ -15,7 +15,7 @@ from daydraft.domain.schedule import durations
 from daydraft.domain.schedule.order import SortBand, due_today_sort_key
 from daydraft.domain.text.topics import identity
 from daydraft.domain.time import hours
-from daydraft.domain.time.clock import date_of, local
+from daydraft.domain.time.clock import local
 
 _MOST_EXCLUDED = 100
 
@@ -169,7 +169,7 @@ def _set_minutes(editor: DraftEditor, card: DraftCard, edit: Edit) -> None:
         minutes = min(minutes, max(room, floor) if draft.uses_capacity(card) else durations.LONGEST_SLICE)
         if edit.op == "add" and estimated:
             return
-    later = card.due is not None and date_of(card.due, editor.settings) > card.date
+    later = card.due is not None and editor.date_of(card.due) > card.date
     if (
         candidate is None
         and edit.op == "add"

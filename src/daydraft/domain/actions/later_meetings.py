@@ -22,7 +22,7 @@ def find(editor: DraftEditor, order: ChangeMeeting, date: dt.date) -> Event:
 
 def moves_after(editor: DraftEditor, order: ChangeMeeting, event: Event) -> list[MovedEvent]:
     """Return the user's moves with this one made, and bring the snapshot's coming days in line."""
-    settings, date = editor.settings, date_of(event.start, editor.settings)
+    settings, date = editor.settings, editor.date_of(event.start)
     if not (order.skip or order.start or order.end or order.minutes or order.new_date):
         raise Refused("incomplete")
     if (order.new_date or date) <= editor.draft.date:
@@ -58,9 +58,7 @@ def moves_after(editor: DraftEditor, order: ChangeMeeting, event: Event) -> list
 def moves_without(editor: DraftEditor, name: str, date: dt.date) -> list[MovedEvent]:
     """Return the user's moves with that meeting put back."""
     moves = _current(editor)
-    on_the_day = [
-        m for m in moves if any(t and date_of(t, editor.settings) == date for t in (m.was, m.start))
-    ]
+    on_the_day = [m for m in moves if any(t and editor.date_of(t) == date for t in (m.was, m.start))]
     restored = matching_titles(name, on_the_day)
     for move in restored:
         editor.report("saved.later_restored", title=move.title)

@@ -9,7 +9,6 @@ from daydraft.domain.models.candidate import Candidate
 from daydraft.domain.models.operations import Inquire
 from daydraft.domain.schedule import risks
 from daydraft.domain.schedule.deadlines import Projection, is_overdue, project
-from daydraft.domain.time.clock import date_of
 
 _LISTED = 10
 _WEEK = dt.timedelta(days=6)
@@ -36,8 +35,8 @@ def due_by(editor: DraftEditor, last: dt.date) -> list[tuple[dt.date, Candidate]
     """The open tasks due by the end of a day with their deadlines, soonest first and overdue ones last."""
     dated = [(c.due, c) for c in editor.candidates.values() if c.due and c.hold not in ("duplicate", "done")]
     return sorted(
-        ((due, c) for due, c in dated if date_of(due, editor.settings) <= last),
-        key=lambda pair: (is_overdue(pair[0], editor), date_of(pair[0], editor.settings), -pair[1].weight),
+        ((due, c) for due, c in dated if editor.date_of(due) <= last),
+        key=lambda pair: (is_overdue(pair[0], editor), editor.date_of(pair[0]), -pair[1].weight),
     )
 
 

@@ -12,7 +12,7 @@ from daydraft.domain.models.values import WEEKDAYS, Json
 from daydraft.domain.ranking.rank import Ranking
 from daydraft.domain.text.lines import one_line
 from daydraft.domain.time import hours
-from daydraft.domain.time.clock import date_of, local
+from daydraft.domain.time.clock import local
 
 TITLE_WIDTH = 100
 _PER_DAY = 8
@@ -103,7 +103,7 @@ def coming_days(editor: DraftEditor, count: int, most: int = _PER_DAY) -> list[J
     deadlines = due_by(editor, dates[-1])
     days = []
     for date in dates:
-        due = [task for moment, task in deadlines if date_of(moment, editor.settings) == date]
+        due = [task for moment, task in deadlines if editor.date_of(moment) == date]
         meetings = [meeting_line(event, editor) for event in editor.snapshot.events_on(date)]
         lines = [f"{short_ref(task.key)} {one_line(task.title, 48)}" for task in due]
         days.append(

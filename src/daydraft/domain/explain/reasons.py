@@ -11,7 +11,6 @@ from daydraft.domain.ranking.signals import NEGLECTED_AFTER_DAYS
 from daydraft.domain.ranking.wishes import topic_of
 from daydraft.domain.schedule.deadlines import is_overdue
 from daydraft.domain.text.lines import one_line
-from daydraft.domain.time.clock import date_of
 from daydraft.domain.time.hours import away_part
 from daydraft.domain.time.recurrence import frequency, weekdays
 
@@ -167,7 +166,7 @@ def _waiting(candidate: Candidate, editor: DraftEditor) -> list[str]:
 
 def _why_now(card: DraftCard, candidate: Candidate, editor: DraftEditor) -> list[str]:
     """Why a later deadline has a card today."""
-    due = candidate.deadline and date_of(candidate.deadline, editor.settings)
+    due = candidate.deadline and editor.date_of(candidate.deadline)
     if due is None or due <= editor.draft.date or not (card.needed or card.minutes_left):
         return []
     ahead = (

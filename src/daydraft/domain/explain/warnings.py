@@ -127,7 +127,7 @@ def _overdue(editor: DraftEditor) -> list[Notice]:
         for c in editor.candidates.values()
         if (due := c.due or (c.date if c.owed else None))
         and c.hold is None
-        and date_of(due, editor.settings) < editor.draft.date
+        and editor.date_of(due) < editor.draft.date
         and not editor.card_for(c.key)
     ]
     if not late:
@@ -153,7 +153,7 @@ def _moved_past_deadline(editor: DraftEditor) -> list[Notice]:
             ),
         )
         for card in editor.draft.cards
-        if card.to_do and card.due and editor.draft.date <= date_of(card.due, editor.settings) < card.date
+        if card.to_do and card.due and editor.draft.date <= editor.date_of(card.due) < card.date
     ]
 
 

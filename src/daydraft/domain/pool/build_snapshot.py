@@ -33,7 +33,7 @@ def build_snapshot(
     open_tasks, waits, named = index.open, index.waits, _mention_scorer(text)
     chosen = set(index.best)
     if whole := text.casefold().strip():
-        chosen |= {task.id for task in _most(_NAMED, index.mentioning(_letters_of(text), whole), named)}
+        chosen |= {task.id for task in _most(_NAMED, index.mentioning(_beginnings(text), whole), named)}
     ids = {key.removeprefix("task:") for key in wanted}
     hashed = any(id_.startswith("#") for id_ in ids)
     chosen |= {id_ for id_ in index.position if task_key(id_) in wanted} if hashed else set()
@@ -74,15 +74,15 @@ def build_snapshot(
     return snapshot
 
 
-def _letters_of(text: str) -> re.Pattern[str]:
-    """Matches the start of any of the text's words."""
-    return re.compile("|".join(re.escape(w[: max(3, len(w) - 1)]) for w in sorted(words(text))) or "(?!)")
+def _beginnings(text: str) -> list[str]:
+    """Of each of the text's words, the letters that all its forms begin with."""
+    return [word[: max(3, len(word) - 1)] for word in sorted(words(text))]
 
 
 def _mention_scorer(text: str) -> Callable[[Task], float]:
     """Return a function that scores how strongly the text mentions a task, from 0."""
     said, whole = words(text), text.casefold().strip()
-    letters = _letters_of(text)
+    letters = re.compile("|".join(map(re.escape, _beginnings(text))) or "(?!)")
 
     @cache
     def labelled(tags: tuple[str, ...], project: str | None) -> bool:

@@ -3,10 +3,11 @@
 import datetime as dt
 import heapq
 import operator
-import re
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import accumulate
 
 from daydraft.domain.models.settings import Settings
 from daydraft.domain.models.snapshot import HORIZON_DAYS
@@ -64,21 +65,24 @@ class TaskIndex:
             self.tasks[place] for place in sorted(self.position[id_] for id_ in ids if id_ in self.position)
         ]
 
-    def mentioning(self, letters: re.Pattern[str], text: str) -> list[Task]:
-        """The open tasks that the text may name: by these letters, by a whole title, or by an id."""
-        search = letters.search
-        return [task for title, about, task in self._texts if search(about) or title in text or text in about]
+    def mentioning(self, beginnings: Iterable[str], text: str) -> list[Task]:
+        """The open tasks that the text may name: by these word beginnings, by a whole title, or by an id."""
+        joined, ends, titles = self._texts
+        places = {place for place, title in enumerate(titles) if title in text}
+        for letters in (*beginnings, text):
+            at = joined.find(letters)
+            while at >= 0:
+                places.add(place := bisect_right(ends, at))
+                at = joined.find(letters, ends[place])
+        tasks = list(self.open.values())
+        return [tasks[place] for place in sorted(places)]
 
     @cached_property
-    def _texts(self) -> list[tuple[str, str, Task]]:
-        return [
-            (
-                task.title.casefold(),
-                " ".join((task.title, task.id, *task.tags, task.project or "")).casefold(),
-                task,
-            )
-            for task in self.open.values()
-        ]
+    def _texts(self) -> tuple[str, list[int], list[str]]:
+        """The open tasks' words in one string, which is quick to search; where each ends; and the titles."""
+        tasks = self.open.values()
+        lines = [" ".join((t.title, t.id, *t.tags, t.project or "", "\n")).casefold() for t in tasks]
+        return "".join(lines), list(accumulate(map(len, lines))), [task.title.casefold() for task in tasks]
 
 
 _last: list[TaskIndex] = []

@@ -23,7 +23,10 @@ class Ranking:
         self.editor = editor
         self.context = RankingContext(editor)
         self.wishes = self.context.wishes
-        self._unwanted = {key: why for key, c in editor.candidates.items() if (why := self._against(c))}
+
+    @cached_property
+    def _unwanted(self) -> dict[str, str]:
+        return {key: why for key, c in self.editor.candidates.items() if (why := self._against(c))}
 
     @cached_property
     def score(self) -> dict[str, float]:
@@ -31,7 +34,8 @@ class Ranking:
 
     @cached_property
     def order(self) -> list[Candidate]:
-        return sorted(self.editor.candidates.values(), key=lambda candidate: -self.score[candidate.key])
+        score = self.score
+        return sorted(self.editor.candidates.values(), key=lambda candidate: -score[candidate.key])
 
     def unwanted(self, candidate: Candidate) -> str | None:
         """The wish or preference that keeps it out today, in the user's language."""

@@ -13,7 +13,6 @@ from daydraft.domain.models.snapshot import GoalSnapshot
 from daydraft.domain.ranking.wishes import Titled, topic_of
 from daydraft.domain.schedule.deadlines import is_overdue
 from daydraft.domain.text.topics import words
-from daydraft.domain.time.clock import date_of
 
 NEGLECTED_AFTER_DAYS = 3
 MOST_LEARNED_POINTS = 6
@@ -26,6 +25,7 @@ class RankingContext:
         self.editor = editor
         self.day = editor.draft.date
         self.wishes = editor.draft.all_wishes
+        self.favoured = (*self.wishes.focus, *self.wishes.only)
         self.goals = {goal.id: goal for goal in editor.snapshot.goals}
         todays = [
             c for c in editor.candidates.values() if c.source == "today" or c.hold in ("fixed", "in_progress")
@@ -69,7 +69,7 @@ def deadline(candidate: Candidate, context: RankingContext) -> float:
     due = candidate.deadline
     if due is None:
         return 0
-    days = (date_of(due, context.editor.settings) - context.day).days
+    days = (context.editor.date_of(due) - context.day).days
     if is_overdue(due, context.editor):
         return max(14, 24 + days)
     return 40 / (1 + days / 7)
@@ -103,7 +103,7 @@ def related(candidate: Candidate, context: RankingContext) -> float:
 
 
 def focus(candidate: Candidate, context: RankingContext) -> float:
-    return 35 if topic_of(candidate, (*context.wishes.focus, *context.wishes.only)) else 0
+    return 35 if topic_of(candidate, context.favoured) else 0
 
 
 def goal(candidate: Candidate, context: RankingContext) -> float:

@@ -85,7 +85,10 @@ def from_preferences(preferences: Preferences) -> Wishes:
 
 def topic_of(thing: Titled, topics: Iterable[str]) -> str | None:
     """The first of these topics that the thing is about."""
-    return next((t for t in topics if is_about(t, thing.title, thing.tags, thing.project)), None)
+    for topic in topics:
+        if is_about(topic, thing.title, thing.tags, thing.project):
+            return topic
+    return None
 
 
 def in_words(wishes: Wishes, language: Language) -> list[str]:

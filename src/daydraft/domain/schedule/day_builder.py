@@ -194,7 +194,7 @@ class DayBuilder:
         return self._place(candidate, wanted, must)
 
     def _place(self, candidate: Candidate, wanted: int, must: bool) -> DraftCard | None:
-        if not self._is_free(candidate) or not all(self._is_covered(key) for key in candidate.waits):
+        if not self._is_free(candidate) or not all(map(self._is_covered, candidate.waits)):
             return None
         draft, card = self.draft, self.added.get(candidate.key)
         slot = self.ranking.slot_of(candidate)

@@ -15,7 +15,6 @@ from daydraft.domain.models.candidate import WEIGHT, Candidate, prerequisites
 from daydraft.domain.models.snapshot import HORIZON_DAYS
 from daydraft.domain.pool.eligibility import lead_days
 from daydraft.domain.time import hours
-from daydraft.domain.time.clock import date_of
 
 MARGIN = 0.5
 """The share of coming days that is counted on; the rest is for routines, overruns and what turns up."""
@@ -34,11 +33,11 @@ class FreeTime:
 
     def workdays_until(self, due: dt.date) -> int:
         """Zero when no later workday comes before it."""
-        return bisect_right(self._dates, date_of(due, self.editor.settings))
+        return bisect_right(self._dates, self.editor.date_of(due))
 
     def position(self, due: dt.date) -> int:
         editor, settings = self.editor, self.editor.settings
-        date, count = date_of(due, settings), self.workdays_until(due)
+        date, count = editor.date_of(due), self.workdays_until(due)
         if isinstance(due, dt.datetime) and date <= editor.draft.date:
             return min(self.room, hours.free_minutes(editor.draft.free_spans(editor.now), (editor.now, due)))
         if isinstance(due, dt.datetime) and count and self.days[count - 1].date == date:
@@ -103,14 +102,12 @@ class Projection:
 def is_overdue(due: dt.date, editor: DraftEditor) -> bool:
     if isinstance(due, dt.datetime) and due <= editor.now:
         return True
-    return date_of(due, editor.settings) < editor.draft.date
+    return editor.date_of(due) < editor.draft.date
 
 
 def is_due_today(due: dt.date | None, editor: DraftEditor) -> bool:
     """Later on the draft's day."""
-    return (
-        due is not None and not is_overdue(due, editor) and date_of(due, editor.settings) == editor.draft.date
-    )
+    return due is not None and not is_overdue(due, editor) and editor.date_of(due) == editor.draft.date
 
 
 def project(editor: DraftEditor, room: int, open_today: Callable[[Candidate], bool]) -> Projection:
@@ -146,7 +143,7 @@ def project(editor: DraftEditor, room: int, open_today: Callable[[Candidate], bo
     def turn(key: str) -> tuple[object, ...]:
         end, due = kept[key]
         job = jobs[key]
-        date = date_of(due, editor.settings)
+        date = editor.date_of(due)
         return end, date, not isinstance(due, dt.datetime), -job.candidate.weight, len(job.first), job.minutes
 
     return Projection(line, jobs, {key: kept[key][1] for key in sorted(kept, key=turn)}, short)
@@ -189,7 +186,7 @@ def _planned_on_a_free_day(candidate: Candidate, editor: DraftEditor) -> int:
     card = editor.card_for(candidate.key)
     if card is None or candidate.due is None:
         return 0
-    is_in_time = editor.draft.date < card.date <= date_of(candidate.due, editor.settings)
+    is_in_time = editor.draft.date < card.date <= editor.date_of(candidate.due)
     return card.to_do if is_in_time and not hours.is_workday(card.date, editor.settings) else 0
 
 
@@ -197,7 +194,7 @@ def _comes_up(candidate: Candidate, editor: DraftEditor) -> dt.date:
     """The first day that it can get a card. A bill due on a Saturday comes up in the week before."""
     if candidate.hold != "not_yet" or not candidate.date:
         return editor.draft.date
-    if candidate.owed and candidate.due and candidate.date == date_of(candidate.due, editor.settings):
+    if candidate.owed and candidate.due and candidate.date == editor.date_of(candidate.due):
         return hours.before_leave(candidate.date, editor.settings) - dt.timedelta(
             days=lead_days(candidate.minutes)
         )

@@ -126,15 +126,13 @@ def _day(given: ForecastInput, date: dt.date, elsewhere: Elsewhere, target: dt.d
 
 def _belongs_to(date: dt.date, candidate: Candidate, editor: DraftEditor) -> bool:
     """Other work is not counted on outside the workdays."""
-    due = candidate.deadline and date_of(candidate.deadline, editor.settings)
+    due = candidate.deadline and editor.date_of(candidate.deadline)
     return candidate.source in ("today", "template") or due == date
 
 
 def _keep_what_cannot_wait(editor: DraftEditor, card: DraftCard, target: dt.date) -> None:
     due = editor.candidates[card.key].deadline
-    if card.source in ("today", "template") or (
-        due and editor.today <= date_of(due, editor.settings) < target
-    ):
+    if card.source in ("today", "template") or (due and editor.today <= editor.date_of(due) < target):
         return
     if card.needed:
         editor.resize(card, card.needed)

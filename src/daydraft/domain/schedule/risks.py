@@ -10,7 +10,6 @@ from daydraft.domain.schedule.deadlines import Projection, is_overdue, project
 from daydraft.domain.schedule.order import SortBand
 from daydraft.domain.schedule.slots import clock_deadline
 from daydraft.domain.time import hours
-from daydraft.domain.time.clock import date_of
 
 _MOST_RISKS = 5
 _OUTLOOK_DAYS = 7
@@ -27,8 +26,7 @@ def outlook(editor: DraftEditor, projection: Projection) -> list[DayLoad]:
         jobs = [
             job
             for job in projection.jobs.values()
-            if job.candidate.deadline
-            and earlier < date_of(job.candidate.deadline, editor.settings) <= day.date
+            if job.candidate.deadline and earlier < editor.date_of(job.candidate.deadline) <= day.date
         ]
         loads.append(
             DayLoad(
@@ -49,14 +47,14 @@ def at_risk(editor: DraftEditor, projection: Projection) -> list[Notice]:
 def _short_of_time(editor: DraftEditor, projection: Projection) -> list[Notice]:
     late = [editor.candidates[key] for key in projection.short]
     late += [c for c in editor.candidates.values() if _missed_earlier_today(c, editor)]
-    late.sort(key=lambda c: (date_of(c.due or editor.today, editor.settings), -c.weight))
+    late.sort(key=lambda c: (editor.date_of(c.due or editor.today), -c.weight))
     notices = [
         Notice(code="deadline_at_risk", task_id=c.task_id, message=_risk_message(c, projection, editor))
         for c in late[:_MOST_RISKS]
     ]
     rest = late[_MOST_RISKS:]
     if total := len(rest) + editor.snapshot.due_unseen:
-        today = [c.title for c in rest if c.due and date_of(c.due, editor.settings) == editor.draft.date]
+        today = [c.title for c in rest if c.due and editor.date_of(c.due) == editor.draft.date]
         # Whatever is due today is named in full; only later deadlines are summed up.
         parts = [editor.say("warn.quoted", title=title[:60]) for title in today[:30]]
         others = [c.title for c in rest[len(parts) :]]
@@ -92,9 +90,7 @@ def _late_for_clock_deadline(editor: DraftEditor, projection: Projection) -> lis
 def _missed_earlier_today(candidate: Candidate, editor: DraftEditor) -> bool:
     due, card = candidate.due, editor.card_for(candidate.key)
     passed = (
-        isinstance(due, dt.datetime)
-        and is_overdue(due, editor)
-        and date_of(due, editor.settings) == editor.draft.date
+        isinstance(due, dt.datetime) and is_overdue(due, editor) and editor.date_of(due) == editor.draft.date
     )
     return (
         passed and not (card and card.to_do) and candidate.hold not in ("fixed", "in_progress", "duplicate")
@@ -110,7 +106,7 @@ def _risk_message(candidate: Candidate, projection: Projection, editor: DraftEdi
     for card in (editor.card_for(other.key) for other in (job, *job.first)):
         if card and card.progress == "blocked":
             return editor.say("warn.blocked", title=candidate.title, due=due_fact(due, editor), why=card.note)
-    if candidate.hold == "not_yet" and candidate.date and candidate.date > date_of(due, editor.settings):
+    if candidate.hold == "not_yet" and candidate.date and candidate.date > editor.date_of(due):
         return editor.say(
             "warn.snoozed",
             title=candidate.title,
@@ -164,7 +160,7 @@ def _later_date(candidate: Candidate, projection: Projection, editor: DraftEdito
     found = None
     for day in reversed(line.days):
         end = line.position(day.date)
-        if day.date <= date_of(candidate.due or day.date, editor.settings):
+        if day.date <= editor.date_of(candidate.due or day.date):
             break
         if end - job.opens < extra or extra + sum(minutes for at, minutes in kept if at <= end) > end:
             break
