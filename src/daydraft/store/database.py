@@ -114,9 +114,7 @@ def _backend_for(location: str, connect_timeout: str | None) -> "Sqlite | Postgr
         try:
             from daydraft.store.postgres import Postgres
         except ImportError as error:
-            raise DaydraftError(
-                "store_unavailable", "PostgreSQL needs an extra: install daydraft[postgres]."
-            ) from error
+            raise DaydraftError.of("store_unavailable", "needs_extra", extra="postgres") from error
         return Postgres(location, connect_timeout)
     # Taken for a path, these would become a file's name, password and all.
     if re.search(r"://|\bpassword\s*=|^:memory:$", location):
