@@ -56,6 +56,26 @@ def test_leftover_chores_give_a_card_to_bigger_work_and_those_planned_for_today_
     assert ("Report" in day.titles) == (chores_kept == 6)
 
 
+def test_important_overdue_work_gets_the_hour_that_a_goal_would():
+    steps = [{"id": "s", "title": "Chapter 1", "minutes": 240}]
+    day = Day().has(
+        {"id": "Bid", "minutes": 300, "due": MONDAY},
+        {"id": "Report", "minutes": 360, "due": "2026-03-20", "priority": "high"},
+        long_term_plans=[{"id": "p", "title": "Exam", "created_on": "2026-03-01", "steps": steps}],
+    )
+    assert [(card.title, card.minutes) for card in day.plan().cards] == [("Bid", 300), ("Report", 60)]
+
+
+def test_an_overdue_hour_comes_before_leftovers_with_no_deadline():
+    day = Day().has(
+        {"id": "Bid", "minutes": 300, "due": MONDAY},
+        {"id": "Screen CVs", "minutes": 60, "due": "2026-03-20"},
+        {"id": "Tidy", "minutes": 30, "planned_for": "2026-03-20"},
+    )
+    day.plan()
+    assert day.titles == ["Bid", "Screen CVs"]
+
+
 def test_a_light_day_is_about_half():
     day = Day().has(*({"id": f"Job {name}", "minutes": 60} for name in "abcdefg"))
     day.plan()

@@ -4,10 +4,11 @@ from collections.abc import Iterable
 
 from daydraft.domain.actions.editor import DraftEditor
 from daydraft.domain.models.candidate import Candidate
+from daydraft.domain.models.values import Priority
 from daydraft.domain.ranking.signals import focus, is_neglected
 from daydraft.domain.schedule import durations
 from daydraft.domain.schedule.day_builder import NEAR_WORKDAYS, DayBuilder
-from daydraft.domain.schedule.deadlines import MARGIN
+from daydraft.domain.schedule.deadlines import MARGIN, is_overdue
 
 EVE_MARGIN = 0.85
 """The share of the next workday that is counted on for work due on that day."""
@@ -73,7 +74,10 @@ def _focus(day: DayBuilder) -> None:
 def _one_overdue_task_and_one_goal(day: DayBuilder) -> None:
     """Head starts would otherwise crowd both out on every busy day."""
     day.add_if_room((c for c in _late_tasks(day) if c.due), most=1)
-    day.add_if_room((c for c in day.ranking.order if is_neglected(c, day.ranking.context)), 60, most=1)
+    goals = [c for c in day.ranking.order if is_neglected(c, day.ranking.context)]
+    # The hour that a goal would get is owed first to important work that is overdue, however big.
+    owed = _overdue_without_a_card(day, ("high",)) if goals else []
+    day.add_if_room([*owed, *goals], 60, most=1)
 
 
 def _head_starts_and_late_tasks(day: DayBuilder) -> None:
@@ -81,7 +85,12 @@ def _head_starts_and_late_tasks(day: DayBuilder) -> None:
     day.cover_deadlines(day.projection.needs(MARGIN, within=1), firm=False)
     head_starts = day.projection.needs(MARGIN)
     day.extra_cards = -int(not head_starts.keys() <= day.added.keys())
-    day.add_if_room(_late_tasks(day))
+    late = _late_tasks(day)
+    if any(not c.deadline for c in late):
+        # A leftover with no deadline does not go before what somebody may still be waiting for.
+        overdue = _overdue_without_a_card(day, ("high", "medium"))
+        day.add_if_room((c for c in overdue if c.minutes <= durations.UNSPLITTABLE), most=1)
+    day.add_if_room(late)
     day.extra_cards = 0
     day.cover_deadlines(head_starts, firm=False)
 
@@ -128,6 +137,11 @@ STAGES = (
 
 def _planned_today(day: DayBuilder) -> list[Candidate]:
     return [c for c in day.ranking.order if c.source in ("today", "template")]
+
+
+def _overdue_without_a_card(day: DayBuilder, priorities: tuple[Priority, ...]) -> list[Candidate]:
+    overdue = (c for c in day.ranking.order if c.due and is_overdue(c.due, day.editor))
+    return [c for c in overdue if c.priority in priorities and c.key not in day.added]
 
 
 def _late_tasks(day: DayBuilder) -> list[Candidate]:
