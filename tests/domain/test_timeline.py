@@ -2,7 +2,7 @@ from itertools import pairwise
 
 import pytest
 
-from tests.support.day import MONDAY, meeting
+from tests.support.day import MONDAY, Day, meeting
 
 NO_LUNCH = {"lunch_minutes": 0}
 THREE = (
@@ -183,3 +183,15 @@ def test_lunch_is_kept_free_unless_a_deadline_needs_it(day, due, expected):
     day.now = f"{MONDAY}T12:00"
     day.do("show")
     assert times(day)["Write"] == expected
+
+
+def test_lunch_does_not_push_long_work_out_of_the_morning_that_was_wished_for():
+    day = Day().has(
+        {"id": "Write talk", "minutes": 90, "planned_for": MONDAY, "priority": "high"},
+        {"id": "Write roadmap", "minutes": 165, "planned_for": MONDAY},
+        {"id": "Get quotes", "minutes": 30},
+        events=[meeting("09:30", "09:45"), meeting("14:00", "15:00")],
+        private_manual={"model_text": "Keep writing in the mornings."},
+    )
+    starts = {block.title: block.start.hour for block in reversed(day.plan().timeline)}
+    assert starts["Write talk"] < 12 and starts["Write roadmap"] < 12

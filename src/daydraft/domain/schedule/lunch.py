@@ -53,7 +53,7 @@ def _choices(gaps: list[Gap], draft: Draft) -> list[Gap]:
 
 
 def _cost(jobs: Sequence[Job], layout: Layout) -> tuple[int, ...]:
-    """Minutes left out, deadlines missed, wished-for hours not kept, and splits."""
+    """Minutes left out, deadlines missed, wished-for hours not kept or not even begun in, and splits."""
     placed = [(job, pieces) for job in jobs if (pieces := layout.get(job.id))]
     return (
         sum(job.minutes for job in jobs) - sum(end - start for _, pieces in placed for start, end in pieces),
@@ -61,5 +61,6 @@ def _cost(jobs: Sequence[Job], layout: Layout) -> tuple[int, ...]:
         sum(
             not job.window[0] <= own[0][0] < own[-1][1] <= job.window[1] for job, own in placed if job.window
         ),
+        sum(not job.window[0] <= own[0][0] < job.window[1] for job, own in placed if job.window),
         count_splits(layout),
     )
