@@ -141,10 +141,10 @@ def test_routes_agree_with_brute_force(seed):
         assert all(reaches(route.steps[:place], s.depends_on) for place, s in enumerate(route.steps))
 
 
-def test_progress_counts_the_route_and_projects_a_step_a_workday():
+def test_progress_counts_the_route_and_projects_an_hour_a_workday():
     shown = progress(trip(photos={"status": "completed"}), MONDAY + dt.timedelta(days=4), Settings())
     assert (shown.steps_done, shown.steps_total, shown.minutes_left) == (1, 3, 150)
-    assert shown.projected_finish == MONDAY + dt.timedelta(days=7)
+    assert shown.projected_finish == MONDAY + dt.timedelta(days=8)
 
 
 def test_a_slow_recent_pace_makes_a_plan_late():

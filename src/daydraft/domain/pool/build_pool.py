@@ -8,14 +8,14 @@ from daydraft.domain.models.keys import is_stored, task_key, title_key
 from daydraft.domain.models.snapshot import GoalSnapshot, Snapshot
 from daydraft.domain.models.tasks import Task, Template
 from daydraft.domain.pool.earlier_work import apply_other_days, finished_earlier
-from daydraft.domain.pool.eligibility import eligibility_of
+from daydraft.domain.pool.eligibility import eligibility_of, is_due_in_working_hours
 from daydraft.domain.ranking.learning import traits_of
 from daydraft.domain.schedule.durations import guess, minutes_left
 from daydraft.domain.text.topics import identity, is_about
 from daydraft.domain.time import recurrence
 from daydraft.domain.time.busy_time import fixed_span
 from daydraft.domain.time.clock import date_of, local
-from daydraft.domain.time.hours import slot_at, working_hours
+from daydraft.domain.time.hours import slot_at
 
 
 def build_pool(snapshot: Snapshot) -> list[Candidate]:
@@ -109,10 +109,7 @@ def _is_mere_habit(task: Task, category: str, snapshot: Snapshot) -> bool:
         or category not in ("routine", "deadline")
     ):
         return True
-    if not isinstance(task.due, dt.datetime):
-        return False
-    first, last = working_hours(date_of(task.due, snapshot.settings), snapshot.settings)
-    return not first < local(task.due, snapshot.settings) < last
+    return not is_due_in_working_hours(task, snapshot.settings)
 
 
 def _step_hold(step: Task, goal: GoalSnapshot, not_yet: bool, finished: set[str]) -> Hold | None:
@@ -184,7 +181,7 @@ def _collapse_doubles(candidates: list[Candidate], snapshot: Snapshot, closed: s
 
 
 def _merge_template(template: Template, candidates: list[Candidate], snapshot: Snapshot) -> None:
-    applies = recurrence.applies_on(template, snapshot.date)
+    applies = recurrence.applies_on(template, snapshot.date, snapshot.settings)
     for item in template.items:
         same = find_same_task(item.title, candidates)
         # A later day has its own turn, which finishing today's must not finish too.

@@ -51,7 +51,7 @@ def build_snapshot(
         templates=sorted(
             (template for template in context.templates if template.owner == "user"),
             key=lambda template: (
-                not recurrence.applies_on(template, day),
+                not recurrence.applies_on(template, day, settings),
                 not words(template.title) & words(text),
             ),
         )[:_TEMPLATES],

@@ -27,5 +27,5 @@ def apply_other_days(candidates: list[Candidate], snapshot: Snapshot) -> None:
 def lasts_beyond_its_day(candidate: Candidate) -> bool:
     """Whether work on it makes a difference to other days. A habit comes up afresh."""
     if candidate.repeat:
-        return not is_frequent(candidate.repeat) and (candidate.owed or candidate.source == "deadline")
+        return not is_frequent(candidate.repeat) and (candidate.owed or candidate.deadline is not None)
     return candidate.task_id is not None and not candidate.routine

@@ -7,9 +7,9 @@ from typing import Literal
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.settings import Settings
 from daydraft.domain.models.tasks import Task
-from daydraft.domain.time import recurrence
-from daydraft.domain.time.clock import date_of
-from daydraft.domain.time.hours import before_leave
+from daydraft.domain.models.values import WEEKDAYS
+from daydraft.domain.time import hours, recurrence
+from daydraft.domain.time.clock import date_of, local
 
 ABANDONED_AFTER = 3
 """Times a task with no deadline is put off before it stops coming back."""
@@ -97,24 +97,45 @@ def _repeating(task: Task, day: dt.date, settings: Settings) -> TaskEligibility:
         return TaskEligibility("fixed", current)
     if task.status == "in_progress":
         return TaskEligibility("in_progress", current)
-    if task.planned_for == day and task.completed_on != day:
+    if task.planned_for == day != task.completed_on and not recurrence.rests_on(
+        task.repeat or "", day, settings
+    ):
         return TaskEligibility("today" if owed else "routine", current)
     if owed and task.due:
         lead = lead_days(task.minutes or 0)
         return (
             TaskEligibility("deadline", current)
-            if (before_leave(when, settings) - day).days <= lead
+            if (hours.before_leave(when, settings) - day).days <= lead
             else TaskEligibility("not_yet", current, when)
         )
     if (
         task.due
         and not recurrence.is_frequent(task.repeat or "")
-        and 0 < (when - day).days <= (task.minutes or 0) // 180
+        and when > day
+        and (_last_chance(current, when, settings) - day).days <= (task.minutes or 0) // 180
     ):
         return TaskEligibility("deadline", current)
     if when > day:
         return TaskEligibility("not_yet", current, when)
     return TaskEligibility("routine", current, when if when < day else None)
+
+
+def is_due_in_working_hours(task: Task, settings: Settings) -> bool:
+    """A deadline with no clock time counts as within them."""
+    if not isinstance(task.due, dt.datetime):
+        return True
+    first, last = hours.working_hours(date_of(task.due, settings), settings)
+    return first < local(task.due, settings) < last
+
+
+def _last_chance(task: Task, when: dt.date, settings: Settings) -> dt.date:
+    """Weekly work that falls due on leave or a holiday is done on the workday before, once."""
+    is_work = task.repeat_from == "schedule" and is_due_in_working_hours(task, settings)
+    is_usual_workday = WEEKDAYS[when.weekday()] in settings.workdays
+    if not (is_work and (is_usual_workday or hours.away_part(when, settings))):
+        return when
+    earlier = hours.before_leave(when, settings)
+    return when if task.completed_on and task.completed_on >= earlier else earlier
 
 
 def is_stale(task: Task, today: dt.date, settings: Settings) -> bool:

@@ -7,10 +7,12 @@ from pydantic import BaseModel, Field
 
 from daydraft.domain.models.settings import Settings
 from daydraft.domain.models.tasks import LongTermPlan, Task
-from daydraft.domain.models.values import WEEKDAYS
 from daydraft.domain.pool.goal_route import STEP_MINUTES, best_route, is_done, minutes_left
+from daydraft.domain.time import hours
 
 _PACE_DAYS = 28
+_MINUTES_A_DAY = 60
+"""What a goal can count on beside the day's other work, until its own pace is known."""
 _LONGEST_DAYS = 36_500
 
 
@@ -66,19 +68,20 @@ def _named(steps: tuple[Task, ...]) -> list[GoalStep]:
 
 
 def _finish(steps: tuple[Task, ...], done: list[Task], today: dt.date, settings: Settings) -> dt.date | None:
-    """At the pace of recent weeks; until there is one, a step a workday, as the day's draft offers."""
-    workdays = {WEEKDAYS.index(name) for name in settings.workdays} or set(range(7))
-    day_minutes = settings.daily_minutes if settings.workdays else settings.off_day_minutes
+    """At the pace of recent weeks; until there is one, an hour a workday and at most one step."""
+    day_minutes = min(
+        _MINUTES_A_DAY, settings.daily_minutes if settings.workdays else settings.off_day_minutes
+    )
     if not day_minutes:
         return None
-    pace = _pace(done, today, workdays)
+    pace = _pace(done, today, settings)
     day = today + dt.timedelta(days=not pace and any(step.completed_on == today for step in done))
     free = 1.0
     for step in steps:
         if step.not_before and step.not_before > day:
             day, free = step.not_before, 1.0
         days = minutes_left(step) / pace if pace else -(-minutes_left(step) // day_minutes)
-        while (room := free if day.weekday() in workdays else 0.0) < days - 1e-9:
+        while (room := free if _is_worked(day, settings) else 0.0) < days - 1e-9:
             days -= room
             day, free = day + dt.timedelta(days=1), 1.0
             if (day - today).days > _LONGEST_DAYS:
@@ -87,7 +90,12 @@ def _finish(steps: tuple[Task, ...], done: list[Task], today: dt.date, settings:
     return day
 
 
-def _pace(done: list[Task], today: dt.date, workdays: set[int]) -> float | None:
+def _is_worked(day: dt.date, settings: Settings) -> bool:
+    """Someone with no workdays has every day that is not leave."""
+    return hours.is_workday(day, settings) if settings.workdays else hours.away_part(day, settings) != "all"
+
+
+def _pace(done: list[Task], today: dt.date, settings: Settings) -> float | None:
     """Estimated minutes finished a workday. It takes three steps over a week or more to tell."""
     recent = [
         (age, step.minutes or STEP_MINUTES)
@@ -97,5 +105,5 @@ def _pace(done: list[Task], today: dt.date, workdays: set[int]) -> float | None:
     span = max((age for age, _ in recent), default=0) + 1
     if len(recent) < 3 or span < 7:
         return None
-    worked = sum((today - dt.timedelta(days=age)).weekday() in workdays for age in range(span))
-    return sum(minutes for _, minutes in recent) / worked
+    worked = sum(_is_worked(today - dt.timedelta(days=age), settings) for age in range(span))
+    return sum(minutes for _, minutes in recent) / worked if worked else None

@@ -17,6 +17,7 @@ from daydraft.domain.models.settings import Settings
 from daydraft.domain.models.tasks import Task, Template
 from daydraft.domain.models.values import FIRST_YEAR, LAST_YEAR
 from daydraft.domain.time.clock import date_of, local
+from daydraft.domain.time.holidays import holiday_on, is_make_up_day
 
 _DAY = dt.timedelta(days=1)
 _A_MONDAY = dt.date(2001, 1, 1)
@@ -196,6 +197,11 @@ def weekdays(repeat: str) -> set[str]:
     return set(named[1].split(",")) if named and "BYSETPOS" not in repeat.upper() else set()
 
 
+def is_every_workday(repeat: str) -> bool:
+    """Monday to Friday, which is how "every workday" is stored."""
+    return weekdays(repeat) == {"MO", "TU", "WE", "TH", "FR"} and frequency(repeat)[1] == 1
+
+
 def is_obligation(task: Task) -> bool:
     """Whether a missed occurrence is still owed. A habit's is not."""
     if task.if_missed or not task.repeat:
@@ -226,11 +232,12 @@ def occurrence(task: Task, day: dt.date, settings: Settings) -> dt.date | None:
     floor = done + _DAY if done else dt.date.min
     if not is_obligation(task):
         # One occurrence may have been moved off the schedule.
-        if own and (moved := max(own, task.planned_for or own)) >= max(day, floor):
+        moved = own and max(own, task.planned_for or own)
+        if moved and moved >= max(day, floor) and not rests_on(task.repeat, moved, settings):
             return moved
-        return _around(task.repeat, anchor, max(day, floor, own or day), settings.zone)[1]
+        return _next(task.repeat, anchor, max(day, floor, own or day), settings)
     if own:
-        return own if own >= floor else _around(task.repeat, anchor, floor, settings.zone)[1]
+        return own if own >= floor else _next(task.repeat, anchor, floor, settings)
     missed, coming = _around(task.repeat, anchor, max(day, floor), settings.zone)
     has_begun = task.created_on or "DTSTART" in task.repeat.upper()
     return missed if missed and missed >= floor and has_begun and coming != day else coming
@@ -262,13 +269,13 @@ def own_date(task: Task, settings: Settings) -> dt.date | None:
     return moment and date_of(moment, settings)
 
 
-def applies_on(template: Template, day: dt.date) -> bool:
+def applies_on(template: Template, day: dt.date, settings: Settings) -> bool:
     """Whether a template takes part unasked."""
     if template.owner == "official":
         return False
     if not template.repeat:
         return template.auto_apply
-    return _around(template.repeat, template.created_on or _A_MONDAY, day)[1] == day
+    return _next(template.repeat, template.created_on or _A_MONDAY, day, settings) == day
 
 
 def next_after_finishing(task: Task, on: dt.date, settings: Settings) -> dt.date | None:
@@ -281,7 +288,23 @@ def next_after_finishing(task: Task, on: dt.date, settings: Settings) -> dt.date
     made_up = own is not None and own <= on and not is_obligation(task)
     current = on if made_up else occurrence(task, on, settings) or on
     anchor = own or task.created_on or _A_MONDAY
-    return _around(task.repeat, anchor, max(current, on) + _DAY, settings.zone)[1]
+    return _next(task.repeat, anchor, max(current, on) + _DAY, settings)
+
+
+def rests_on(repeat: str, day: dt.date, settings: Settings) -> bool:
+    return bool(settings.holidays and is_every_workday(repeat) and holiday_on(day, settings.holidays))
+
+
+def _next(repeat: str, anchor: dt.date, day: dt.date, settings: Settings) -> dt.date | None:
+    """The first occurrence from `day` on. Every workday leaves out holidays and takes in make-up days."""
+    before, coming = _around(repeat, anchor, day, settings.zone)
+    if not (settings.holidays and is_every_workday(repeat)):
+        return coming
+    has_begun = before is not None or anchor <= day
+    while coming and rests_on(repeat, coming, settings):
+        coming = _around(repeat, anchor, coming + _DAY, settings.zone)[1]
+    between = (day + n * _DAY for n in range((coming - day).days if coming and has_begun else 0))
+    return next((date for date in between if is_make_up_day(date, settings.holidays)), coming)
 
 
 def _within_each_month(rule: Rule, anchor: dt.date) -> Rule:
