@@ -48,10 +48,12 @@ def test_estimates_follow_real_times_within_bounds(day):
 
 
 def test_closing_a_day_teaches_what_was_put_off_and_what_was_done(day):
-    day.has(*({"id": tag.title(), "tags": [tag], "planned_for": "2026-03-23"} for tag in ("admin", "craft")))
+    fates = {"Forms": "drop", "Filing": "drop", "Carving": "done", "Sanding": "done"}
+    tags = {"drop": ["admin"], "done": ["craft"]}
+    day.has(*({"id": id_, "tags": tags[fate], "planned_for": "2026-03-23"} for id_, fate in fates.items()))
     day.plan()
     day.do("accept", "all")
-    day.do("close", leftovers={"Admin": "drop", "Craft": "done"})
+    day.do("close", leftovers=fates)
     day.has(*({"id": f"More {tag}", "tags": [tag]} for tag in ("admin", "craft")))
     day.now = "2026-03-24T08:30"
     day.plan()

@@ -200,7 +200,7 @@ def test_the_review_counts_what_was_planned_done_and_put_off(day):
         (1, 0, 1, 10),
         (0, 0, 0, 0),
     ]
-    assert review.pace == 1.5 and [entry.title for entry in review.estimates] == ["Memo"]
+    assert review.pace is None and [entry.title for entry in review.estimates] == ["Memo"]
     assert [(p.project, p.minutes) for p in review.projects] == [("Q1", 90), ("Spanish", 30), (None, 10)]
     assert [(g.steps_done, g.steps_total, g.steps_done_in_period) for g in review.goals] == [(1, 2, 1)]
     assert [(s.title, s.times) for s in review.slipping] == [("Taxes", 2)]

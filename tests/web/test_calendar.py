@@ -15,5 +15,6 @@ def test_leave_the_week_a_way_out_and_the_review(client):
     client.post(
         "/api/turn", json={"action": "done", "card_ids": ["c1"], "minutes_spent": 200, "finished": True}
     )
-    assert client.get("/api/review", params={"days": 1}).json()["pace"] == 0.5
+    (timed,) = client.get("/api/review", params={"days": 1}).json()["estimates"]
+    assert timed["spent_minutes"] / timed["estimate_minutes"] == 0.5
     assert client.get("/api/week", params={"days": 99}).status_code == 422

@@ -25,6 +25,7 @@ from daydraft.store import saved_drafts
 
 LONGEST_REVIEW = 90
 _DAY = dt.timedelta(days=1)
+_LOGGED_LATE = 14 * _DAY
 
 
 class Calendar(Service):
@@ -53,7 +54,8 @@ class Calendar(Service):
         last = last or scope.today
         first = last - (days - 1) * _DAY
         with scope.reading() as records:
-            context, drafts = records.context(), saved_drafts.between(records, first, last)
+            # A later draft may have logged time for one of these days.
+            context, drafts = records.context(), saved_drafts.between(records, first, last + _LOGGED_LATE)
         review = review_of(context, drafts, first, last, scope.today)
         review.language = scope.language()
         return review

@@ -25,6 +25,7 @@ UNDOABLE = (
     "excluded",
     "passed_over",
     "overruns",
+    "logged",
     "spent_before_limit",
     "review",
 )

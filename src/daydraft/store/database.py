@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import sqlalchemy as sa
 
 from daydraft.domain.models.errors import DaydraftError
-from daydraft.store import changelog, formats, outbox
+from daydraft.store import changelog, formats, outbox, split_tasks
 from daydraft.store.faults import unavailable
 from daydraft.store.locks import Locks
 from daydraft.store.records import Records
@@ -53,7 +53,15 @@ class Store:
         with self.transaction(lock=f"user:{user}") as connection:
             records = Records(connection, user)
             yield records
+            changes = split_tasks.changes_in(records)
+            if not records.from_source:
+                split_tasks.follow(records, changes)
             changelog.append(records, cause or changelog.Cause())
+            is_behind = records.from_source and bool(split_tasks.following(records, changes))
+        if is_behind:
+            # What is written while a source is read is sent to no source, and this must be.
+            with self.writing(user) as again:
+                split_tasks.follow(again, changes)
         if self.on_queued and outbox.has_queued(records):
             self.on_queued(user)
 

@@ -1,5 +1,7 @@
 """A draft: its cards, what changed, and what to watch."""
 
+import shlex
+
 from rich.cells import cell_len
 from rich.text import Text
 
@@ -105,7 +107,10 @@ def changes(result: Result, fmt: Formatter) -> Lines:
     if result.checklist and result.checklist.closed:
         # Suggestions that the late hour has shifted or pushed out are no news beside the review.
         silent += ("removed", "updated")
-    said += [change.message for change in result.changes if change.message and change.kind not in silent]
+    # The warning says that it was done before this command.
+    old = {id_ for notice in result.warnings if notice.code == "already_done" for id_ in notice.card_ids}
+    news = [change for change in result.changes if not (change.kind == "done" and change.card_id in old)]
+    said += [change.message for change in news if change.message and change.kind not in silent]
     yield from section([Row(Text("→ ", "green"), plain(message)) for message in said])
 
 
@@ -126,7 +131,8 @@ def warnings(result: Result, fmt: Formatter, *, full: bool, at_prompt: bool, aga
     old = [] if again else [notice for notice in shown if notice.repeated and notice.code != "empty_store"]
     for notice in (notice for notice in shown if notice not in old):
         lines.append(Row(Text("! ", "bold yellow"), plain(notice.message, "yellow")))
-        hint = hints.pop(notice.code, "").format(cards=" ".join(map(number, notice.card_ids)) or "CARD")
+        numbers, task = " ".join(map(number, notice.card_ids)), next(iter(notice.task_ids), "TASK")
+        hint = hints.pop(notice.code, "").format(cards=numbers or "CARD", task=shlex.quote(task))
         lines += [Row("  ", plain(line)) for line in hint.splitlines()]
     if old:
         names = say.entry(fmt.language, "still")

@@ -33,10 +33,10 @@ def review(shown: Review, fmt: Formatter) -> Lines:
 
 
 def _days(shown: Review, fmt: Formatter) -> list[Row]:
-    days = [day for day in shown.days if day.planned or day.unplanned]
+    days = [day for day in shown.days if day.planned or day.unplanned or day.spent_minutes]
     width, scale = (
         widest([fmt.short_day(day.date) for day in days]),
-        max((day.planned for day in days), default=1),
+        max([1, *(day.planned for day in days)]),
     )
     rows = []
     for day in days:
@@ -53,10 +53,10 @@ def _days(shown: Review, fmt: Formatter) -> list[Row]:
 
 
 def _estimates(shown: Review, fmt: Formatter) -> list[Row]:
-    if shown.pace is None:
-        return []
-    key = "as_estimated" if abs(shown.pace - 1) < _AS_ESTIMATED else "slower" if shown.pace > 1 else "faster"
-    rows = [Row("  ", fmt.text(f"review.{key}", percent=round(abs(shown.pace - 1) * 100)))]
+    rows = []
+    if (pace := shown.pace) is not None:
+        key = "as_estimated" if abs(pace - 1) < _AS_ESTIMATED else "slower" if pace > 1 else "faster"
+        rows.append(Row("  ", fmt.text(f"review.{key}", percent=round(abs(pace - 1) * 100))))
     for entry in shown.estimates:
         tail = f"{fmt.length(entry.estimate_minutes)} → {fmt.length(entry.spent_minutes)}"
         rows.append(

@@ -4,7 +4,7 @@ import datetime as dt
 from collections.abc import Callable
 from functools import cached_property
 
-from daydraft.domain.actions import occurrences
+from daydraft.domain.actions import occurrences, steps
 from daydraft.domain.models.candidate import Candidate
 from daydraft.domain.models.cards import Notice
 from daydraft.domain.models.draft import MOST_CARDS, Draft, DraftCard, OutcomeUndo, TaskUndo
@@ -166,6 +166,11 @@ class DraftEditor:
             self.writes.tasks.append(write)
             self.task_undos.append(undo)
             self.refresh_candidates()
+        if before and after:
+            for other in steps.following(before, after, lambda id_: self.snapshot.task(id_, plan_id)):
+                self.put_task(other.id, plan_id, other)
+                if not other.is_open:
+                    self.report("saved.steps_done", title=other.title)
         return undo
 
     def put_document(self, write: DocumentWrite) -> None:

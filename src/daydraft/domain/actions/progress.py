@@ -123,7 +123,7 @@ def done(
     task = decisions.open_task(editor, card)
     # What other drafts have logged for this day or since is not assumed a second time.
     worked = max(card.spent, task.minutes_done - card.seen.minutes_done if task and card.seen else 0)
-    measured = spent if spent is not None else _elapsed(editor, card)
+    measured = spent if spent is not None else _read_timer(editor, card)
     assumed = 0 if was_slice else max(0, card.minutes - worked)
     minutes = measured if measured is not None else assumed // 2 if partly else assumed
     log_time(editor, card, minutes)
@@ -227,15 +227,26 @@ def _accept_for_today(editor: DraftEditor, card: DraftCard) -> bool:
     return True
 
 
-def _elapsed(editor: DraftEditor, card: DraftCard) -> int | None:
-    """The time since it was started, unless that is so long that the user must have forgotten to say."""
-    minutes = minutes_between(card.started, editor.now) if card.started else 0
-    return minutes if 0 < minutes <= max(3 * card.minutes, durations.USUAL_SLICE) else None
+def _read_timer(editor: DraftEditor, card: DraftCard) -> int | None:
+    """Report and return the time worked, unless it is so long that the user must have forgotten to say."""
+    if card.started is None:
+        return None
+    minutes = editor.draft.worked_since(card.started, editor.now)
+    if not 0 < minutes <= max(3 * card.minutes, durations.USUAL_SLICE):
+        return None
+    meetings = minutes_between(card.started, editor.now) - minutes
+    editor.report(
+        "saved.logged_around" if meetings > 0 else "saved.logged",
+        title=card.title,
+        time=editor.format_duration(minutes),
+        meetings=editor.format_duration(meetings),
+    )
+    return minutes
 
 
 def stop(editor: DraftEditor, card: DraftCard) -> None:
     """Log the time since the card was started, if it was."""
-    log_time(editor, card, _elapsed(editor, card) or 0)
+    log_time(editor, card, _read_timer(editor, card) or 0)
 
 
 def log_time(editor: DraftEditor, card: DraftCard, minutes: int) -> None:

@@ -5,8 +5,9 @@ import datetime as dt
 from daydraft.domain.actions import decisions, edits, occurrences, work
 from daydraft.domain.actions.editor import DraftEditor, Refused
 from daydraft.domain.actions.refs import key_of, resolve
+from daydraft.domain.actions.steps import WRAP_UP_MINUTES
 from daydraft.domain.models.candidate import WEIGHT, prerequisites
-from daydraft.domain.models.draft import DraftCard
+from daydraft.domain.models.draft import DraftCard, LoggedWork
 from daydraft.domain.models.keys import digest, task_key
 from daydraft.domain.models.operations import ChainStep, Edit, Split, UpdateTask
 from daydraft.domain.models.tasks import Task
@@ -15,7 +16,6 @@ from daydraft.domain.schedule import durations
 from daydraft.domain.schedule.order import SortBand, due_today_sort_key
 from daydraft.domain.time.clock import local
 
-_WRAP_UP_MINUTES = 5
 _CLEARED: dict[str, Json] = {"start": {"start": None, "end": None}, "waits_for": {"depends_on": ()}}
 
 
@@ -61,9 +61,19 @@ def update(editor: DraftEditor, change: UpdateTask) -> None:
 
 def log(editor: DraftEditor, ref: str, minutes: int, day: dt.date) -> None:
     task, plan_id = stored_task(editor, ref)
-    editor.put_task(task.id, plan_id, work.log_work(task, minutes, day))
+    key, worked = task_key(task.id, plan_id), work.log_work(task, minutes, day)
+    card = editor.card_for(key)
+    if day < editor.draft.date and not (card and card.started):
+        # This is the time of a clock that was left running.
+        worked.status = "todo"
+    editor.put_task(task.id, plan_id, worked)
+    editor.draft.logged.append(LoggedWork(key=key, date=day, minutes=minutes))
+    if card and card.status == "accepted" and card.seen:
+        card.seen = card.seen.model_copy(update={"minutes_done": card.seen.minutes_done + minutes})
+        left = (card.minutes_left or 0) - minutes
+        card.minutes_left = left if left > card.minutes else None
     editor.report("saved.logged", title=task.title, time=editor.format_duration(minutes))
-    _refresh_card(editor, task_key(task.id, plan_id), {"minutes"})
+    _refresh_card(editor, key, {"minutes"})
 
 
 def split(editor: DraftEditor, order: Split) -> None:
@@ -73,13 +83,14 @@ def split(editor: DraftEditor, order: Split) -> None:
     task, plan_id = stored_task(editor, order.ref)
     if task.repeat:
         raise Refused("repeats")
-    left = durations.minutes_left(task)[0]
-    share = max(_WRAP_UP_MINUTES, left // len(order.steps))
+    left, guessed = durations.minutes_left(task)
+    share = max(WRAP_UP_MINUTES, left // len(order.steps))
     steps = [step.model_copy(update={"minutes": step.minutes or share}) for step in order.steps]
-    inherited = task.model_dump(include={"priority", "tags", "project"}) | {"parent": task.id}
+    inherited = task.model_dump(include={"priority", "tags", "project", "due"}) | {"parent": task.id}
     parts = add_chain(editor, steps, plan_id, task.id, task.depends_on, inherited)
     # The steps now hold the work, so the task keeps only what they leave over.
-    rest = max(_WRAP_UP_MINUTES, left - sum(part.minutes or 0 for part in parts))
+    rest = left - sum(part.minutes or 0 for part in parts)
+    rest = WRAP_UP_MINUTES if guessed or rest < durations.SHORTEST_SLICE else rest
     after = {
         "minutes": task.minutes_done + rest,
         "status": "todo",

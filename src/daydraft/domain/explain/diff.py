@@ -45,6 +45,9 @@ def _of_card(old: DraftCard | None, card: DraftCard, editor: DraftEditor) -> Cha
         return None
     was, now = (side.model_dump(mode="json", include=_SHOWN) for side in (old, card))
     fields = {name: (was[name], value) for name, value in now.items() if was[name] != value}
+    if (old.progress, card.progress, card.status) == ("done", "todo", "accepted"):
+        message = editor.say("change.unticked", number=card.id[1:], title=card.title)
+        return Change(card_id=card.id, kind="updated", title=card.title, fields=fields, message=message)
     if old.progress != card.progress and card.status == "accepted":
         return _change(_BY_PROGRESS[card.progress], card, editor, fields)
     if old.status != card.status:

@@ -11,6 +11,7 @@ from daydraft.domain.ranking.signals import NEGLECTED_AFTER_DAYS
 from daydraft.domain.ranking.wishes import topic_of
 from daydraft.domain.schedule.deadlines import is_overdue
 from daydraft.domain.text.lines import one_line
+from daydraft.domain.time.clock import local
 from daydraft.domain.time.hours import away_part
 from daydraft.domain.time.recurrence import frequency, weekdays
 
@@ -49,17 +50,27 @@ def reason_for(card: DraftCard, ranking: Ranking) -> str:
     )
     if card.custom_reason:
         # A model's words may leave out, or get wrong, the one fact that must not be missed.
-        due = [due_fact(candidate.due, editor)] if candidate.due and card.needed else []
-        return sentence(
-            [*lead, *(fact for fact in due if fact.casefold() not in card.custom_reason.casefold()), *share],
-            editor,
-        )
+        lead = _with_deadline(lead[0], candidate.due, editor) if candidate.due and card.needed else lead
+        return sentence([*lead, *share], editor)
     known = facts(candidate, ranking)
+    if card.source == "brief":
+        known = [fact for fact in known if fact != editor.say("fact.related_to_brief")]
     if card.source != "brief" and len(known) == (candidate.pace != 1):
         # How long it takes is no reason to do it.
         known.insert(0, editor.say("fact.backlog"))
     known[1:1] = [*_waiting(candidate, editor), *share, *_why_now(card, candidate, editor)]
     return sentence([*lead, *known[:_MOST_FACTS], *_preferred(card, candidate, ranking)], editor)
+
+
+def _with_deadline(reason: str, due: dt.date, editor: DraftEditor) -> list[str]:
+    """Add what the reason does not say of the deadline: nothing, its time, or all of it."""
+    said, fact = reason.casefold(), due_fact(due, editor)
+    if fact.casefold() in said:
+        return [reason]
+    if isinstance(due, dt.datetime) and due_fact(editor.date_of(due), editor).casefold() in said:
+        time = f"{local(due, editor.settings):%H:%M}"
+        return [reason if time in said else reason + editor.say("saved.details", value=time)]
+    return [reason, fact]
 
 
 def own_reason(editor: DraftEditor, reason: str, key: str) -> str:
@@ -101,7 +112,7 @@ def facts(candidate: Candidate, ranking: Ranking) -> list[str]:
     elif candidate.source == "today":
         found.append(editor.say("fact.planned", day=editor.format_date(editor.draft.date)))
     if candidate.date and candidate.date < editor.draft.date and not candidate.template:
-        found.append(editor.say("fact.leftover", day=_past_day(candidate.date, editor)))
+        found.append(_earlier_fact(candidate, candidate.date, editor))
     if candidate.blocked:
         found.append(editor.say("fact.was_blocked", why=candidate.blocked))
     if topic := topic_of(candidate, (*ranking.wishes.focus, *ranking.wishes.only)):
@@ -148,6 +159,13 @@ def _repeats(repeat: str, editor: DraftEditor) -> str:
             "WEEKDAYS" if days == {"MO", "TU", "WE", "TH", "FR"} else "DAILY" if len(days) == 7 else "WEEKLY"
         )
     return editor.say(f"repeats.{'other' if interval > 1 else freq.lower()}")
+
+
+def _earlier_fact(candidate: Candidate, date: dt.date, editor: DraftEditor) -> str:
+    """Only what was planned for a day and not touched is left over from it."""
+    task = editor.snapshot.task(candidate.task_id, candidate.plan_id)
+    key = "mentioned" if task is None else "worked_on" if task.worked_on == date else "leftover"
+    return editor.say(f"fact.{key}", day=_past_day(date, editor))
 
 
 def _past_day(date: dt.date, editor: DraftEditor) -> str:

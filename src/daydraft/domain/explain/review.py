@@ -5,12 +5,15 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from daydraft.domain.actions.steps import is_only_its_steps
 from daydraft.domain.models.context import Context
 from daydraft.domain.models.draft import Draft
 from daydraft.domain.models.keys import task_key
 from daydraft.domain.models.review import Estimate, GoalReview, ProjectTime, Review, ReviewDay, Slipping
 from daydraft.domain.models.tasks import LongTermPlan, Task
 from daydraft.domain.pool import goal_progress
+from daydraft.domain.ranking.learning import FEWEST_TIMINGS
+from daydraft.domain.time.hours import away_part
 
 _MOST_LISTED = 10
 _SLIPS_FROM = 2
@@ -26,6 +29,7 @@ class _Entry:
     is_done: bool = False
     minutes: int = 0
     spent: int = 0
+    ticked_elsewhere: bool = False
 
 
 def review_of(
@@ -41,6 +45,7 @@ def review_of(
         for n in range((last - first).days + 1)
     }
     projects: Counter[str | None] = Counter()
+    spellings: dict[str, str] = {}
     for (date, _), entry in entries.items():
         day = days[date]
         day.planned += entry.is_planned
@@ -48,13 +53,15 @@ def review_of(
         day.unplanned += entry.is_done and not entry.is_planned
         day.planned_minutes += entry.minutes
         day.spent_minutes += entry.spent
-        projects[entry.project] += entry.spent
+        projects[entry.project and spellings.setdefault(entry.project.casefold(), entry.project)] += (
+            entry.spent
+        )
     timed = [
         Estimate(title=o.title, estimate_minutes=o.estimate, spent_minutes=o.spent)
         for o in context.history
         if first <= o.date <= last and o.estimate and o.spent
     ]
-    estimated = sum(entry.estimate_minutes for entry in timed)
+    estimated = sum(entry.estimate_minutes for entry in timed) if len(timed) >= FEWEST_TIMINGS else 0
     return Review(
         first=first,
         last=last,
@@ -83,6 +90,9 @@ def _entries(
             entry = entries.setdefault((card.date, card.key), _Entry(card.project))
             entry.is_planned, entry.is_done = True, entry.is_done or card.progress == "done"
             entry.minutes, entry.spent = max(entry.minutes, card.minutes), entry.spent + card.spent
+            entry.ticked_elsewhere |= card.is_ticked_elsewhere
+    for work in (work for draft in drafts for work in draft.logged if first <= work.date <= last):
+        entries.setdefault((work.date, work.key), _Entry()).spent += work.minutes
     for outcome in (outcome for outcome in context.history if first <= outcome.date <= last):
         if outcome.decision in ("accepted", "done"):
             estimate = outcome.estimate or 0
@@ -91,12 +101,26 @@ def _entries(
     logged: Counter[str] = Counter()
     for (_, key), entry in entries.items():
         logged[key] += entry.spent
+    # What was logged for a day outside the review is not moved into it.
+    logged.update(work.key for draft in drafts for work in draft.logged)
+    by_id = {task.id: task for task in context.tasks}
     for key, (task, _) in tasks.items():
-        if task.completed_on and first <= task.completed_on <= last:
+        if (
+            task.completed_on
+            and first <= task.completed_on <= last
+            and not is_only_its_steps(task, by_id.get)
+        ):
             entry = entries.setdefault((task.completed_on, key), _Entry())
+            entry.ticked_elsewhere |= not entry.is_done
             entry.is_done = True
             entry.spent += 0 if logged[key] else task.minutes_done
-    for (_, key), entry in entries.items():
+    days_off = {draft.date for draft in drafts if draft.is_day_off}
+    for (date, key), entry in list(entries.items()):
+        if entry.ticked_elsewhere and not entry.spent:
+            entry.spent = entry.minutes
+        is_off = date in days_off or away_part(date, context.settings) == "all"
+        if is_off and not (entry.is_done or entry.spent):
+            del entries[date, key]
         if key in tasks:
             task, plan = tasks[key]
             entry.project = task.project or (plan.title if plan else None)

@@ -44,6 +44,14 @@ class TaskSeen(BaseModel):
     minutes_done: int = Field(0, description="Before the card's day.")
 
 
+class LoggedWork(BaseModel):
+    """Time that no card of the draft counts: it had no card, or was another day's."""
+
+    key: str
+    date: dt.date
+    minutes: int
+
+
 class DraftCard(Card):
     """A card with the planner's notes on it. The second alias of a field is its name in format 1."""
 
@@ -82,6 +90,11 @@ class DraftCard(Card):
         return self.closed_from or self.status
 
     @property
+    def is_ticked_elsewhere(self) -> bool:
+        """Its task was finished on the card's day, but not here. A note would name another day."""
+        return self.progress == "done" and self.closed_from is not None and not self.note
+
+    @property
     def is_suggestion(self) -> bool:
         """The planner's own pick, which it may still change or take away."""
         return self.status == "editable" and not self.asked
@@ -109,6 +122,7 @@ class Draft(BaseModel):
     excluded: dict[str, str] = Field(default_factory=dict, description="Key to why it was set aside.")
     passed_over: dict[str, str] = Field(default_factory=dict, description="Key to a model's reason.")
     overruns: dict[str, int] = Field(default_factory=dict, description="A locked item's id to minutes.")
+    logged: list[LoggedWork] = Field(default_factory=list)
     meeting_changes: dict[str, MeetingChange] = Field(default_factory=dict)
     locked: list[Locked] = Field(default_factory=list)
     set_aside: list[Locked] = Field(default_factory=list, description="Focus time and skipped meetings.")
@@ -149,6 +163,12 @@ class Draft(BaseModel):
         busy += [(self.at(span.start), self.at(span.end)) for span in wishes.busy]
         busy += hours.away_spans(self.date, self.settings)
         return hours.without((max(first, now), last), busy)
+
+    def worked_since(self, started: dt.datetime, now: dt.datetime) -> int:
+        """Minutes without the meetings. One that was already on when the work began was evidently left."""
+        busy = [(item.start, item.end) for item in self.locked if item.start and item.end]
+        busy += [(self.at(span.start), self.at(span.end)) for span in self.all_wishes.busy]
+        return hours.free_minutes(hours.without((started, now), [span for span in busy if span[0] > started]))
 
     @property
     def is_day_off(self) -> bool:

@@ -54,7 +54,9 @@ class Review(BaseModel):
     planned_minutes: int
     spent_minutes: int
     estimates: list[Estimate] = Field(description="Finished tasks that were timed, the furthest off first.")
-    pace: float | None = Field(description="Their time spent over their estimates; null without any.")
+    pace: float | None = Field(
+        description="Their time spent over their estimates; null with fewer than three."
+    )
     projects: list[ProjectTime] = Field(description="The most time first.")
     goals: list[GoalReview]
     slipping: list[Slipping] = Field(description="Open tasks, the most often first.")

@@ -19,7 +19,8 @@ HABIT_WEEKS = 3
 PACE_BOUNDS = (2 / 3, 1.5)
 _WORTH = {"done": 1.0, "accepted": 0.75, "put_off": 0.25, "dismissed": 0.0}
 _PRIOR_WEIGHT = 3.0
-_FEWEST_TIMINGS = 3
+FEWEST_TIMINGS = 3
+_FEWEST_DECISIONS = 2
 _WORTH_A_NUDGE = 0.1
 _EVERYTHING = "all"
 
@@ -85,11 +86,15 @@ def learn(history: Iterable[CardOutcome], today: dt.date, still_open: Container[
     usual = _shrunk(worth.pop(_EVERYTHING, []), 0.5)
     low, high = PACE_BOUNDS
     return Learned(
-        lean={trait: round(_shrunk(seen, usual) - usual, 3) for trait, seen in worth.items()},
+        lean={
+            trait: round(_shrunk(seen, usual) - usual, 3)
+            for trait, seen in worth.items()
+            if len(seen) >= _FEWEST_DECISIONS
+        },
         pace={
             trait: round(min(high, max(low, math.exp(_typical(seen)))), 2)
             for trait, seen in timings.items()
-            if len(seen) >= _FEWEST_TIMINGS
+            if len(seen) >= FEWEST_TIMINGS
         },
     )
 
@@ -97,9 +102,11 @@ def learn(history: Iterable[CardOutcome], today: dt.date, still_open: Container[
 def describe(history: list[CardOutcome], today: dt.date, language: Language) -> list[str]:
     """What was learnt, strongest first; nothing until there is enough to go on."""
     learned = learn(history[-OUTCOMES_READ:], today)
+    titles = {trait: o.title for o in history for trait in o.traits if trait.startswith("title:")}
 
     def name(trait: str) -> str:
         kind, _, value = trait.partition(":")
+        value = titles.get(trait) or value
         return say(
             language, f"learned.{kind}" if kind in ("tag", "project", "all") else "learned.title", name=value
         )
