@@ -105,3 +105,78 @@ def test_beyond_four_questions_the_rest_is_quoted():
     reading = brief(". ".join(f"they said the show{n} is at {n + 1}pm. buy item{n}" for n in range(6)))
     assert len(reading.questions) == 4
     assert all(any(f"show{n}" in notice.message for notice in reading.notices) for n in range(6))
+
+
+@pytest.mark.parametrize(
+    ("action", "text", "option"),
+    [
+        ("revise", "the gym was meant to take an hour and a half, ha", "“Gym”: 1 h 30 min"),
+        ("revise", "上次写第三章写了一个小时，想想就烦", "1小时"),
+        ("revise", "the gym's not due till friday, chill, tomorrow is fine", "“Gym”: tomorrow"),
+        ("replan", "opened the slides, already regretting it", "Started “Prepare slides"),
+        ("replan", "the line is down, can't book the dentist", "Stuck on “Book the dentist”"),
+    ],
+    ids=["bygone", "bygone in Chinese", "overtaken", "a bare past tense", "stuck or dropped"],
+)
+def test_a_doubtful_edit_changes_nothing_and_its_reading_is_offered(day, action, text, option):
+    before = day.say("plan", "")
+    result = day.then(action, latest_user_instruction=text)
+    [question] = result.questions
+    assert result.cards == before.cards
+    assert option in " / ".join(one.label for one in question.options)
+
+
+@pytest.mark.parametrize(
+    ("text", "fields"),
+    [
+        ("the trip is tomorrow! that form is urgent", {"priority": "high"}),
+        ("no rush on the form, do it on Friday", {"date": "2026-03-27"}),
+        ("the trip is tomorrow so the form is urgent, give it an hour", {"priority": "high", "minutes": 60}),
+        ("form on Friday, not today", {"date": "2026-03-27"}),
+        ("the form can wait till Friday", {"date": "2026-03-27"}),
+    ],
+)
+def test_only_the_request_is_applied_and_not_its_reason(text, fields):
+    assert edits(revision(text, card(1, "Sign the trip form"))) == [{"op": "change", "ref": "c1", **fields}]
+
+
+@pytest.mark.parametrize(
+    ("text", "titles"),
+    [
+        ("sister's birthday on Saturday, I need to order flowers", ["Order flowers"]),
+        ("the exam is awful, wish me luck", []),
+        ("the printer is jammed again, buy toner", ["Buy toner"]),
+    ],
+)
+def test_among_remarks_a_new_card_needs_something_to_do(text, titles):
+    assert [edit.title for edit in brief(text).edits] == titles
+
+
+def test_a_remark_that_looks_like_a_task_does_not_swallow_the_edit_after_it():
+    reading = brief("Rent went out by standing order, I forgot I'd set that up, so drop it", "Pay rent")
+    [question] = reading.questions
+    assert "Not today: “Pay rent”" in [choice.label for choice in question.choices]
+
+
+def test_a_name_with_a_time_has_two_readings(day):
+    [question] = day.say("plan", "dentist at 11").questions
+    labels = ["“Book the dentist”: at 11:00", "Add a new task “Dentist”: at 11:00", "None of these"]
+    assert [option.label for option in question.options] == labels
+
+
+@pytest.mark.parametrize(
+    ("text", "wish"),
+    [
+        ("Half day, office closes at 1", "nothing after 13:00"),
+        ("the boiler man is coming at 3 so I'm stopping at 2", "nothing after 14:00"),
+        ("nothing else before lunch", "nothing before 12:00"),
+    ],
+)
+def test_a_limit_is_applied_and_its_cause_raises_no_question(day, text, wish):
+    result = day.say("plan", text)
+    assert (result.wishes, result.questions, new_cards(result)) == ([wish], [], [])
+
+
+def test_a_hint_of_low_energy_offers_a_lighter_day():
+    [question] = brief("a bit slow today").questions
+    assert question.choices[0].label == "A lighter day"

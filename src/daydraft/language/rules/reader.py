@@ -6,10 +6,11 @@ from dataclasses import replace
 from daydraft.domain.models.operations import AnyOperation, Edit
 from daydraft.domain.models.reading import ReaderInput, Reading, Wishes
 from daydraft.domain.models.values import MAX_TEXT
+from daydraft.language.rules.asking.doubts import doubtful
 from daydraft.language.rules.asking.unread import ask_or_quote
 from daydraft.language.rules.clauses import clauses
 from daydraft.language.rules.intents import calendar, edits, limits, progress, requests, swaps
-from daydraft.language.rules.intents.task_or_remark import add_task, is_certain, is_task
+from daydraft.language.rules.intents.task_or_remark import add_task, is_an_occasion, is_certain, is_task
 from daydraft.language.rules.intents.tasks import TaskClause, is_mood, parse_task
 from daydraft.language.rules.match.mentions import find_mentions, likely_targets, similar_cards
 from daydraft.language.rules.match.targets import Target
@@ -42,7 +43,11 @@ _LIMITS = {"max_minutes", "max_cards", "start_at", "stop_at"}
 
 
 class Reader:
-    def __init__(self, text: str, request: ReaderInput, mode: Mode) -> None:
+    def __init__(
+        self, text: str, request: ReaderInput, mode: Mode, held: dict[int, Unread] | None = None
+    ) -> None:
+        """`held`: the clauses that a first reading put in doubt, by their numbers."""
+        self._text, self._held = text, held or {}
         self._state = state = ParseState(request, mode)
         titles = [target.title for target in state.targets]
         whole = Phrase.read(text, state.request.today, titles, card_numbers=state.revising)
@@ -50,16 +55,20 @@ class Reader:
         rules = [(one.start, one.end) for one in sentences if requests.read_lasting_rule(one.words, state)]
         self._whole = state.whole = whole.cut(rules)
         state.has_mood = is_mood(self._whole)
-        self._new_tasks: list[tuple[Unread, TaskClause, bool]] = []
+        self._new_tasks: list[tuple[Unread, TaskClause]] = []
         self._causes: set[int] = set()
         """Clauses that come just before a limit on the day, and may only be its cause."""
         self._moods: list[Unread] = []
         """Clauses that tell of the user's energy and little else."""
         self._day: dt.date | None = None
+        self._applied: list[Unread] = []
 
     def read(self) -> Reading:
         self._apply_clauses()
         ask_or_quote(self._whole, self._state, self._reread)
+        if not self._held and (held := doubtful(self._applied, self._state)):
+            # Later clauses build on earlier ones, so an edit cannot simply be taken out.
+            return Reader(self._text, self._state.request, self._state.mode, held).read()
         reading = self._state.reading
         if self._state.revising and not (self._state.understood or reading.edits or reading.notices):
             self._state.report("not_understood", self._whole[:])
@@ -91,12 +100,22 @@ class Reader:
             condition = state.revising and bool(words.find("condition")) and not words.find("optional")
             conditional = condition or (conditional and part.separator != "stop")
             earlier = {id(edit): edit for edit in reading.edits}
+            before, avoided = [edit.model_copy() for edit in reading.edits], reading.wishes.avoid
             limits_before = reading.wishes.model_dump(include=_LIMITS)
-            unread, state.doubt = Unread(number, part, words), None
-            if conditional or not self._read_clause(unread, following):
+            joint = self._whole[part.end : following.start] if following else Phrase()
+            unread, state.doubt = Unread(number, part, words, before_so=bool(joint.find("therefore"))), None
+            if number in self._held:
+                refs = {target.ref for target in self._held[number].about}
+                state.focus = [target for target in state.targets if target.ref in refs]
+                state.unread.append(replace(self._held[number], about=state.focus))
+            elif conditional or not self._read_clause(unread, following):
                 self._note_remark(unread)
             elif state.doubt is not None:
                 state.unread.append(replace(unread, rivals=state.doubt))
+            elif reading.edits != before or reading.wishes.avoid != avoided:
+                changed = [e.model_copy() for e in reading.card_edits if e.ref and e not in before]
+                known = [target for target in state.focus or [] if target.ref]
+                self._applied += [replace(unread, about=known, edits=changed)] * bool(known)
             limited = reading.wishes.model_dump(include=_LIMITS) != limits_before
             unread_limit = state.unread[-1:] == [unread] and words.find("limiting") and words.times
             if part.separator != "stop" and (limited or unread_limit):
@@ -141,15 +160,21 @@ class Reader:
 
     def _hold_back_uncertain_tasks(self) -> None:
         state = self._state
-        state.has_remarks = bool(state.unread)
-        for unread, task, is_reason in self._new_tasks:
-            is_reason = is_reason or (unread.number in self._causes and bool(task.lead))
-            kept = any(edit is unread.new_task for edit in state.reading.edits)
-            if unread.new_task and kept and not is_certain(task, unread.words, state, is_reason=is_reason):
-                state.retract([unread.new_task])
-                state.unread.append(unread)
+        led = {u.number for u, task in self._new_tasks if task.lead and u.clause.separator != "separator_and"}
+        # What is held back in the first round is a remark to the others in the second.
+        for _ in range(2):
+            state.has_remarks = bool(state.unread)
+            for unread, task in self._new_tasks:
+                is_cause = unread.number in self._causes and bool(task.lead)
+                # "Her birthday on Saturday, I need to order flowers."
+                is_occasion = unread.number + 1 in led and is_an_occasion(task)
+                is_reason = unread.before_so or is_cause or is_occasion
+                if unread.new_task and not is_certain(task, unread.words, state, is_reason=is_reason):
+                    state.retract([unread.new_task])
+                    state.unread += [unread] * (unread not in state.unread)
         if any(unread.new_task for unread in state.unread):
-            state.understood = bool(state.reading.edits or state.kept) or state.reading.wishes != Wishes()
+            known = any(target.ref for target in state.kept)
+            state.understood = bool(state.reading.edits or known) or state.reading.wishes != Wishes()
 
     def _read_clause(self, clause: Unread, following: Clause | None) -> bool:
         state, words = self._state, clause.words
@@ -173,8 +198,7 @@ class Reader:
         if not is_task(task, words, state):
             return False
         if new := add_task(task, state):
-            joint = self._whole[clause.clause.end : following.start] if following else Phrase()
-            self._new_tasks.append((replace(clause, new_task=new), task, bool(joint.find("therefore"))))
+            self._new_tasks.append((replace(clause, new_task=new), task))
         return True
 
     def _note_remark(self, unread: Unread) -> None:

@@ -32,6 +32,11 @@ class Unread:
     """The card that it would have made, had the reader been sure."""
     rivals: list[Target] = field(default_factory=list)
     """The targets that its name fits equally well."""
+    about: list[Target] = field(default_factory=list)
+    edits: list[Edit] = field(default_factory=list)
+    """The known targets that it was read as editing, and how, until it was doubted."""
+    before_so: bool = False
+    """The next clause follows from it."""
 
 
 class ParseState:
@@ -55,6 +60,8 @@ class ParseState:
         """What the last clause was about: None before any, and empty after one that was not understood."""
         self.kept: list[Target] = []
         self.unread: list[Unread] = []
+        self.asked_about: dict[Target, int] = {}
+        """For each target that a question is about, the number of the last clause that raised one."""
         self.doubt: list[Target] | None = None
         """Set by an intent that read the clause but for which target it means."""
         self.unmeasured: tuple[Phrase, Phrase] | None = None

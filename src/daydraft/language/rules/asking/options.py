@@ -32,6 +32,8 @@ def fields_in(run: list[Unread], state: ParseState) -> list[Fields]:
         levels = [priority] if priority else ["high", "low"] if clause.find("priority_word") else []
         found += [{"priority": level} for level in levels]
         found += [unread.new_task.model_dump(include=_FIELDS, exclude_none=True)] if unread.new_task else []
+        number = None if clause.times else clause.find("round_number")
+        found += [{"minutes": int(number["minutes"])}] if number else []
         for words in (clause, *(_alone(expr, clause) for expr in reversed(clause.times))):
             found.append(fields_of(extract_when(words, request)[0], request))
     every: list[Fields] = []
@@ -114,8 +116,9 @@ def new_tasks(run: list[Unread], whole: Phrase, state: ParseState) -> list[Optio
         if title:
             edit = unread.new_task or Edit(op="add", priority=task.priority, **fields)
             found.append([edit.model_copy(update={"title": title})])
-    timed = next((task for task in reversed(tasks) if task.when.start and task.words.without("filler")), None)
-    if timed and not found:
-        # Whatever is said with a clock time may be an appointment.
+    # Whatever is said with a clock time may be an appointment, and a verb with any time an errand.
+    timed = next((task for task in reversed(tasks) if task.when and task.words.without("filler")), None)
+    acts = timed and timed.words.find("starts_with_verb") and timed.words.find("edit_like")
+    if timed and (acts or (timed.when.start and not found)):
         found.append([Edit(op="add", title=timed.title, **fields_of(timed.when, state.request))])
     return found[::-1][:2]

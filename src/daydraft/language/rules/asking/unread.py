@@ -10,6 +10,8 @@ from daydraft.language.rules.asking.labels import label
 from daydraft.language.rules.asking.options import Option
 from daydraft.language.rules.intents.commands import parse_command
 from daydraft.language.rules.intents.limits import own_energy
+from daydraft.language.rules.intents.task_or_remark import is_told
+from daydraft.language.rules.intents.tasks import parse_task
 from daydraft.language.rules.match.mentions import likely_targets
 from daydraft.language.rules.match.targets import Target
 from daydraft.language.rules.state import ParseState, Unread, is_nameless, shortened
@@ -18,7 +20,7 @@ from daydraft.language.rules.text.phrase import Phrase
 Reread = Callable[[Phrase, list[Target]], Option]
 """Reads a clause again as if some targets did not exist."""
 _MAX_QUESTIONS = 4
-_MAX_GUESSES = 4
+_MAX_OPTIONS = 4
 _MAX_CARDS = 8
 
 
@@ -37,6 +39,8 @@ def ask_or_quote(whole: Phrase, state: ParseState, reread: Reread) -> None:
         offer = _which_rival(run[0], reread) or _guess(run, whole, state, did=did)
         if offer.options and len(state.reading.questions) < _MAX_QUESTIONS:
             _ask(offer, said, state)
+            if offer.code == "which_one" or not any(_is_another_task(unread, state) for unread in run):
+                state.asked_about |= dict.fromkeys(offer.targets, run[-1].number)
         else:
             missed = offer.options or any(_is_a_request(unread.words, state) for unread in run)
             code = "not_understood" if missed or not (did or state.has_mood) else "remark"
@@ -66,40 +70,57 @@ def _which_rival(unread: Unread, reread: Reread) -> _Offer | None:
 
 
 def _guess(run: list[Unread], whole: Phrase, state: ParseState, *, did: bool) -> _Offer:
-    clauses = [unread.words for unread in run]
-    named = run[0].rivals[:2] or likely_targets(clauses, state.targets)
-    requests = any(_is_a_request(clause, state) for clause in clauses)
+    clauses, observed = [unread.words for unread in run], state.mode == "observation"
+    about = list(dict.fromkeys(target for unread in run for target in unread.about))
+    named = run[0].rivals[:2] or about or likely_targets(clauses, state.targets)
+    edit = next((unread for unread in run if _lacks_a_card(unread, state)), None)
+    requests = bool(edit) or any(_is_a_request(clause, state) for clause in clauses)
     fields, new = options.fields_in(run, state), options.new_tasks(run, whole, state)
-    if did:
-        # Beside something that was applied, a statement is its reason, unless it is news of another task.
-        settled = {edit.ref for edit in state.reading.card_edits} | {target.ref for target in state.kept}
-        if named and all(target.ref in settled for target in named) and not requests:
-            return _Offer()
-        tired = not state.revising and any(own_energy(clause) == "low" for clause in clauses)
-        if not (requests or new or tired or (named and (fields or state.mode == "observation"))):
-            return _Offer()
+    tired = not (state.revising or state.reading.wishes.energy) and "low" in map(own_energy, clauses)
+    # Beside something that was applied, a statement is its reason, unless it is news of another task.
+    is_news = about or requests or new or (named and (fields or observed))
+    if did and not tired and (not is_news or _only_explains(run, named, state)):
+        return _Offer()
     sure = named or ([] if did and not requests else likely_targets([whole], state.targets))
-    targets = sure or (likely_targets(clauses, state.targets, loosely=True) if fields or requests else [])
+    hinted = fields or requests or (observed and any(c.find("past") or c.find("started") for c in clauses))
+    targets = sure or (likely_targets(clauses, state.targets, loosely=True) if hinted else [])
     day = list(options.limits(clauses, state, has_target=bool(sure)))
-    if (
-        not targets
-        and state.revising
-        and (edit := next(filter(None, (_lacks_a_card(u, state) for u in run)), None))
-    ):
-        cards = [target for target in state.targets if target.live][:_MAX_CARDS]
-        if not (edit.words.find("limiting") or edit.words.find("can_work") or new):
-            each = [
-                next(options.changes(card, [edit], state), options.fates(card, state)[-1]) for card in cards
-            ]
-            return _Offer("which_one", each, cards)
+    is_of_the_day = edit and (edit.words.find("limiting") or edit.words.find("can_work"))
+    if state.revising and edit and not (targets or new or is_of_the_day):
+        cards = [target for target in state.targets if target.live]
+        each = [next(options.changes(card, [edit], state), options.fates(card, state)[-1]) for card in cards]
+        return _Offer("which_one", [*day[:1], *each][:_MAX_CARDS], cards[:_MAX_CARDS])
     changes = [option for target in targets for option in list(options.changes(target, run, state))[:3]]
-    fates = [option for target in targets for option in options.fates(target, state)]
-    ranked = [*changes, *day[:2], *fates] if sure else [*day[:2], *changes, *fates]
-    guesses = [option for at, option in enumerate(ranked) if option not in ranked[:at]][
-        : _MAX_GUESSES + len(targets[1:])
-    ]
+    fates = [one for t in targets for one in options.fates(t, state) if one[0].op != "add" or not changes]
+    if changes and not run[1:] and not (is_told(clauses[0]) or clauses[0].find("negative")):
+        # "Dentist at 11" does not mean "not today".
+        fates = []
+    held: list[Option] = [[*unread.edits] for unread in run if unread.edits]
+    # During the day, a length is mostly how long something took, and the news is its progress.
+    is_a_plan = whole.find("can_work") or any(one.keys() & {"start", "date"} for one in fields)
+    first = fates[:3] if observed and not is_a_plan else []
+    ranked = [*held, *first, *changes, *day[:2], *fates] if sure else [*day[:2], *changes, *fates]
+    guesses = [option for at, option in enumerate(ranked) if option not in ranked[:at]]
+    new = new[: 0 if held and observed else 1 if sure and guesses[1:] else 2]
+    guesses = guesses[: _MAX_OPTIONS - len(new)]
     code = "which_meaning" if guesses else "task_or_remark"
     return _Offer(code, [*guesses, *new] if sure else [*new, *guesses], targets)
+
+
+def _only_explains(run: list[Unread], named: list[Target], state: ParseState) -> bool:
+    if any(_is_a_request(unread.words, state) and not unread.about for unread in run):
+        return False
+    settled = {edit.ref for edit in state.reading.card_edits} | {target.ref for target in state.kept}
+    if named and all(target.ref in settled for target in named):
+        return all(unread.before_so for unread in run if unread.edits and unread.words.times)
+    for unread in run:
+        task = parse_task(unread.words, state.request)
+        acts = (unread.new_task or unread.words.find("starts_with_verb")) and not is_told(unread.words)
+        if unread.about or acts or task.is_obligation or task.words.find("obligation"):
+            return False
+    wishes = state.reading.wishes
+    is_cause = run[-1].before_so or wishes.stop_at or wishes.max_minutes or wishes.max_cards or wishes.energy
+    return bool(is_cause or not (options.fields_in(run, state) or (named and state.mode == "observation")))
 
 
 def _is_a_request(words: Phrase, state: ParseState) -> bool:
@@ -111,11 +132,18 @@ def _is_a_request(words: Phrase, state: ParseState) -> bool:
     return bool(command.priority or (signs and not words.find("statement")) or words.starts("edit_verb"))
 
 
-def _lacks_a_card(unread: Unread, state: ParseState) -> Unread | None:
-    """The clause, if it is an edit such as "make it 20 minutes" that lacks only its card."""
+def _is_another_task(unread: Unread, state: ParseState) -> bool:
+    task = parse_task(unread.words, state.request)
+    return task.lead == "intends" or bool(
+        unread.new_task and (task.when or task.words.find("starts_with_verb"))
+    )
+
+
+def _lacks_a_card(unread: Unread, state: ParseState) -> bool:
+    """Whether the clause is an edit such as "make it 20 minutes" that lacks only its card."""
     command = parse_command(unread.words, state)
     edits = options.fields_in([unread], state) or command.cues & {"first", "last", "drop"}
-    return unread if edits and is_nameless(command.words) else None
+    return bool(edits) and is_nameless(command.words) and not unread.words.starts("negative")
 
 
 def _ask(offer: _Offer, said: Phrase, state: ParseState) -> None:

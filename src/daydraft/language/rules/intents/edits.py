@@ -135,6 +135,8 @@ def _avoid(command: Command, state: ParseState, *, named_only: bool) -> bool:
     if command.cues == {"skip"} and not (topics and all(map(topic_named, topics))):
         topics = topics_in(words.without("filler"))
     known = (state.is_topic(t) or (not named_only and any(i.is_about(t) for i in everyone)) for t in topics)
+    if state.focus and len(words.without("filler").plain) == 1:
+        return False
     if not topics or not all(known) or (named_only and words.find("definite")):
         return False
     if when.slot and not when.date:
@@ -159,6 +161,9 @@ def _apply(command: Command, targets: list[Target], clause: Phrase, state: Parse
     live = [target for target in targets if target.live]
     if not command and state.revising and (state.clause_count == 1 if live else not clause.find("wanting")):
         return False
+    if not command and live and clause.find("move"):
+        state.doubt = []
+        return True
     if when.start and not cues and not clause.find("move") and is_the_visit(command.words, targets[0]):
         return False
     under_way = all(target.card and target.card.progress == "doing" for target in targets)
@@ -186,7 +191,9 @@ def _drop_or_postpone(command: Command, targets: list[Target], clause: Phrase, s
     back = when.until or when.due
     if when.minutes or isinstance(back, dt.datetime):
         return False
-    if back and back > today:
+    if when.until and when.until > today and clause.find("can_wait"):
+        state.change(targets, date=when.until)
+    elif back and back > today:
         state.add_edit("snooze", targets, date=back)
     elif clause.find("defers") and (when.is_not_on(today) or when.slot or when.start):
         state.change(targets, **fields_of(when, state.request))
@@ -194,6 +201,9 @@ def _drop_or_postpone(command: Command, targets: list[Target], clause: Phrase, s
         return False
     elif when.slot and not when.date and "drop" not in command.cues:
         state.change([target for target in targets if target.live], slot=other_slot(when.slot))
+    elif all(target.edit and target.edit.date not in (None, today) for target in targets):
+        # "On Friday, not today" is one move.
+        state.kept += targets
     elif clause.find("contrast") and state.understood and not (when.date or when.until):
         # "Drop the report, not the gym."
         state.kept += targets

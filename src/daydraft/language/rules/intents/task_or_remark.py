@@ -40,33 +40,50 @@ def is_certain(task: TaskClause, clause: Phrase, state: ParseState, *, is_reason
     words = task.words.as_words()
     if task.explicit:
         # "I forgot it's bin night" and "that reminds me" only look like requests.
-        is_news = not words.find("starts_with_verb") and _is_told(words) and not task.is_reminder
-        return state.clause_count == 1 or bool(words.without("filler") and not is_news)
-    if _may_be_known(words, state) or _may_be_an_edit(task, state):
+        is_news = not words.find("starts_with_verb") and is_told(words) and not task.is_reminder
+        return state.clause_count == 1 or bool(
+            words.without("filler") and not (is_news or words.find("stands_in"))
+        )
+    if _may_be_known(words, state):
         return False
     if state.clause_count == 1:
         return _is_certain_alone(task, state)
+    # In a revision, words beside an edit or a remark are seldom a task unless they say so.
+    beside_others = state.has_remarks or any(edit.op != "add" for edit in state.reading.edits)
+    has_a_sign = task.is_obligation or task.when or topics.is_activity(words.text)
+    if state.revising and beside_others and not has_a_sign:
+        return False
     if words.plain.isascii():
         return _is_certain_in_english(task, clause, state) and not (is_reason and not task.is_obligation)
     return _is_certain_in_chinese(task, state) and not is_reason
 
 
+def is_an_occasion(task: TaskClause) -> bool:
+    """Whether it names something that happens, rather than something to do."""
+    is_event = task.when.start or task.when.date or not task.words.find("starts_with_verb")
+    return task.lead in (None, "has_event") and bool(is_event)
+
+
 def _is_certain_alone(task: TaskClause, state: ParseState) -> bool:
     words = task.words.as_words()
     if task.lead or not words.plain.isascii():
-        return bool(task.lead) or not _is_told(words)
+        return task.is_obligation or bool(task.lead and words.plain.isascii()) or not is_told(words)
     named = words.find("starts_with_verb") or words.equals("short_name") or task.when.start
     # An English statement by itself may announce an appointment: "dinner is set for Friday".
-    is_remark = _is_told(words) and (words.find("hearsay") or words.find("remark_opening"))
+    is_remark = is_told(words) and (words.find("hearsay") or words.find("remark_opening"))
     return not is_remark and bool(named or not state.revising)
 
 
 def _is_certain_in_english(task: TaskClause, clause: Phrase, state: ParseState) -> bool:
     """A verb with its object is a task anywhere. A bare name is one only in a brief that is a list."""
     words = task.words.as_words()
-    if task.is_obligation or (words.find("starts_with_verb") and not _is_told(words)):
-        return bool(words.without("verb", "filler")) or not state.has_remarks
-    if state.has_remarks or _is_told(words) or is_mood(words) or (not task.lead and clause.find("statement")):
+    if task.is_obligation or (words.find("starts_with_verb") and not is_told(words)):
+        # Among remarks, "wish me luck" and "go gentle" start with a verb too.
+        acts = task.lead or words.find("own_action") or words.find("definite") or task.when
+        is_other = task.lead == "must" or task.when or not likely_targets([words], state.targets)
+        has_object = words.without("verb", "filler", "number") and not words.find("stands_in")
+        return not state.has_remarks or bool(acts and is_other and has_object)
+    if state.has_remarks or is_told(words) or is_mood(words) or (not task.lead and clause.find("statement")):
         return False
     return bool(task.when.start) or (task.lead != "has_event" and state.mode != "observation")
 
@@ -77,30 +94,24 @@ def _is_certain_in_chinese(task: TaskClause, state: ParseState) -> bool:
     acts, when = bool(words.find("starts_with_verb")), task.when
     # Beside an edit it may be the edit's reason, which no conjunction marks.
     beside_an_edit = any(edit.op != "add" for edit in state.reading.edits)
-    if _is_told(words) or (beside_an_edit and (task.lead or not when)):
+    if is_told(words) or (beside_an_edit and (task.lead or not when or when.repeat)):
         return False
     if state.is_a_list and not state.has_remarks:
         is_name = len(words.plain) <= _LONGEST_CHINESE_NAME and (when or topics.is_activity(words.text))
         is_event = when.start and words.find("event")
-        if (not acts or words.plain[2 * _LONGEST_CHINESE_NAME :]) and likely_targets([words], state.targets):
+        is_long = words.plain[2 * _LONGEST_CHINESE_NAME :]
+        if (not acts or is_long or state.revising) and likely_targets([words], state.targets):
             return False
         return bool(is_event or (task.lead != "has_event" and (acts or task.lead or is_name)))
     others = [unread.words for unread in state.unread if not unread.new_task]
     if not acts or not words.without("verb", "filler") or likely_targets(others, state.targets):
         return False
     is_errand = (when or words.find("verb_with_object")) and not words.find("negative")
+    is_errand = is_errand and not likely_targets([words], state.targets, loosely=True)
     return task.is_obligation or bool(is_errand and not likely_targets([state.whole], state.targets))
 
 
-def _may_be_an_edit(task: TaskClause, state: ParseState) -> bool:
-    words = task.words.as_words()
-    by_place = state.revising and words.find("position") and not words.find("starts_with_verb")
-    return not task.is_obligation and bool(
-        by_place or (not words.plain.isascii() and words.find("edit_like"))
-    )
-
-
-def _is_told(words: Phrase) -> bool:
+def is_told(words: Phrase) -> bool:
     """Whether the words read as a statement. A Chinese one may begin with a verb, an English one not."""
     if words.find("contracted_is"):
         return True
@@ -120,7 +131,7 @@ def might_be_a_task(task: TaskClause, state: ParseState, *, was_taken: bool) -> 
         return not is_mood(words)
     if not words.plain.isascii() and words.find("verb_with_object") and not words.find("personal"):
         return True
-    if _is_told(words) or is_mood(words):
+    if is_told(words) or is_mood(words):
         scheduled = task.when.start or task.when.due or task.when.minutes or words.find("starts_with_verb")
         return bool(was_taken and (alone or scheduled)) or bool(
             (task.when.start or task.when.date) and words.find("event")
