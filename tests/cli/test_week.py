@@ -67,3 +67,9 @@ def test_pin_lists_the_cards_that_a_title_could_mean():
     refused = daydraft("pin", "budget", "14:00")
     assert refused.code == 2
     assert re.search(r"could mean.*Write the budget.*Send the budget", refused.err)
+
+
+def test_the_shell_names_overdue_work_and_a_day_of_leave():
+    ok("add", "--title", "Report", "--due", "2026-02-27", "--minutes", "15")
+    shown = ok("week").out
+    assert "“Report” was due 27 Feb: likely done today" in shown and "Every other deadline fits" in shown

@@ -73,7 +73,12 @@ def away(
             # In "friday monday", the Monday is the one after that Friday.
             ends = flags.date(last, replace(fmt, today=begins))
         listed = library.calendar.set_away(begins, ends, part, back=remove)
-        short = library_on(library.store).calendar.week(with_ways_out=False).will_not_fit
+        calendar = library_on(library.store).calendar
+        short = calendar.week(with_ways_out=False).will_not_fit
+        meetings = [] if remove else calendar.meetings_during(begins, ends, part)
     return report(
-        {"away": listed, "will_not_fit": short}, *week_view.away(listed, fmt), *week_view.at_risk(short, fmt)
+        {"away": listed, "will_not_fit": short, "meetings": meetings},
+        *week_view.away(listed, fmt),
+        *week_view.meetings_missed(meetings, fmt),
+        *week_view.at_risk(short, fmt),
     )

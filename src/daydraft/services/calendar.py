@@ -11,12 +11,13 @@ from daydraft.domain.models.reading import Wishes
 from daydraft.domain.models.review import Review
 from daydraft.domain.models.settings import DayPart, Settings, TimeAway
 from daydraft.domain.models.snapshot import HORIZON_DAYS
-from daydraft.domain.models.week import WayOut, Week
+from daydraft.domain.models.week import Engagement, WayOut, Week
 from daydraft.domain.ranking.learning import OUTCOMES_READ
 from daydraft.domain.ranking.wishes import from_preferences, merged
 from daydraft.domain.schedule.forecast import MOST_DAYS, ForecastInput
-from daydraft.domain.time import days_away
-from daydraft.domain.time.clock import date_of
+from daydraft.domain.time import busy_time, days_away
+from daydraft.domain.time.clock import date_of, local
+from daydraft.domain.time.day_kind import kind_and_label
 from daydraft.language.rules import read_manual
 from daydraft.services.scope import Service
 from daydraft.sources.events import expand
@@ -79,6 +80,26 @@ class Calendar(Service):
             )
             records.put_profile(Settings.model_validate(dict(settings) | {"away": away}))
         return self.away()
+
+    def meetings_during(
+        self, first: dt.date, last: dt.date | None = None, part: DayPart = "all"
+    ) -> list[Engagement]:
+        """What the calendar holds in the working time that such leave takes, for its first 60 days."""
+        settings, last = self._scope.settings(), last or first
+        first = max(first, self._scope.today)
+        last = min(last, first + HORIZON_DAYS * _DAY)
+        if last < first:
+            return []
+        with self._scope.reading() as records:
+            events = records.context(open_only=True).events
+        events = busy_time.with_moves(expand(events, first - _DAY, last + _DAY, settings), settings)
+        away = TimeAway(first=first, last=last, part=part)
+        found = busy_time.meetings_during(events, away, self._scope.now, settings)
+        return [Engagement(title=event.title, start=local(event.start, settings)) for event in found]
+
+    def label(self, date: dt.date) -> str:
+        """The day's holiday or leave; empty on an ordinary day."""
+        return kind_and_label(date, self._scope.settings(), self._scope.language())[1]
 
     def _check_days(self, days: int, most: int) -> None:
         if not 1 <= days <= most:

@@ -22,7 +22,7 @@ class Tasks(Service):
     def all(
         self, search: str = "", *, closed: bool = False, tag: str | None = None, project: str | None = None
     ) -> list[Task]:
-        """Open tasks, and with `closed` the others after them; the soonest date first."""
+        """Open tasks, and with `closed` the others after them; overdue ones first, then the soonest date."""
         with self._scope.reading() as records:
             tasks = records.tasks(open_only=not closed)
         wanted = search.casefold().split()
@@ -131,11 +131,16 @@ class Tasks(Service):
             update={"repeat": recurrence.anchored(task, settings)}
         )
 
-    def _order(self, task: Task) -> tuple[bool, dt.date, int]:
-        moments = (task.due, task.start, task.planned_for)
-        days = [clock.date_of(moment, self._scope.settings()) for moment in moments if moment]
+    def _order(self, task: Task) -> tuple[bool, bool, dt.date, int]:
+        today, settings = self._scope.today, self._scope.settings()
+        due = task.due and clock.date_of(task.due, settings)
+        days = [clock.date_of(moment, settings) for moment in (task.start, task.planned_for) if moment]
+        if due:
+            # A day that it was once planned for says nothing of how pressing it is.
+            days = [due, *(day for day in days if day >= today or not task.is_open)]
         return (
             not task.is_open,
+            not (task.is_open and due and due < today),
             min(days, default=dt.date.max),
             PRIORITY_RANK[task.priority],
         )

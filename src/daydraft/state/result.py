@@ -41,6 +41,7 @@ class Result(BaseModel):
     request_id: str | None = None
     revision: int = Field(0, description="Rises by one with each turn that changes the draft.")
     date: dt.date | None = None
+    day_label: str = Field("", description="The day's holiday or leave; empty on an ordinary day.")
     engine: Literal["rules", "model"] = Field("rules", description="What last read the user's words.")
     language: Language = "en"
     brief: str = ""

@@ -11,6 +11,7 @@ from daydraft.domain.models.keys import digest
 from daydraft.domain.ranking.wishes import in_words
 from daydraft.domain.schedule import blocks
 from daydraft.domain.time.clock import local
+from daydraft.domain.time.day_kind import kind_and_label
 from daydraft.state.result import Result
 
 
@@ -31,6 +32,7 @@ def view(draft: Draft, now: dt.datetime, *, remember: bool = False) -> Result:
         planner_session_id=draft.session_id,
         revision=draft.revision,
         date=draft.date,
+        day_label=kind_and_label(draft.date, draft.settings, draft.language)[1],
         engine=draft.engine,
         language=draft.language,
         brief=draft.brief,

@@ -8,10 +8,11 @@ from daydraft.cli.terminal import clean, plain
 from daydraft.cli.views.formatter import Formatter, join_parts
 from daydraft.cli.views.layout import Lines, Row, bar, padded, section, widest
 from daydraft.domain.models.settings import TimeAway
-from daydraft.domain.models.week import Shortfall, Week, WeekDay
+from daydraft.domain.models.week import Engagement, Overdue, Shortfall, Week, WeekDay
 from daydraft.domain.time.clock import date_of
 
 _MOST_NAMED = 5
+_MOST_OVERDUE = 8
 
 
 def week(shown: Week, fmt: Formatter) -> Lines:
@@ -27,8 +28,13 @@ def week(shown: Week, fmt: Formatter) -> Lines:
     for day in days:
         yield ""
         yield from _day(day, fmt, width, scale)
+    if shown.overdue:
+        yield from section([fmt.line("week.overdue", "bold")])
+        yield from (_overdue(entry, fmt) for entry in shown.overdue[:_MOST_OVERDUE])
+        if shown.overdue[_MOST_OVERDUE:]:
+            yield fmt.line("week.more_overdue", "dim")
     if not shown.will_not_fit:
-        yield from section([fmt.line("week.all_fits", "green")])
+        yield from section([fmt.line("week.rest_fits" if shown.overdue else "week.all_fits", "green")])
         return
     yield from section([fmt.line("week.will_not_fit", "bold")])
     for entry in shown.will_not_fit:
@@ -45,6 +51,13 @@ def week(shown: Week, fmt: Formatter) -> Lines:
 def at_risk(entries: list[Shortfall], fmt: Formatter) -> Lines:
     if entries:
         yield from section([*(_shortfall(entry, fmt) for entry in entries), fmt.line("away.see_week", "dim")])
+
+
+def meetings_missed(meetings: list[Engagement], fmt: Formatter) -> Lines:
+    names = [f"{fmt.moment(one.start)} {one.title}" for one in meetings if one.start]
+    if names:
+        names[_MOST_NAMED:] = ["…"] * (len(names) > _MOST_NAMED)
+        yield from section([fmt.line("away.meetings", "yellow", titles=fmt.listed(names))])
 
 
 def away(listed: list[TimeAway], fmt: Formatter) -> Lines:
@@ -83,14 +96,32 @@ def _day(day: WeekDay, fmt: Formatter, width: int, scale: int) -> Lines:
         yield Row(
             indent, plain(fmt.listed(names), "dim"), plain(fmt.length(sum(w.minutes for w in others)), "dim")
         )
+    if day.engagements:
+        yield Row(indent, plain(fmt.listed([_engagement(one, fmt) for one in day.engagements]), "dim"))
     if missed := [due.title for due in day.due if due.at_risk]:
         yield Row(indent, Text(clean(fmt("week.missed", titles=fmt.listed(missed))), "yellow"))
 
 
 def _when(due: dt.date, day: dt.date, fmt: Formatter) -> str:
     date = date_of(due, fmt.settings)
-    name = fmt.weekday(date) if 0 <= (date - fmt.today).days < 7 else fmt.day(date)
+    name = fmt.weekday(date) if 0 <= (date - fmt.today).days < 7 - fmt.today.weekday() else fmt.day(date)
     return f"{name} {fmt.time(due)}" if isinstance(due, dt.datetime) and date == day else name
+
+
+def _engagement(one: Engagement, fmt: Formatter) -> str:
+    return f"{fmt.time(one.start) if one.start else fmt(f'slot.{one.slot}')} {one.title}"
+
+
+def _overdue(entry: Overdue, fmt: Formatter) -> Row:
+    message = fmt(
+        "week.late_done" if entry.done_on else "week.late_partly" if entry.planned_minutes else "week.late",
+        title=entry.title,
+        when=fmt.moment(entry.due),
+        length=fmt.length(entry.minutes),
+        planned=fmt.length(entry.planned_minutes),
+        day=entry.done_on and fmt.day(entry.done_on),
+    )
+    return Row(Text("! ", "bold yellow"), plain(message, "yellow"))
 
 
 def _shortfall(entry: Shortfall, fmt: Formatter) -> Row:

@@ -6,9 +6,10 @@ import re
 from daydraft.domain.actions import edits, later_meetings
 from daydraft.domain.actions.editor import DraftEditor, Refused
 from daydraft.domain.actions.find import only_meeting
+from daydraft.domain.explain.reasons import titles
 from daydraft.domain.models.cards import Locked
 from daydraft.domain.models.operations import Away, ChangeMeeting, Pin, WorkLonger
-from daydraft.domain.models.settings import Settings
+from daydraft.domain.models.settings import Settings, TimeAway
 from daydraft.domain.models.tasks import Event
 from daydraft.domain.models.timetable import MeetingChange, PinnedBlock
 from daydraft.domain.models.values import DAY_MINUTES
@@ -16,6 +17,7 @@ from daydraft.domain.models.writes import DocumentWrite
 from daydraft.domain.schedule import blocks, fit
 from daydraft.domain.text.names import matching_titles
 from daydraft.domain.time import days_away
+from daydraft.domain.time.busy_time import meetings_during
 from daydraft.domain.time.clock import minutes_between
 
 
@@ -124,6 +126,17 @@ def away(editor: DraftEditor, order: Away) -> None:
         days = editor.say("away.span", first=editor.format_date(first), last=editor.format_date(last))
         days = editor.format_date(first) if first == last else days
         editor.report(f"saved.{order.op}", days=editor.say(f"away.{order.part}", days=days))
+        if order.op == "away":
+            _name_meetings(editor, TimeAway(first=first, last=last, part=order.part))
+
+
+def _name_meetings(editor: DraftEditor, away: TimeAway) -> None:
+    """A day off names its own meetings, so those are not said twice."""
+    snapshot = editor.snapshot
+    events = [*(snapshot.events if away.part != "all" else ()), *snapshot.later_events]
+    if found := meetings_during(events, away, editor.now, editor.settings):
+        names = [f"{editor.format_date(event.start)} {event.title}" for event in found]
+        editor.warn("meetings_while_away", "warn.day_off_meetings", titles=titles(names, len(names), editor))
 
 
 def work_longer(editor: DraftEditor, order: WorkLonger) -> None:

@@ -14,7 +14,7 @@ from daydraft.domain.models.reading import Reading
 from daydraft.domain.models.week import Shortfall, WayOut, Week
 from daydraft.domain.schedule import durations
 from daydraft.domain.schedule.forecast import ForecastDay, ForecastInput, forecast, narrowed
-from daydraft.domain.schedule.week import Shortfalls, shortfalls, week_day
+from daydraft.domain.schedule.week import Shortfalls, overdue, shortfalls, week_day
 from daydraft.domain.time import hours
 from daydraft.domain.time.clock import date_of
 from daydraft.domain.time.holidays import holiday_on
@@ -32,6 +32,7 @@ def week_of(given: ForecastInput, count: int, *, with_ways_out: bool = True) -> 
     days = forecast(given, count)
     short = shortfalls(days)
     week = Week(language=given.language, days=[week_day(day, days, short) for day in days])
+    week.overdue = overdue(days)
     for place, (task, due, minutes) in enumerate(list(short.values())[:_MOST_LISTED]):
         entry = Shortfall(task_id=task.task_id, title=task.title, due=due, short_minutes=minutes)
         if with_ways_out and place < _MOST_SOLVED:

@@ -9,10 +9,11 @@ from daydraft.domain.models.draft import DraftCard
 from daydraft.domain.ranking.rank import Ranking
 from daydraft.domain.ranking.signals import NEGLECTED_AFTER_DAYS
 from daydraft.domain.ranking.wishes import topic_of
+from daydraft.domain.schedule.blocks import moment_of
 from daydraft.domain.schedule.deadlines import is_overdue
 from daydraft.domain.text.lines import one_line
 from daydraft.domain.time.clock import local
-from daydraft.domain.time.hours import away_part
+from daydraft.domain.time.hours import away_part, slot_span
 from daydraft.domain.time.recurrence import frequency, weekdays
 
 _FULL_BELOW_MINUTES = 60
@@ -53,6 +54,8 @@ def reason_for(card: DraftCard, ranking: Ranking) -> str:
         lead = _with_deadline(lead[0], candidate.due, editor) if candidate.due and card.needed else lead
         return sentence([*lead, *share], editor)
     known = facts(candidate, ranking)
+    if card.source == "brief":
+        known = [fact for fact in known if fact != editor.say("fact.related_to_brief")]
     if card.source == "brief":
         known = [fact for fact in known if fact != editor.say("fact.related_to_brief")]
     if card.source != "brief" and len(known) == (candidate.pace != 1):
@@ -204,7 +207,15 @@ def _why_now(card: DraftCard, candidate: Candidate, editor: DraftEditor) -> list
 
 def _preferred(card: DraftCard, candidate: Candidate, ranking: Ranking) -> list[str]:
     preferred = ranking.preferred_slot(candidate)
-    if preferred is None or preferred[0] != card.slot or card.slot == "anytime" or "slot" in card.edited:
+    if preferred is None or preferred[0] == "anytime" or "slot" in card.edited:
+        return []
+    if preferred[0] != card.slot:
+        editor, slot = ranking.editor, preferred[0]
+        opens, closes = slot_span(editor.draft.date, slot, editor.settings)
+        pieces = editor.draft.blocks.get(card.id)
+        is_outside = pieces and not opens <= moment_of(pieces[0][0], editor.draft) < closes
+        if is_outside and card.slot_follows_block and not candidate.slot and closes > editor.now:
+            return [editor.say("block.slot_full", slot=editor.say(f"in_slot.{slot}"))]
         return []
     if quote := ranking.wishes.quotes.get(preferred[1]):
         return [ranking.editor.say("fact.manual", quote=quote.rstrip(".。"))]

@@ -8,6 +8,7 @@ from daydraft.domain.models.candidate import prerequisites
 from daydraft.domain.models.cards import Notice
 from daydraft.domain.models.draft import Draft, DraftCard
 from daydraft.domain.ranking.rank import Ranking
+from daydraft.domain.ranking.wishes import topic_of
 from daydraft.domain.schedule.deadlines import FreeTime, Projection
 from daydraft.domain.schedule.order import SortBand
 from daydraft.domain.schedule.risks import at_risk
@@ -25,6 +26,7 @@ def warnings(ranking: Ranking, projection: Projection) -> list[Notice]:
         *_state_of_day(editor),
         *_day_off(editor, risks),
         *_not_lighter(editor),
+        *_fixed_against_a_wish(ranking),
         *risks,
         *_moved_past_deadline(editor),
         *_overdue(editor),
@@ -118,6 +120,23 @@ def _not_lighter(editor: DraftEditor) -> list[Notice]:
         "warn.not_lighter", time=time, titles=titles([c.title for c in needed], len(needed), editor)
     )
     return [Notice(code="not_lighter", message=message, card_ids=tuple(card.id for card in needed))]
+
+
+def _fixed_against_a_wish(ranking: Ranking) -> list[Notice]:
+    """A routine with a fixed time may be an appointment, so a matching word does not take it off the day."""
+    editor, wishes, notices = ranking.editor, ranking.wishes, []
+    ahead = {item.task_id for item in editor.draft.locked if item.end and item.end > editor.now}
+    for task in editor.candidates.values() if wishes.avoid and not editor.draft.review else ():
+        if task.repeat and task.span and task.task_id in ahead and (topic := topic_of(task, wishes.avoid)):
+            quote = wishes.quotes.get(topic, "").rstrip(".。")
+            wish = (
+                editor.say("fact.manual", quote=quote) if quote else editor.say("warn.avoided", topic=topic)
+            )
+            message = editor.say(
+                "warn.against_wish", title=task.title, time=f"{task.span[0]:%H:%M}", wish=wish
+            )
+            notices.append(Notice(code="clash", message=message, task_id=task.task_id))
+    return notices
 
 
 def _overdue(editor: DraftEditor) -> list[Notice]:

@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from daydraft.domain.models.operations import AnyOperation
-from daydraft.domain.models.values import Language, Moment
+from daydraft.domain.models.values import Instant, Language, Moment, Slot
 
 
 class Work(BaseModel):
@@ -25,6 +25,23 @@ class Due(BaseModel):
     at_risk: bool = False
 
 
+class Engagement(BaseModel):
+    """A meeting, a task with a fixed time, or something outside working hours."""
+
+    title: str
+    start: Instant | None = None
+    slot: Slot | None = Field(None, description="Given when it has no clock time.")
+
+
+class Overdue(BaseModel):
+    task_id: str | None
+    title: str
+    due: Moment
+    minutes: int = Field(description="What it has left.")
+    planned_minutes: int = Field(description="What the days shown give it.")
+    done_on: dt.date | None = Field(None, description="Null unless the days shown finish it.")
+
+
 class WeekDay(BaseModel):
     date: dt.date
     kind: Literal["workday", "free", "holiday", "away", "half_day", "make_up"] = "workday"
@@ -35,6 +52,7 @@ class WeekDay(BaseModel):
     meeting_minutes: int = 0
     work: list[Work] = Field(default_factory=list, description="What uses the day's working time.")
     due: list[Due] = Field(default_factory=list)
+    engagements: list[Engagement] = Field(default_factory=list, description="In time order.")
 
 
 class WayOut(BaseModel):
@@ -57,3 +75,4 @@ class Week(BaseModel):
     language: Language = "en"
     days: list[WeekDay]
     will_not_fit: list[Shortfall] = Field(default_factory=list, description="Soonest first.")
+    overdue: list[Overdue] = Field(default_factory=list, description="At most 50, the weightiest first.")

@@ -21,12 +21,14 @@ def project_draft(editor: DraftEditor) -> Projection:
 
 
 def outlook(editor: DraftEditor, projection: Projection) -> list[DayLoad]:
-    loads, earlier = [], editor.draft.date
-    for day in editor.snapshot.workdays[:_OUTLOOK_DAYS]:
+    """What falls due on a day off counts on the workday before it."""
+    loads, workdays = [], editor.snapshot.workdays
+    for day, following in zip(workdays[:_OUTLOOK_DAYS], [*workdays[1:], None], strict=False):
+        until = following.date if following else day.date + dt.timedelta(days=1)
         jobs = [
             job
             for job in projection.jobs.values()
-            if job.candidate.deadline and earlier < editor.date_of(job.candidate.deadline) <= day.date
+            if job.candidate.deadline and day.date <= editor.date_of(job.candidate.deadline) < until
         ]
         loads.append(
             DayLoad(
@@ -36,7 +38,6 @@ def outlook(editor: DraftEditor, projection: Projection) -> list[DayLoad]:
                 at_risk=any(job.key in projection.short for job in jobs),
             )
         )
-        earlier = day.date
     return loads
 
 

@@ -63,7 +63,9 @@ def day_name(language: Language, day: dt.date, today: dt.date) -> str:
     if -1 <= ahead <= 1:
         return say(language, f"day.{('yesterday', 'today', 'tomorrow')[ahead + 1]}")
     if 0 < ahead < 7:
-        return str(say.entry(language, "day.weekdays")[day.weekday()])
+        name = str(say.entry(language, "day.weekdays")[day.weekday()])
+        # The bare name of a day that this week has had already would be read as the past one.
+        return say(language, "day.next_week", day=name) if day.weekday() < today.weekday() else name
     return date_name(language, day, with_year=abs(ahead) >= 300)
 
 

@@ -3,7 +3,7 @@
 import datetime as dt
 from collections import defaultdict
 
-from daydraft.domain.models.settings import Settings
+from daydraft.domain.models.settings import Settings, TimeAway
 from daydraft.domain.models.snapshot import HORIZON_DAYS, Snapshot, Workday
 from daydraft.domain.models.tasks import Event, Task
 from daydraft.domain.models.values import DAY_MINUTES
@@ -37,7 +37,7 @@ def fixed_span(task: Task, settings: Settings) -> Span | None:
 
 def add_calendar(snapshot: Snapshot, events: list[Event], eligibilities: list[TaskEligibility]) -> None:
     day, settings = snapshot.date, snapshot.settings
-    events = _with_moves(events, settings)
+    events = with_moves(events, settings)
     spans = [(local(event.start, settings), local(event.end, settings)) for event in events]
     snapshot.events = [
         Event(title=event.title, start=start, end=end, kind=event.kind)
@@ -73,7 +73,7 @@ def add_calendar(snapshot: Snapshot, events: list[Event], eligibilities: list[Ta
     set_workdays(snapshot, {date: busy[date][:_EVENTS] for date in timed})
 
 
-def _with_moves(events: list[Event], settings: Settings) -> list[Event]:
+def with_moves(events: list[Event], settings: Settings) -> list[Event]:
     """A move holds only while the calendar still has the meeting at its old time."""
     if not settings.moved_events:
         return events
@@ -116,6 +116,20 @@ def set_workdays(snapshot: Snapshot, busy: dict[dt.date, list[Span]]) -> None:
             free = sum(max(0, length - taken) for name, length, taken in parts if name != away)
             free = min(free, daily_limit(date, settings))
             snapshot.workdays.append(Workday(date=date, free_minutes=free, busy=busy.get(date, [])))
+
+
+def meetings_during(events: list[Event], away: TimeAway, now: dt.datetime, settings: Settings) -> list[Event]:
+    """Those still to come in the working hours of these days, or of that half of them."""
+    found = []
+    for event in events:
+        start, end = local(event.start, settings), local(event.end, settings)
+        date = date_of(start, settings)
+        is_meeting = event.kind == "busy" and not (is_focus_time(event, settings) or is_all_day((start, end)))
+        if is_meeting and away.first <= date <= away.last and end > now:
+            morning, afternoon = halves(date, settings)
+            spans = {"morning": [morning], "afternoon": [afternoon], "all": [morning, afternoon]}[away.part]
+            found += [event] if free_minutes(spans, (start, end)) else []
+    return found
 
 
 def is_all_day(span: Span) -> bool:

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from daydraft.domain.models.review import Review
 from daydraft.domain.models.settings import DayPart, TimeAway
 from daydraft.domain.models.values import Date, Id
-from daydraft.domain.models.week import Week
+from daydraft.domain.models.week import Engagement, Week
 from daydraft.state.result import Result
 from daydraft.web.dependencies import LibraryDep, PlannerDep
 from daydraft.web.errors import STATUS
@@ -49,6 +49,12 @@ def get_review(library: LibraryDep, days: int = 7, last: Date | None = None) -> 
 def get_away(library: LibraryDep) -> list[TimeAway]:
     """The days away that are not yet over."""
     return library.calendar.away()
+
+
+@router.get("/away/meetings")
+def get_meetings_while_away(library: LibraryDep, days: Annotated[DaysAway, Query()]) -> list[Engagement]:
+    """The meetings in the working time of these days."""
+    return library.calendar.meetings_during(days.first, days.last, days.part)
 
 
 @router.post("/away")

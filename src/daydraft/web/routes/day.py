@@ -30,6 +30,7 @@ class Day(BaseModel):
     timezone: str = Field(description="The setting, or else the server's zone.")
     today: dt.date
     date: dt.date
+    day_label: str = Field(description="The day's holiday or leave; empty on an ordinary day.")
     settings: Settings
     empty: bool = Field(description="There is no draft, and no task, template, goal or event to plan from.")
     sample: bool = Field(description="The sample week is loaded.")
@@ -53,6 +54,7 @@ def get_day(planner: PlannerDep, library: LibraryDep, date: Date | None = None) 
         timezone=library.settings().zone.key or "UTC",
         today=library.today,
         date=date,
+        day_label=library.calendar.label(date),
         settings=library.settings(),
         empty=draft is None and library.is_empty(),
         sample=library.has_sample(),

@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from daydraft.domain.models.settings import Preferences, Settings
 from daydraft.domain.models.values import Json
 from daydraft.domain.time import holiday_places
+from daydraft.domain.time.holidays import region_of_zone
 from daydraft.language.model.endpoints import Engine, engine_of
 from daydraft.services.documents import build
 from daydraft.services.profile import ManualView
@@ -27,14 +28,17 @@ class HolidayPlaces(BaseModel):
     regions: dict[str, str] = Field(
         description="Those of the `country` that was asked for, with their names."
     )
+    suggested: str | None = Field(None, description="The country that the `zone` asked for is in.")
 
 
 @router.get("/holidays")
-def list_holiday_places(country: str | None = None) -> HolidayPlaces:
+def list_holiday_places(country: str | None = None, zone: str | None = None) -> HolidayPlaces:
     """What the setting `holidays` can be: a country's code, or that, a hyphen and a region's."""
     code = build(Settings, {"holidays": country}).holidays
     return HolidayPlaces(
-        countries=holiday_places.countries(), regions=holiday_places.regions_of(code) if code else {}
+        countries=holiday_places.countries(),
+        regions=holiday_places.regions_of(code) if code else {},
+        suggested=region_of_zone(zone) if zone else None,
     )
 
 

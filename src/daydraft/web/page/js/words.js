@@ -44,7 +44,11 @@ export function formatDate(iso, options) {
 export function dayName(iso, today) {
   const ahead = Math.round((noon(iso) - noon(today)) / 864e5);
   if (Math.abs(ahead) <= 1) return t(`day.${["yesterday", "today", "tomorrow"][ahead + 1]}`);
-  if (ahead > 0 && ahead < 7) return formatDate(iso, { weekday: t("day.weekday_style") });
+  if (ahead > 0 && ahead < 7) {
+    const name = formatDate(iso, { weekday: t("day.weekday_style") });
+    const daysToSunday = (7 - noon(today).getUTCDay()) % 7;
+    return ahead > daysToSunday ? t("day.next_week", { day: name }) : name;
+  }
   return formatDate(iso, {
     day: "numeric",
     month: "short",

@@ -1,6 +1,7 @@
 // The fields for working hours, which the first visit and the settings share. Each is saved as it is changed.
 
 import { call } from "../api.js";
+import { button } from "../controls.js";
 import { day } from "../day.js";
 import { fill, h } from "../dom.js";
 import { attempt } from "../failures.js";
@@ -57,7 +58,7 @@ export function zoneField() {
 }
 
 /** A country, and one of its regions where they differ. The browser's own country is offered first. */
-export function holidaysField() {
+export function holidaysField({ suggest = false } = {}) {
   const [country = "", ...region] = day.settings.holidays?.split("-") ?? [];
   const names = new Intl.DisplayNames(t("locale"), { type: "region" });
   const nameOf = (code) => (code.length === 2 ? names.of(code) : code);
@@ -76,14 +77,25 @@ export function holidaysField() {
       known.length > 0 && h("select", { name: "region", "aria-label": t("settings.region") }, options),
     );
   };
+  const offer = (code) => {
+    const take = () => {
+      countries.value = code;
+      countries.dispatchEvent(new Event("change", { bubbles: true }));
+      countries.focus();
+    };
+    fill(regions, button(t("settings.use_holidays", { country: nameOf(code) }), take, { look: "link" }));
+  };
   countries.addEventListener("change", () => attempt(() => drawRegions(countries.value, "")));
   attempt(async () => {
-    const codes = [...new Set([...(await call("GET", "holidays")).countries, country])].filter(Boolean);
+    const zone = day.settings.timezone ?? Intl.DateTimeFormat().resolvedOptions().timeZone;
+    const places = await call("GET", `holidays?${new URLSearchParams({ zone })}`);
+    const codes = [...new Set([...places.countries, country])].filter(Boolean);
     const order = (a, b) =>
       (b === likely) - (a === likely) || nameOf(a).localeCompare(nameOf(b), t("locale"));
     countries.append(...codes.sort(order).map((code) => option(country)([code, nameOf(code)])));
     countries.value = country;
     await drawRegions(country, region.join("-"));
+    if (suggest && !country && places.suggested) offer(places.suggested);
   });
   return h(".holidays", field(t("settings.holidays"), countries), regions);
 }

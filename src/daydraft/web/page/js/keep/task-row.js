@@ -18,13 +18,19 @@ function when(moment) {
   return `${dayName(own, day.today)} ${clock(own)}`.trim();
 }
 
+/** A bare date is clear only while it is the task's one date, and still to come. */
+function plannedFact(task, planned) {
+  if (inOwnZone(planned).slice(0, 10) < day.today) return t("tasks.was_planned", { when: when(planned) });
+  return task.due ? t("tasks.planned", { when: when(planned) }) : capital(when(planned));
+}
+
 export function factsOf(task) {
   if (!isOpen(task)) return [h("span", t(`tasks.status.${task.status}`))];
   const late = task.due && inOwnZone(task.due).slice(0, 10) < day.today;
   const planned = task.start ?? task.planned_for;
   const facts = [
     task.status === "in_progress" && t("step.doing"),
-    planned && capital(when(planned)),
+    planned && plannedFact(task, planned),
     task.slot && task.slot !== "anytime" && t(`slot.${task.slot}`),
     task.not_before > day.today && t("tasks.not_before", { when: when(task.not_before) }),
     task.repeat && repeatInWords(task.repeat),

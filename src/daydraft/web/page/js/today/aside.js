@@ -35,8 +35,10 @@ export function outlook(draft) {
   if (!days.some((load) => load.due_minutes)) return null;
   const tallest = Math.max(...days.flatMap((load) => [load.free_minutes, load.due_minutes]));
   const bars = days.map((load) => {
+    const isOtherMonth = load.date.slice(0, 7) !== draft.date.slice(0, 7);
+    const date = isOtherMonth && formatDate(load.date, { month: "numeric", day: "numeric" });
     const values = {
-      day: formatDate(load.date, { weekday: "long", day: "numeric" }),
+      day: formatDate(load.date, { weekday: "long", day: "numeric", month: "short" }),
       due: duration(load.due_minutes),
       free: duration(load.free_minutes),
     };
@@ -50,7 +52,7 @@ export function outlook(draft) {
         "span",
         { "aria-hidden": "true" },
         formatDate(load.date, { weekday: "short" }),
-        h("small", Number(load.date.slice(8))),
+        h("small", date || Number(load.date.slice(8))),
       ),
     );
   });

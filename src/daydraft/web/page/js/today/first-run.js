@@ -21,7 +21,7 @@ function way(name, symbol, action) {
 export function firstRun() {
   const hours = settingsForm(
     "fields",
-    row(timeField("day_start"), timeField("day_end"), zoneField(), holidaysField()),
+    row(timeField("day_start"), timeField("day_end"), zoneField(), holidaysField({ suggest: true })),
     workdaysField(),
   );
   return h(

@@ -32,6 +32,7 @@ function greeting() {
 function heading(box) {
   const { draft, date, today } = day;
   const open = isLive();
+  const label = (draft ?? day).day_label;
   const step = (name, days) =>
     h(
       "a.bare",
@@ -51,7 +52,12 @@ function heading(box) {
   return [
     h(
       ".words",
-      h("p.eyebrow", greeting(), date !== today && [" · ", h("a", { href: "#today" }, t("today.back"))]),
+      h(
+        "p.eyebrow",
+        greeting(),
+        label && [" · ", h("strong.special", label)],
+        date !== today && [" · ", h("a", { href: "#today" }, t("today.back"))],
+      ),
       h(
         "h1",
         t("today.heading", {

@@ -1,5 +1,6 @@
 // Days away: the list, and the form that adds some.
 
+import { call } from "../api.js";
 import { button } from "../controls.js";
 import { day } from "../day.js";
 import { formSheet } from "../dialog.js";
@@ -15,6 +16,8 @@ function inWords({ first, last, part }) {
   return part === "all" ? days : `${days} · ${t(`away.parts.${part}`)}`;
 }
 
+const MEETINGS_NAMED = 3;
+
 export function addAway(after, date = addDays(day.today, 1)) {
   const fields = [
     row(
@@ -27,7 +30,11 @@ export function addAway(after, date = addDays(day.today, 1)) {
     const days = { ...Object.fromEntries(form), last: form.get("last") || form.get("first") };
     await change("POST", "away", days);
     await after();
-    await offerUndo(t("away.added", { days: inWords(days) }), after);
+    const meetings = await call("GET", `away/meetings?${new URLSearchParams(days)}`);
+    const names = [...new Set(meetings.map((meeting) => meeting.title))];
+    const titles = names.slice(0, MEETINGS_NAMED).join(" · ") + (names.length > MEETINGS_NAMED ? " …" : "");
+    const line = names.length ? "away.added_over" : "away.added";
+    await offerUndo(t(line, { days: inWords(days), titles }), after);
   });
 }
 

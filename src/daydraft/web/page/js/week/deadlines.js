@@ -2,10 +2,12 @@
 
 import { button, icon } from "../controls.js";
 import { day } from "../day.js";
-import { h, section } from "../dom.js";
+import { fold, h, section } from "../dom.js";
 import { attempt } from "../failures.js";
 import { change, offerUndo } from "../keep/parts.js";
 import { clock, dayName, duration, formatDate, t } from "../words.js";
+
+const OVERDUE_SHOWN = 3;
 
 const dueInWords = (due) => `${dayName(due, day.today)} ${clock(due)}`.trim();
 
@@ -36,6 +38,23 @@ export function shortfalls({ will_not_fit: list }, after) {
   return rows.length > 0 && section("shortfalls", t("week.will_not_fit"), h("ul", rows));
 }
 
+export function overdue({ overdue: list }) {
+  const rows = list.map(({ title, due, minutes, planned_minutes: planned, done_on: done }) => {
+    const values = {
+      when: dueInWords(due),
+      time: duration(minutes),
+      planned: duration(planned),
+      day: done && dayName(done, day.today),
+    };
+    const said = t(`week.${done ? "late_done" : planned ? "late_partly" : "late"}`, values);
+    const body = h("p", h("strong", title), " ", said);
+    return h("li.notice", { class: !done && "pressing" }, icon(done ? "info" : "warn"), body);
+  });
+  const rest = rows.splice(OVERDUE_SHOWN);
+  const more = rest.length > 0 && fold("overdue", t("left_out.more", { count: rest.length }), h("ul", rest));
+  return rows.length > 0 && section("shortfalls", t("week.overdue"), h("ul", rows), more);
+}
+
 export function deadlines({ days }) {
   const keyOf = (item) => `${item.task_id} ${item.title}`;
   const all = days.flatMap((one) => [...one.work.filter((work) => work.due && !work.routine), ...one.due]);
@@ -44,8 +63,10 @@ export function deadlines({ days }) {
     const isOwn = (item) => keyOf(item) === keyOf(task);
     const minutes = one.work.filter(isOwn).reduce((sum, work) => sum + work.minutes, 0);
     const due = one.due.find(isOwn);
-    const brief =
-      minutes < 60 ? t("week.minutes", { minutes }) : t("week.hours", { hours: +(minutes / 60).toFixed(1) });
+    const [hours, rest] = [Math.floor(minutes / 60), minutes % 60];
+    const brief = [hours && t("week.hours", { hours }), rest && t("week.minutes", { minutes: rest })]
+      .filter(Boolean)
+      .map((part) => h("span", part));
     return h(
       "td",
       { class: [!one.available_minutes && "off", due?.at_risk && "risk"] },

@@ -5,9 +5,9 @@ import { button, icon } from "../controls.js";
 import { day } from "../day.js";
 import { fill, h, loadMeter } from "../dom.js";
 import { following, frame } from "../keep/parts.js";
-import { duration, formatDate, t } from "../words.js";
+import { clock, duration, formatDate, t } from "../words.js";
 import { addAway, daysAway } from "./away.js";
-import { deadlines, shortfalls } from "./deadlines.js";
+import { deadlines, overdue, shortfalls } from "./deadlines.js";
 
 function load({ available_minutes: free, planned_minutes: planned, meeting_minutes: meetings }) {
   return h(
@@ -24,7 +24,7 @@ function load({ available_minutes: free, planned_minutes: planned, meeting_minut
 }
 
 function column(one) {
-  const { date, kind, label, work, due } = one;
+  const { date, kind, label, work, due, engagements } = one;
   const name = date === day.today ? t("nav.today") : formatDate(date, { weekday: "short" });
   return h(
     "li.weekday",
@@ -41,6 +41,9 @@ function column(one) {
           h("span", item.title),
           h("small", duration(item.minutes)),
         ),
+      ),
+      engagements.map(({ title, start, slot }) =>
+        h("li.engagement", h("small", start ? clock(start) : t(`slot.${slot}`)), " ", title),
       ),
       due.map((item) =>
         h(
@@ -61,6 +64,7 @@ export async function weekView() {
     fill(
       body,
       shortfalls(week, draw),
+      overdue(week),
       h("ol.panel.board", week.days.map(column)),
       deadlines(week),
       daysAway(away, draw),
