@@ -15,6 +15,7 @@ from daydraft.cli.options import options
 from daydraft.cli.terminal import exit_code, out, plain, print_error, print_json
 from daydraft.cli.views import day, draft, questions, timeline
 from daydraft.cli.views.layout import Row, section
+from daydraft.domain.models.keys import digest
 from daydraft.domain.models.values import Json
 from daydraft.state.actions import Action
 from daydraft.state.result import Result
@@ -30,6 +31,7 @@ View = Literal["draft", "changes", "left_out", "why", "day", "reply", "timeline"
 
 _ABOUT_A_REPLY = ("model_unavailable", "not_understood", "unchecked_figures")
 _LAST_SHOWN = ("terminal", "last_shown")
+_WARNED = ("terminal", "link_warnings")
 
 
 class DraftSession:
@@ -137,8 +139,22 @@ class DraftSession:
         yield from draft.changes(result, self.fmt)
         yield from section(draft.reply(result))
         again = full and self._last_action == "show"
+        self._mark_repeats(result)
         yield from draft.warnings(result, self.fmt, full=full, at_prompt=self.at_prompt, again=again)
         yield from questions.questions(result, self.fmt, full=full, at_prompt=self.at_prompt)
+
+    def _mark_repeats(self, result: Result) -> None:
+        """A draft knows which of its warnings it gave before, but those about links are no draft's."""
+        notices = [notice for notice in result.warnings if notice.code.startswith(("sync_", "source_"))]
+        marks = [digest(self.library.today, notice.message, length=8) for notice in notices]
+        with self.library.reading() as records:
+            known = (records.document(*_WARNED) or {}).get("marks", [])
+        for notice, mark in zip(notices, marks, strict=True):
+            notice.repeated = mark in known
+        if marks != known:
+            kind, id_ = _WARNED
+            with self.library.store.writing(self.library.user) as records:
+                records.put_documents(kind, {id_: {"marks": marks}})
 
     def _load_last_shown(self) -> dt.date | None:
         with self.library.reading() as records:

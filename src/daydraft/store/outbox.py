@@ -62,8 +62,10 @@ def queue_day(records: Records, result: Json) -> None:
     for link in wanting:
         cards = [card for card in result["cards"] if card["status"] == "accepted"]
         ids = {card["id"] for card in cards}
-        blocks = [block for block in result["timeline"] if block["card_id"] in ids]
+        blocks = [block for block in result["timeline"] if block["card_id"] in ids or _is_under_way(block)]
         day, key = {"date": result["date"], "cards": cards, "blocks": blocks}, f"{link} {result['date']}"
+        day["under_way"] = [item for item in result["locked"] if item["minutes"] and not item["start"]]
+        day["dismissed"] = [card for card in result["cards"] if card["status"] == "dismissed"]
         stored = records.document(DAYS, key)
         if stored["day"] != day if stored else cards:
             records.put_documents(DAYS, {key: {"link": link, "day": day}})
@@ -107,5 +109,10 @@ def _extended(entry: Json, state: Json | None) -> Json:
 
 
 def _is_for_one_day(task: Json) -> bool:
-    """A template's item or an appointment."""
-    return task.get("if_missed") == "skip" and not task.get("repeat")
+    """A template's item, or an appointment: it has a fixed time, which no source is told, and no deadline."""
+    is_appointment = bool(task.get("start") and not task.get("due"))
+    return (is_appointment or task.get("if_missed") == "skip") and not task.get("repeat")
+
+
+def _is_under_way(block: Json) -> bool:
+    return block["kind"] == "task" and not block["meeting_id"]

@@ -13,6 +13,7 @@ from daydraft.cli.views.formatter import Formatter, join_parts
 from daydraft.cli.views.layout import Lines, Row, padded, section, widest
 from daydraft.domain.explain.checklist import Checklist
 from daydraft.domain.models.living_plan import MARKS, LivingPlan, Progress
+from daydraft.domain.models.timetable import Block
 from daydraft.state.result import Result
 
 _UNDECIDED_NAMED = 3
@@ -24,7 +25,12 @@ def checklist(result: Result, fmt: Formatter) -> Lines:
     yield draft.heading(result, fmt, plain(_summary(day, fmt), "dim"))
     yield ""
     times = {card.id: draft.clock_times(card.id, result, fmt) for card in result.cards}
-    times |= {card.id: [fmt("timeline.no_time")] for card in result.cards if draft.has_no_time(card, result)}
+    times |= {
+        card.id: [fmt("timeline.no_time")]
+        for card in result.cards
+        if draft.has_no_time(card, result) and card.date >= fmt.today
+    }
+    times |= {id_: [fmt.span(block) for block in blocks] for id_, blocks in _under_way(result).items()}
     yield from _steps(
         _in_clock_order(day.plan, result), fmt, {card.id for card in result.cards if card.guessed}, times
     )
@@ -60,10 +66,17 @@ def history(versions: list[LivingPlan], fmt: Formatter) -> Lines:
         yield fmt.line("today.empty", "dim")
 
 
+def _under_way(result: Result) -> dict[str, list[Block]]:
+    """The blocks of the tasks that are under way without a card, by task id."""
+    items = (item for item in result.locked if not item.start)
+    return {item.task_id: item.blocks_in(result.timeline) for item in items if item.task_id}
+
+
 def _in_clock_order(plan: LivingPlan, result: Result) -> LivingPlan:
     """Blocks may have moved with the clock since the last turn. A step with no time keeps its place."""
     starts = {item.task_id or f"@{n}": item.start for n, item in enumerate(result.locked) if item.start}
     starts |= {block.card_id: block.start for block in reversed(result.timeline) if block.card_id}
+    starts |= {id_: blocks[0].start for id_, blocks in _under_way(result).items() if blocks}
     places, latest = {}, 0.0
     for step in plan.steps:
         places[step.id] = latest = starts[step.id].timestamp() if step.id in starts else latest

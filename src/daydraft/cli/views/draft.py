@@ -47,7 +47,10 @@ def draft(result: Result, fmt: Formatter, *, full: bool) -> Lines:
 
 
 def load_heading(result: Result, fmt: Formatter) -> Row:
-    used, free = result.capacity.planned_minutes, result.capacity.available_minutes
+    # Work under way counts here as it does in the checklist's heading.
+    under_way = sum(item.minutes for item in result.locked if item.start is None)
+    used, free = result.capacity.planned_minutes + under_way, result.capacity.available_minutes + under_way
+    free = min(free, result.checklist.minutes_free) if under_way and result.checklist else free
     load = fmt("draft.load", planned=fmt.length(used), available=fmt.length(free))
     return heading(result, fmt, plain(load, "yellow" if used > free else "dim"))
 
@@ -175,7 +178,7 @@ def _is_new(result: Result) -> bool:
 def _when(card: Card, result: Result, fmt: Formatter) -> str:
     if spans := clock_times(card.id, result, fmt):
         return spans[0]
-    if has_no_time(card, result):
+    if has_no_time(card, result) and card.date >= fmt.today:
         return fmt("timeline.no_time")
     day = fmt.day(card.date) if card.date != result.date else ""
     time = f"{card.start:%H:%M}" if card.start else fmt(f"slot.{card.slot}")

@@ -11,7 +11,7 @@ from daydraft.domain.models.draft import DraftCard
 from daydraft.domain.time import recurrence
 from daydraft.domain.time.hours import is_workday
 
-_LISTS = ("carry", "tomorrow", "drop", "unaccepted")
+_LISTS = ("carry", "tomorrow", "drop", "missed", "unaccepted")
 
 
 def close(editor: DraftEditor, leftovers: Mapping[str, str]) -> None:
@@ -38,7 +38,9 @@ def close(editor: DraftEditor, leftovers: Mapping[str, str]) -> None:
     under_way = progress.under_way_without_card(editor)
     # The same cards as `review` counts.
     counted = [c for c in draft.cards if c.date == draft.date and (c.spent or c.status == "accepted")]
-    done, time = sum(card.progress == "done" for card in counted), editor.format_duration(draft.spent)
+    spent = draft.spent + sum(c.minutes for c in counted if c.is_ticked_elsewhere and not c.spent)
+    spent += sum(logged.minutes for logged in draft.logged if logged.date == draft.date)
+    done, time = sum(card.progress == "done" for card in counted), editor.format_duration(spent)
     draft.review = [editor.say("review.done", done=done, count=len(counted), time=time)]
     next_day, comma = editor.format_date(_next_day(editor)), editor.say("warn.comma")
     draft.review += [
@@ -46,6 +48,9 @@ def close(editor: DraftEditor, leftovers: Mapping[str, str]) -> None:
         for name in _LISTS
         if titles[name]
     ]
+    earlier = [question for question in draft.questions if question.id not in editor.asked]
+    draft.review += [editor.say("review.unanswered", question=question.text) for question in earlier]
+    draft.questions = [question for question in draft.questions if question not in earlier]
     if under_way:
         names = comma.join(candidate.title for candidate in under_way[:10])
         ids = tuple(candidate.task_id for candidate in under_way if candidate.task_id)
@@ -78,6 +83,8 @@ def _settle(editor: DraftEditor, card: DraftCard, fate: str) -> str | None:
         card.status, card.progress, card.note = "dismissed", "todo", editor.say("note.abandoned")
     elif card.date != editor.draft.date:
         return "tomorrow" if card.date == _next_day(editor) else None
+    elif fate == "carry" and task.if_missed == "skip" and not (task.repeat or task.due):
+        return "missed"
     elif fate == "tomorrow" and (task.planned_for or card.date) <= card.date:
         moved = {"planned_for": _next_day(editor), "postponed": task.postponed + (not card.spent)}
         if task.repeat and task.start and not task.due:

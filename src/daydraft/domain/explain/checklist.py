@@ -68,7 +68,7 @@ def checklist_of(draft: Draft, now: dt.datetime, table: Timetable) -> Checklist:
         minutes_to_do=to_do,
         minutes_free=min(free_minutes(free), draft.available(now) + locked),
         minutes_spent=draft.spent,
-        likely_finish=max([_finish(to_do, free, now), *ends]) if to_do else None,
+        likely_finish=max([_finish(to_do, free, now), *ends]) if to_do and not draft.is_over(now) else None,
         closed=bool(draft.review),
         review=draft.review,
     )

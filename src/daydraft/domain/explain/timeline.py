@@ -72,7 +72,7 @@ def unplaced(draft: Draft, table: Timetable, named: list[Notice]) -> list[Notice
     """Cards whose blocks are too short or end too late, unless one of the `named` warnings says so."""
     language, cards = draft.language, live_cards(draft)
     put_off = {id_ for notice in named if notice.code == "over_capacity" for id_ in notice.card_ids}
-    short = {c.id: n for c in cards if (n := c.to_do - table.minutes(c.id)) > 0}
+    short = {c.id: n for c in cards if (n := c.to_do - table.minutes(c.id)) > 0 and not draft.is_own_time(c)}
     notices = []
     if short.keys() - put_off:
         parts = (

@@ -1,11 +1,13 @@
 """What a draft shows: cards, locked items, what was left out, and what to watch."""
 
 import datetime as dt
+from collections.abc import Iterable
 from typing import Literal
 
 from pydantic import BaseModel, Field
 
 from daydraft.domain.models.living_plan import Progress
+from daydraft.domain.models.timetable import Block
 from daydraft.domain.models.values import Clock, Date, Instant, Moment, Priority, Slot
 
 CardStatus = Literal["editable", "accepted", "dismissed"]
@@ -47,6 +49,12 @@ class Locked(BaseModel):
     minutes: int = 0
     id: str = Field("", description="What a `meeting` operation calls one that has a time.")
     kind: Literal["meeting", "task", "away", "focus", "skipped"] = "meeting"
+
+    def blocks_in(self, timeline: Iterable[Block]) -> list[Block]:
+        """Those of a task under way, which has no time of its own."""
+        return [
+            b for b in timeline if not (b.card_id or b.meeting_id or self.start) and b.title == self.title
+        ]
 
 
 class LeftOut(BaseModel):

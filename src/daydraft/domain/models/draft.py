@@ -15,7 +15,7 @@ from daydraft.domain.models.timetable import MeetingChange, PinnedBlock
 from daydraft.domain.models.values import Json, Language
 from daydraft.domain.ranking.wishes import merged
 from daydraft.domain.time import hours
-from daydraft.domain.time.clock import at
+from daydraft.domain.time.clock import at, date_of
 
 MOST_CARDS = 300
 _LAST_STRETCH = 15
@@ -202,11 +202,18 @@ class Draft(BaseModel):
         return Capacity(available_minutes=self.available(now), planned_minutes=self.planned())
 
     def uses_capacity(self, card: Card) -> bool:
-        if card.date != self.date:
+        if card.date != self.date or self.is_own_time(card):
             return False
         if whole := [pin for pin in self.pins.get(card.id, ()) if pin.minutes is None]:
             return not hours.is_outside(self.date, None, whole[0].start, self.settings)
         return self.is_in_working_hours(card)
+
+    def is_own_time(self, card: Card) -> bool:
+        """What the user names for a day off is how they spend it, and overfills nothing."""
+        return card.source == "brief" and self.is_day_off
+
+    def is_over(self, now: dt.datetime) -> bool:
+        return self.date < date_of(now, self.settings)
 
     def is_in_working_hours(self, card: Card) -> bool:
         return not hours.is_outside(self.date, card.slot, card.start, self.settings)

@@ -90,9 +90,8 @@ def _calendar(
     calendar.add("prodid", "-//Daydraft//Day plan//EN")
     calendar.add("version", "2.0")
     for item in (item for item in locked if item.task_id):
-        own = [b for b in timeline if not (b.card_id or b.meeting_id) and b.title == item.title]
         spans: list[tuple[dt.datetime | None, dt.datetime | None]] = [
-            (part.start, part.end) for part in own if not item.start
+            (part.start, part.end) for part in item.blocks_in(timeline)
         ] or [(item.start, item.end)]
         for number, span in enumerate(spans, 1):
             start, end = (moment and local(moment, settings) for moment in span)
@@ -100,8 +99,7 @@ def _calendar(
                 _component(date, f"{item.task_id} {number}", item.title, start, end, False)
             )
     for card in cards:
-        # Something new goes by the id that its task will get, so that accepting it changes no UID.
-        name = "/".join(filter(None, (card.plan_id, card.task_id or new_task_id(card.date, card.title))))
+        name = _name(card)
         blocks = [block for block in timeline if block.card_id == card.id]
         for block in blocks:
             span = local(block.start, settings), local(block.end, settings)
@@ -114,6 +112,20 @@ def _calendar(
     calendar.add_missing_timezones(dt.date(date.year - 1, 1, 1), dt.date(date.year + 2, 1, 1))
     text: str = calendar.to_ical().decode()
     return text
+
+
+def block_uid(card: Card, part: int) -> str:
+    return _uid(card.date, f"{_name(card)} {part}")
+
+
+def _name(card: Card) -> str:
+    """Something new goes by the id that its task will get, so that accepting it changes no UID."""
+    return "/".join(filter(None, (card.plan_id, card.task_id or new_task_id(card.date, card.title))))
+
+
+def _uid(date: dt.date, key: str) -> str:
+    """The same in each export of the day, so that a calendar updates its copy."""
+    return f"{date:%Y%m%d}{places.digest(key)}@daydraft"
 
 
 def _without_block(card: Card, key: str, settings: Settings) -> "Component":
@@ -141,8 +153,7 @@ def _component(
     from icalendar import Alarm, Event, Todo
 
     part = Event() if start else Todo()
-    # The same in each export of the day, so that a calendar updates its copy.
-    part.add("uid", f"{date:%Y%m%d}{places.digest(key)}@daydraft")
+    part.add("uid", _uid(date, key))
     part.add("dtstamp", dt.datetime.now(dt.UTC).replace(microsecond=0))
     part.add("summary", _one_line(title))
     part.add("dtstart", start or date)

@@ -1,5 +1,6 @@
 """Against a real Radicale."""
 
+import datetime as dt
 import re
 from contextlib import closing
 
@@ -230,3 +231,24 @@ def test_a_typed_password_lives_in_the_keyring_until_the_user_is_erased(user, ca
     with Planner() as planner:
         planner.erase_user(user.user)
     assert kept == {}
+
+
+def test_the_calendar_has_work_under_way_no_appointment_and_a_true_past(user, calendar):
+    user.add("Slides", minutes=60, status="in_progress")
+    user.add("Write", minutes=60, planned_for="2026-03-23")
+    user.add("Untouched", minutes=30, planned_for="2026-03-23")
+    user.link(calendar.target, blocks=True, new_tasks=True)
+
+    def turn(time, **fields):
+        now = dt.datetime.fromisoformat(f"2026-03-23T{time}").replace(tzinfo=user.settings.zone)
+        with closing(Planner(user.store.path, now=now, config=user.config)) as planner:
+            assert planner.turn(fields).error is None
+            planner._links.wait()
+        return {re.search(r"SUMMARY:(\w+)", text)[1]: text for text in calendar.texts().values()}
+
+    turn("08:00")
+    turn("08:00", action="add", card={"title": "Dentist", "date": "2026-03-24", "start": "15:00"})
+    assert turn("08:00", action="accept", card_ids=["all"]).keys() == {"Slides", "Write", "Untouched"}
+    turn("09:00", action="start", card_ids=["Write"])
+    assert re.search(r"DTEND.*20260323T094000", turn("09:40", action="done")["Write"])
+    assert turn("19:00", action="close").keys() == {"Slides", "Write"}

@@ -17,7 +17,7 @@ from pydantic import BaseModel
 
 from daydraft import keychain
 from daydraft.config import Config
-from daydraft.domain.models.cards import Card
+from daydraft.domain.models.cards import Card, Locked
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.settings import Settings
 from daydraft.domain.models.tasks import Task
@@ -85,6 +85,9 @@ class DayPlan(BaseModel):
     cards: list[Card]
     """The accepted ones."""
     blocks: list[Block]
+    under_way: list[Locked] = []
+    """Tasks that have blocks and no card."""
+    dismissed: list[Card] = []
 
 
 @dataclass

@@ -15,7 +15,7 @@ from daydraft.domain.models.tasks import Task
 from daydraft.domain.models.values import Json
 from daydraft.domain.time import recurrence
 from daydraft.sources import places
-from daydraft.sources.export.day import export_day
+from daydraft.sources.export.day import block_uid, export_day
 from daydraft.sources.formats import ics
 from daydraft.sources.importing import Source
 from daydraft.sources.parsing.parsed import ParsedSource, cause_of
@@ -27,6 +27,7 @@ from daydraft.sources.sync.link_model import stamp_prefix, timing
 
 _BLOCK = re.compile(r"^X-DAYDRAFT-BLOCK:(\d{8})-(\w+)-(\d+)", re.MULTILINE)
 """Marks an event as ours, with its day, a digest of what was sent, and its end in Unix time."""
+_MOST_BLOCKS = 16
 
 
 class CalDav(Connector):
@@ -133,31 +134,51 @@ class CalDav(Connector):
         return Write(send, urlsplit(url).path, before=[f"SUMMARY:{change.task.title}"])
 
     def publish(self, plan: DayPlan) -> list[Write]:
-        """A block that is unchanged here is left as the user's phone has it, and a past one stays."""
+        """A block that is unchanged here is left as the user's phone has it."""
         from icalendar import Calendar
 
         calendar, day, writes = self._only("VEVENT"), f"{plan.date:%Y%m%d}", []
         items = self.mirror[calendar]["items"]
         marks = {url: mark for url, item in items.items() if (mark := _BLOCK.search(item["text"]))}
+        # A past block would keep its "1/2" after the second had gone.
+        blocks = [block.model_copy(update={"parts": 1}) for block in plan.blocks]
+        cards = [card for card in plan.cards if any(block.card_id == card.id for block in blocks)]
         exported = Calendar.from_ical(
-            export_day("ics", plan.date, plan.cards, [], self.settings, plan.blocks)
+            export_day("ics", plan.date, cards, plan.under_way, self.settings, blocks)
         )
-        for event in (one for one in exported.events if one.get("status") == "CONFIRMED"):
+        for event in exported.events:
             line = f"{event.start:%F %H:%M} - {event.end:%H:%M} {event['summary']}"
-            url, digest = f"{calendar}{event.uid.replace('@', '-')}.ics", places.digest(line)
+            url, digest = _block_url(calendar, event.uid), places.digest(line)
             if (mark := marks.pop(url, None)) is None or mark[2] != digest:
                 event.add("x-daydraft-block", f"{day}-{digest}-{int(event.decoded('dtend').timestamp())}")
                 whole = Calendar(exported)
                 whole.subcomponents = [*exported.timezones, event]
                 send = partial(self._dav.write, url, whole.to_ical().decode(), items.get(url, {}).get("etag"))
                 writes.append(Write(send, urlsplit(url).path, after=[line]))
+        worked = {
+            _block_url(calendar, block_uid(card, part)): card.progress == "done" or card.spent > 0
+            for card in (*plan.dismissed, *plan.cards)
+            for part in range(1, _MOST_BLOCKS + 1)
+        }
         for url, mark in marks.items():
-            if mark[1] == day and int(mark[3]) > self.now.timestamp():
-                title = re.findall(r"(?m)^SUMMARY.*?:([^\r\n]*)", items[url]["text"])[:1]
-                writes.append(
-                    Write(partial(self._dav.write, url, None, items[url]["etag"]), urlsplit(url).path, title)
-                )
+            is_ahead = int(mark[3]) > self.now.timestamp()
+            if mark[1] == day and (is_ahead or worked.get(url) is False):
+                writes.append(self._end_block(url, items[url], day, worked.get(url, False)))
         return writes
+
+    def _end_block(self, url: str, item: Json, day: str, was_worked: bool) -> Write:
+        """Remove a block, or cut it off at this minute if its work was going on."""
+        from icalendar import Calendar
+
+        whole, now, text = Calendar.from_ical(item["text"]), self.now.replace(second=0, microsecond=0), None
+        for event in whole.events if was_worked else ():
+            if isinstance(start := event.start, dt.datetime) and start.timestamp() < now.timestamp():
+                event.end = now.astimezone(start.tzinfo)
+                event["x-daydraft-block"] = f"{day}-ended-{int(now.timestamp())}"
+                text = whole.to_ical().decode()
+        titles = [str(event.get("summary", "")) for event in whole.events[:1]]
+        after = [f"{title} - {now.astimezone(self.settings.zone):%H:%M}" for title in titles if text]
+        return Write(partial(self._dav.write, url, text, item["etag"]), urlsplit(url).path, titles, after)
 
     def check_options(self) -> None:
         if self.link.daily_note or self.link.inbox:
@@ -245,6 +266,10 @@ class CalDav(Connector):
             todo.set("DURATION", None)
         if (moved := min(moved, due) if moved and due else moved) != start:
             todo.set_moment("DTSTART", moved)
+
+
+def _block_url(calendar: str, uid: str) -> str:
+    return f"{calendar}{uid.replace('@', '-')}.ics"
 
 
 def _join_finished_copies(parsed: ParsedSource) -> None:

@@ -174,7 +174,9 @@ class Markdown(LineConnector):
         to_do = {id_ for id_, card in cards.items() if card.progress != "done"}
         for block in plan.blocks:
             start, end = (local(moment, self.settings) for moment in (block.start, block.end))
-            lines += [f"- {start:%H:%M} - {end:%H:%M} {escaped(block.title)}"] * (block.card_id in to_do)
+            lines += [f"- {start:%H:%M} - {end:%H:%M} {escaped(block.title)}"] * (
+                block.card_id in (None, *to_do)
+            )
         placed = {block.card_id for block in plan.blocks}
         return lines + [f"- {escaped(card.title)}" for card in cards.values() if card.id in to_do - placed]
 
