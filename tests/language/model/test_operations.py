@@ -5,6 +5,7 @@ import datetime as dt
 import pytest
 
 from tests.language.model.day import tell
+from tests.support.cli import ok
 from tests.support.day import MONDAY, meeting
 
 
@@ -283,3 +284,38 @@ def test_a_retried_question_gets_its_reply_again_without_a_call(week, model):
         ("The visa form.", False),
         ("The visa form.", True),
     ]
+
+
+@pytest.mark.parametrize("op", ["finish", "done"])
+@pytest.mark.parametrize(("ref", "accept"), [("feedback", False), ("call", False), ("call", True)])
+def test_what_was_finished_on_an_earlier_day_keeps_that_date(week, model, op, ref, accept):
+    if accept:
+        week.do("accept", "c3")
+    before = week.task(ref)
+    result = tell(
+        week, model, "did it yesterday", {"op": op, "ref": ref, "date": "2026-03-22", "minutes": 25}
+    )
+    task = week.task(ref)
+    assert (task.status, task.completed_on, task.minutes_done) == ("completed", dt.date(2026, 3, 22), 25)
+    assert task.planned_for == before.planned_for
+    assert [card.progress for card in result.cards if card.task_id == ref and card.status != "dismissed"] == [
+        "done"
+    ] * accept
+    week.do("undo")
+    assert week.task(ref) == before
+
+
+def test_yesterdays_turn_of_a_daily_habit_leaves_todays(day, model):
+    day.has({"id": "run", "minutes": 30, "repeat": "FREQ=DAILY", "planned_for": MONDAY})
+    finish = {"op": "finish", "ref": "run", "date": "2026-03-22"}
+    tell(day, model, "ran yesterday", finish, action="plan", picks=[{"ref": "run"}])
+    assert (day.task("run").completed_on, day.card("run").progress) == (dt.date(2026, 3, 22), "todo")
+
+
+def test_an_earlier_finish_is_written_back_with_its_date(day, model, tmp_path):
+    (note := tmp_path / "Home.md").write_text("- [ ] Return the books 📅 2026-03-25\n")
+    ok("link", "--write", str(note))
+    finish = {"op": "finish", "ref": day.task("Return the books").id, "date": "2026-03-22"}
+    tell(day, model, "returned them yesterday", finish, action="plan")
+    ok("sync")
+    assert note.read_text() == "- [x] Return the books 📅 2026-03-25 ✅ 2026-03-22\n"

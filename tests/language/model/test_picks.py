@@ -119,3 +119,92 @@ def test_a_skip_holds_when_the_choice_is_left_to_the_planner(crowded, model):
     crowded.plan()
     assert "bug" not in crowded.titles
     assert "bug" in [warning.task_id for warning in crowded.warnings("deadline_at_risk")]
+
+
+@pytest.fixture
+def full(day, model):
+    """Two accepted cards take all the time."""
+    tasks = [{"id": name, "minutes": 60} for name in ("review", "send", "filing", "post")]
+    day.has(*tasks, settings={"daily_minutes": 120})
+    model.picks("review", "send")
+    day.plan()
+    day.do("accept", "all")
+    return day
+
+
+def push(day, model, *quotes):
+    moves = [
+        {"op": "change", "ref": ref, "date": "2026-03-24", "quote": quote}
+        for ref, quote in zip(("c1", "c2"), quotes, strict=True)
+    ]
+    return tell(day, model, "push this, push that", *moves, picks=[{"ref": "filing"}, {"ref": "post"}])
+
+
+def today(day):
+    return {card.title for card in day.result.cards if str(card.date) == MONDAY}
+
+
+@pytest.mark.parametrize(("option", "titles"), [(1, {"filing", "post"}), (2, {"review", "send"})])
+def test_one_clause_is_one_question_and_the_picks_wait_for_it(full, model, option, titles):
+    (question,) = push(full, model, "push this", "push this").questions
+    assert question.text == "“review”, “send” are accepted. Apply “push this” to them anyway?"
+    (unchanged,) = full.warnings("accepted_card_unchanged")
+    assert (unchanged.message, list(unchanged.card_ids)) == (question.text, ["c1", "c2"])
+    assert full.warnings("picks_waiting")[0].message == "A yes makes room for “filing”, “post”."
+    assert not full.warnings("pick_left_out")
+    assert not full.do("answer", option=option).questions
+    assert today(full) == titles
+
+
+def test_each_yes_places_the_picks_that_it_makes_room_for(full, model):
+    assert len(push(full, model, "push this", "push that").questions) == 2
+    full.do("answer", option=1)
+    assert (today(full), full.warnings("pick_left_out")) == ({"send", "filing"}, [])
+    full.do("answer", option=1)
+    assert today(full) == {"filing", "post"}
+    full.do("undo")
+    assert today(full) == {"send", "filing"}
+
+
+def test_a_pick_that_no_yes_would_fit_is_named_at_once(full, model):
+    tell(full, model, "rename it", {"op": "change", "ref": "c1", "title": "Read"}, picks=[{"ref": "post"}])
+    assert (len(full.warnings("pick_left_out")), full.warnings("picks_waiting")) == (1, [])
+
+
+def test_two_changes_to_one_accepted_card_both_follow_the_yes(full, model):
+    changes = {"op": "change", "ref": "c1", "minutes": 30}, {"op": "update", "ref": "c1", "title": "Read"}
+    tell(full, model, "just read it, half an hour", *changes)
+    full.do("answer", option=1)
+    assert full.card("Read").minutes == 30
+
+
+@pytest.mark.parametrize(
+    ("said", "picked", "minutes"),
+    [(None, 120, [120, 30]), (None, None, [150, 30]), (None, 180, [150, 30]), (90, 120, [90, 30])],
+)
+def test_an_added_card_takes_its_picks_minutes_and_leaves_a_deadline_its_time(
+    day, model, said, picked, minutes
+):
+    tasks = {"id": "garage", "minutes": 180}, {"id": "present", "minutes": 30, "due": MONDAY}
+    day.has(*tasks, settings={"daily_minutes": 180})
+    add, picks = {"op": "add", "ref": "garage", "minutes": said}, [{"ref": "garage", "minutes": picked}]
+    tell(day, model, "the garage", add, action="plan", picks=picks)
+    assert [day.card(title).minutes for title in ("garage", "present")] == minutes
+    assert bool(day.warnings("pick_shortened")) == (minutes[0] == 150)
+
+
+def test_a_picked_task_under_way_gets_a_card_in_place_of_its_locked_time(day, model):
+    day.has(
+        {"id": "slides", "minutes": 180, "status": "in_progress"},
+        {"id": "dentist", "start": f"{MONDAY}T15:00"},
+    )
+    model.picks({"ref": "slides", "minutes": 60, "reason": "Nearly there"}, "dentist")
+    result = day.plan()
+    assert [(card.title, card.minutes, card.reason) for card in result.cards] == [
+        ("slides", 60, "Nearly there; 1 h of the 3 h left")
+    ]
+    assert [item.title for item in result.locked] == ["dentist"]
+    assert "“dentist”" in day.warnings("already_locked")[0].message
+    day.do("accept", "all")
+    day.do("done", "slides")
+    assert (day.task("slides").minutes_done, day.task("slides").is_open) == (60, True)

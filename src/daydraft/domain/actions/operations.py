@@ -6,9 +6,11 @@ from typing import Any
 from pydantic import ValidationError
 
 from daydraft.domain.actions import (
+    accepted,
     closing,
     decisions,
     edits,
+    finished_earlier,
     lasting,
     merging,
     progress,
@@ -99,8 +101,7 @@ def _edit(editor: DraftEditor, edit: Edit) -> None:
 
 def _change_accepted(editor: DraftEditor, card: DraftCard, edit: Edit) -> None:
     """A model cannot change an accepted card, but it can offer to."""
-    if not lasting.confirmed(editor, edit, "change_accepted", title=card.title, quote=edit.quote or edit.op):
-        editor.warn("accepted_card_unchanged", "warn.accepted", card)
+    if not accepted.may_change(editor, edit):
         return
     decisions.reopen(editor, card)
     _edit(editor, edit)
@@ -113,9 +114,7 @@ def _update(editor: DraftEditor, change: ops.UpdateTask) -> None:
     card = editor.card_for(key_of(editor, change.ref))
     if not (card and card.status == "accepted" and card.progress != "done"):
         task_changes.update(editor, change)
-    elif lasting.confirmed(
-        editor, change, "change_accepted", title=card.title, quote=change.quote or change.op
-    ):
+    elif accepted.may_change(editor, change):
         task_changes.update(editor, change)
         catch_up(editor)
 
@@ -135,7 +134,7 @@ def _reopen(editor: DraftEditor, edit: Edit) -> None:
         editor.report("saved.reopened", title=task.title)
     elif card is None:
         edits.add(editor, edit)
-    elif card.status != "accepted" or lasting.confirmed(editor, edit, "reopen", title=card.title):
+    elif card.status != "accepted" or accepted.may_change(editor, edit):
         decisions.reopen(editor, card)
 
 
@@ -147,10 +146,16 @@ def _progress(editor: DraftEditor, edit: Edit) -> None:
     earlier = edit.date if edit.date and edit.date < editor.draft.date else None
     if edit.op == "log" and not edit.minutes:
         raise Refused("incomplete")
-    if edit.minutes and edit.op in ("log", "finish") and (earlier or (edit.op == "log" and not is_accepted)):
+    if (
+        edit.minutes
+        and (edit.op == "log" or _finishes_task(edit, card))
+        and (earlier or (edit.op == "log" and not is_accepted))
+    ):
         task_changes.log(editor, edit.ref or "", edit.minutes, earlier or editor.draft.date)
         if edit.op == "log":
             return None
+    if earlier and _finishes_task(edit, card):
+        return finished_earlier.finish(editor, edit.ref or "", earlier)
     is_tick = card is None and edit.op in ("done", "finish")
     if is_tick and candidate and progress.was_done_today(editor, candidate, edit.minutes is not None):
         return None
@@ -163,8 +168,14 @@ def _progress(editor: DraftEditor, edit: Edit) -> None:
         reason = edit.reason or editor.say("note.blocked")
         return progress.block(editor, card, reason, editor.remedy_for(edit.reason) if edit.reason else "")
     # What was finished off the plan may have been done on any day, so it takes none of today's time.
-    spent = 0 if edit.op == "finish" and (earlier or not (is_accepted or edit.minutes)) else edit.minutes
+    spent = 0 if edit.op == "finish" and not (is_accepted or edit.minutes) else edit.minutes
     return progress.done(editor, card, spent, partly=edit.op == "log", finished=edit.op == "finish")
+
+
+def _finishes_task(edit: Edit, card: DraftCard | None) -> bool:
+    if card and card.progress == "done" and not card.minutes_left:
+        return False
+    return edit.op == "finish" or (edit.op == "done" and not (card and card.minutes_left))
 
 
 def _command(editor: DraftEditor, command: ops.DayCommand) -> None:

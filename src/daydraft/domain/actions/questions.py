@@ -64,14 +64,17 @@ def take_answer(editor: DraftEditor, question_id: str | None, option: int) -> Re
         raise DaydraftError("invalid_input", editor.say("question.no_option", count=len(question.choices)))
     editor.draft.questions.remove(question)
     editor.confirmed = True
-    edits = question.choices[option - 1].operations
-    return Reading.model_validate({"engine": editor.draft.engine, "edits": edits})
+    chosen = question.choices[option - 1]
+    given = {"edits": chosen.operations, "picks": chosen.picks or None, "skips": chosen.skips}
+    return Reading.model_validate({"engine": editor.draft.engine, **given})
 
 
 def keys_named(draft: Draft, question_id: str | None) -> set[str]:
-    """Every string in the question's operations. The tasks with these keys must be in the snapshot."""
+    """Every string in the question's operations and picks. Tasks with these keys must be in the snapshot."""
     question = find(draft, question_id)
-    return set(_strings([choice.operations for choice in question.choices])) if question else set()
+    choices = question.choices if question else []
+    picked = {pick.ref for chosen in choices for pick in chosen.picks}
+    return picked | set(_strings([chosen.operations for chosen in choices]))
 
 
 def _strings(value: object) -> Iterator[str]:

@@ -1,6 +1,15 @@
 """The steps of a whole turn on a draft: plan, revise, adjust to progress, and finalize."""
 
-from daydraft.domain.actions import decisions, edits, lasting, merging, operations, questions
+from daydraft.domain.actions import (
+    accepted,
+    decisions,
+    edits,
+    lasting,
+    merging,
+    model_picks,
+    operations,
+    questions,
+)
 from daydraft.domain.actions.catch_up import release_cards
 from daydraft.domain.actions.editor import DraftEditor, Refused
 from daydraft.domain.actions.refs import key_of, resolve
@@ -17,7 +26,6 @@ from daydraft.domain.ranking.wishes import gather_wishes, merged, topic_of
 from daydraft.domain.schedule import fit, risks, slots
 from daydraft.domain.schedule.day_builder import cards_allowed
 from daydraft.domain.schedule.order import put_in_order
-from daydraft.domain.schedule.picks import place_picks
 from daydraft.domain.schedule.select import add_if_room, choose
 
 
@@ -146,7 +154,7 @@ def _choose_afresh(editor: DraftEditor, reading: Reading) -> None:
         editor.remove(card)
     fit.set_locked_items(editor)
     if reading.picks is not None and (picks or not reading.picks):
-        place_picks(editor, list(picks.values()), list(draft.passed_over))
+        model_picks.place(editor, reading, picks, skips)
         return
     choose(editor)
     if draft.all_wishes.energy == "low":
@@ -216,7 +224,7 @@ def _apply_wishes(editor: DraftEditor, reading: Reading) -> Reading:
 def _apply_topics(editor: DraftEditor, reading: Reading) -> None:
     """Apply a new wish about a topic or the evening to the existing cards."""
     draft, wishes = editor.draft, reading.wishes
-    named = {edit.ref for edit in reading.card_edits if edit.op != "drop"}
+    named = {edit.ref for edit in reading.card_edits if edit.op != "drop"} | accepted.asked_about(editor)
     for card in [
         card for card in draft.cards if card.status != "dismissed" and not {card.id, card.key} & named
     ]:

@@ -48,7 +48,7 @@ class Edit(Operation):
     accept: commit to it. reopen: make an accepted or dismissed card editable again.
     start: work on it begins now. block: it cannot go on, and `reason` says why.
     finish: the whole task is done. done: only the card's share is. `minutes` is the time spent, if said.
-    log: `minutes` were spent on it, on `date` if not today, and it is not finished.
+    log: `minutes` were spent on it, and it is not finished. finish and log take a past `date`.
     overrun: a card, or with no `ref` the meeting `title`, takes `minutes` longer.
     """
 

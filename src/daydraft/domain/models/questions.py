@@ -2,6 +2,7 @@
 
 from pydantic import BaseModel, Field
 
+from daydraft.domain.models.operations import Pick
 from daydraft.domain.models.values import Json
 
 
@@ -24,6 +25,8 @@ class Choice(BaseModel):
 
     label: str
     operations: list[Json] = Field(default_factory=list)
+    picks: list[Pick] = Field(default_factory=list, description="A model's, which fit only after these.")
+    skips: list[Pick] = Field(default_factory=list)
 
 
 class OpenQuestion(BaseModel):

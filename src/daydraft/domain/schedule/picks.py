@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from daydraft.domain.actions.editor import DraftEditor, Refused
 from daydraft.domain.explain.reasons import due_fact
 from daydraft.domain.models.candidate import Candidate, prerequisites
-from daydraft.domain.models.cards import Notice
-from daydraft.domain.models.draft import MOST_CARDS, DraftCard
+from daydraft.domain.models.cards import Locked, Notice
+from daydraft.domain.models.draft import MOST_CARDS, Draft, DraftCard
 from daydraft.domain.models.operations import Pick
 from daydraft.domain.ranking.rank import Ranking
 from daydraft.domain.schedule import durations, risks
@@ -15,7 +15,16 @@ from daydraft.domain.schedule.deadlines import is_due_today, project
 from daydraft.domain.schedule.order import SortBand, due_today_sort_key, put_in_order
 from daydraft.domain.time import hours
 
-_PICKABLE = (None, "stale_overdue", "abandoned", "outside_window", "later_step", "off_route", "on_request")
+_PICKABLE = (
+    None,
+    "in_progress",
+    "stale_overdue",
+    "abandoned",
+    "outside_window",
+    "later_step",
+    "off_route",
+    "on_request",
+)
 """The planner's own reasons to hold a task back give way to a pick. The user's decisions do not."""
 
 
@@ -29,16 +38,27 @@ def is_pickable(candidate: Candidate, ranking: Ranking) -> bool:
     return (candidate.hold in _PICKABLE or only_planned_later) and not ranking.unwanted(candidate)
 
 
-def needed_today(ranking: Ranking, skipped: Sequence[str] = ()) -> dict[str, int]:
-    """The minutes that deadlines without a card need of the day's free time."""
+def share_under_way(candidate: Candidate, draft: Draft) -> Locked | None:
+    """The time that is locked for a task which was started earlier and has no card."""
+    own = (
+        item for item in draft.locked if (item.task_id, item.title) == (candidate.task_id, candidate.title)
+    )
+    return next((item for item in own if item.start is None), None)
+
+
+def needed_today(ranking: Ranking, skipped: Sequence[str] = (), room: int | None = None) -> dict[str, int]:
+    """The minutes that deadlines without a card need of the day's free time, or of `room`."""
     editor = ranking.editor
     taken = {*skipped, *(card.key for card in editor.draft.cards)}
-    room = editor.draft.room(editor.now)
+    room = editor.draft.room(editor.now) if room is None else room
     return project(editor, room, lambda c: ranking.competes(c) and c.key not in taken).needs()
 
 
-def place_picks(editor: DraftEditor, picks: Sequence[Pick], skipped: Sequence[str]) -> None:
-    """Add cards for picks whose refs are keys. Only a deadline that was forgotten can displace one."""
+def place_picks(editor: DraftEditor, picks: Sequence[Pick], skipped: Sequence[str]) -> dict[str, Notice]:
+    """Add cards for picks whose refs are keys. Only a deadline that was forgotten can displace one.
+
+    Return the notice of each pick that was left out or shortened, by key.
+    """
     ranking, by_key = Ranking(editor), {pick.ref: pick for pick in picks}
     needs = needed_today(ranking)
     placer = _Placer(ranking, by_key, needs, skipped)
@@ -59,6 +79,7 @@ def place_picks(editor: DraftEditor, picks: Sequence[Pick], skipped: Sequence[st
             placer.place_pick(key)
     _keep_order(editor, list(by_key))
     _warn_of_skipped(editor, [key for key in skipped if key in needs and not editor.card_for(key)])
+    return placer.misfits
 
 
 class _Placer:
@@ -67,6 +88,7 @@ class _Placer:
     ) -> None:
         self.ranking, self.editor, self.draft = ranking, ranking.editor, ranking.editor.draft
         self.picks, self.needs, self.skipped = picks, needs, skipped
+        self.misfits: dict[str, Notice] = {}
 
     def place_pick(self, key: str) -> None:
         card, candidate = self.editor.card_for(key), self.editor.candidates.get(key)
@@ -75,12 +97,19 @@ class _Placer:
                 raise Refused("set_aside")
             if card and card.status == "editable" and not card.custom_reason:
                 card.custom_reason = self.picks[key].reason
-            if card is None and candidate and candidate.hold not in ("fixed", "in_progress"):
+            if card is None and candidate and candidate.hold == "fixed":
+                self.editor.warn("already_locked", "warn.locked", title=candidate.title)
+            elif card is None and candidate:
                 self._place_with_prerequisites(candidate, None)
         except Refused as refusal:
             cause = self.editor.say(f"refused.{refusal.cause}", **refusal.values)
             named = card or candidate
-            self.editor.warn("pick_left_out", "refused.pick", title=named and named.title, cause=cause)
+            self._warn(key, "pick_left_out", "refused.pick", title=named and named.title, cause=cause)
+
+    def _warn(self, key: str, code: str, text: str, **values: object) -> None:
+        self.misfits[key] = Notice(code=code, message=self.editor.say(text, **values))
+        if self.misfits[key] not in self.editor.notices:
+            self.editor.notices.append(self.misfits[key])
 
     def place_forgotten(self, key: str, minutes: int) -> None:
         # If it cannot be placed, the draft's warnings name the deadline.
@@ -94,7 +123,7 @@ class _Placer:
             return
         if not is_pickable(candidate, self.ranking):
             raise Refused("set_aside")
-        count = len(self.draft.cards)
+        count, locked = len(self.draft.cards), self.draft.locked
         try:
             for first in prerequisites(candidate, self.editor.candidates):
                 self._require(first)
@@ -102,6 +131,8 @@ class _Placer:
         except Refused:
             for card in [card for card in self.draft.cards[count:] if card.key not in self.picks]:
                 self.editor.remove(card)
+            carded = {card.task_id for card in self.draft.cards[count:]}
+            self.draft.locked = [item for item in locked if item.start or item.task_id not in carded]
             raise
 
     def _require(self, first: Candidate) -> None:
@@ -109,7 +140,7 @@ class _Placer:
         if first.hold == "fixed" or any(
             item.task_id == first.task_id and item.minutes >= first.minutes
             for item in self.draft.locked
-            if item.task_id
+            if item.task_id and first.key not in self.picks
         ):
             return
         card = self.editor.card_for(first.key)
@@ -137,6 +168,9 @@ class _Placer:
             if left <= durations.LONGEST_SLICE
             else max(self.needs.get(candidate.key, 0), durations.USUAL_SLICE)
         )
+        if share := share_under_way(candidate, draft):
+            # Its card takes the place of the time that was locked for it.
+            draft.locked, usual = [item for item in draft.locked if item is not share], share.minutes or usual
         slot, start = self.ranking.slot_of(candidate), candidate.start
         # Only the user, a template or the manual can put work outside working hours.
         outside = needed is None and hours.is_outside(draft.date, slot, start, draft.settings)
@@ -161,9 +195,8 @@ class _Placer:
         card.slot, card.start, card.custom_reason = slot or "anytime", start, pick.reason
         card.needed = min(minutes, self.needs.get(candidate.key, 0))
         if needed is None and minutes < wanted:
-            editor.warn(
-                "pick_shortened", "refused.shortened", title=card.title, time=editor.format_duration(minutes)
-            )
+            time = editor.format_duration(minutes)
+            self._warn(card.key, "pick_shortened", "refused.shortened", title=card.title, time=time)
         return card
 
 
