@@ -32,7 +32,7 @@ from daydraft.state.ids import session_for, thread_of, usable_id
 from daydraft.state.memory import fold
 from daydraft.state.result import Result, TurnError
 from daydraft.state.turn import Turn
-from daydraft.store import Records, Store, changelog, checkpoints
+from daydraft.store import Records, Store, changelog, checkpoints, last_answer
 from daydraft.store.checkpoints import TurnCheckpointer
 from daydraft.store.erase import erase_user
 from daydraft.store.faults import damaged
@@ -109,7 +109,8 @@ class Planner:
             with traced(self.config.tracing):
                 if checked.action == "undo":
                     return self._undo(checked.model_copy(update=filled), user, request_id, on_node)
-                session = checked.planner_session_id or self._session_for(checked, **filled)
+                answered = self._draft_after_answer(checked, user, filled["now"])
+                session = answered or checked.planner_session_id or self._session_for(checked, **filled)
                 filled["planner_session_id"] = session
                 return self._run(checked.model_copy(update=filled), user, session, on_node)
         except DaydraftError as error:
@@ -158,6 +159,25 @@ class Planner:
             raise DaydraftError.of("session_not_found", "no_draft")
         return session
 
+    def _draft_after_answer(self, turn: Turn, user: str, now: dt.datetime) -> str | None:
+        """Words that follow an answer on a day with no draft get the draft that the answer was about."""
+        if (
+            turn.action not in ("revise", "replan")
+            or not (turn.text and self._services.model)
+            or turn.context
+        ):
+            return None
+        with self.store.reading(user) as records:
+            day = turn.date or date_of(now, records.profile(Settings))
+            answer = last_answer.load(records, day)
+            if answer is None or turn.planner_session_id not in (None, answer.session_id):
+                return None
+            if _current(records, day, now):
+                return None
+        plan = Turn(user_id=user, request_id=str(uuid.uuid4()), now=now, date=day, language=turn.language)
+        planned = self._run(plan, user, answer.session_id, by_rules=True)
+        return None if planned.error else answer.session_id
+
     def _undo(self, turn: Turn, user: str, request_id: str, on_node: Callable[[str], None] | None) -> Result:
         """Take back the user's latest change. A turn is undone in its draft, and anything else in the store.
 
@@ -204,13 +224,20 @@ class Planner:
         return self._run(show, user, session) if session else Result(request_id=turn.request_id)
 
     def _run(
-        self, turn: Turn, user: str, session: str, on_node: Callable[[str], None] | None = None
+        self,
+        turn: Turn,
+        user: str,
+        session: str,
+        on_node: Callable[[str], None] | None = None,
+        *,
+        by_rules: bool = False,
     ) -> Result:
         turn, thread = turn.model_copy(update={"planner_session_id": session}), thread_of(user, session)
         with nullcontext() if ACTIONS[turn.action].read_only else self.store.locked(thread):
             row, checkpointer = self._load(turn, user, thread)
             notices = [] if row and row.inline else self._refresh_links(turn, user)
-            services = replace(self._services, checkpointer=checkpointer)
+            model = None if by_rules else self._services.model
+            services = replace(self._services, checkpointer=checkpointer, model=model)
             result = _invoke(turn, services, on_node)
             if result.error and result.error.code == "conflict" and not self.calls_model(turn.action):
                 # A task changed under the turn. Running it again costs nothing, and sees the change.

@@ -7,6 +7,7 @@ from daydraft.domain.actions import questions
 from daydraft.domain.actions.decisions import new_task_ids
 from daydraft.domain.actions.find import card_number
 from daydraft.domain.actions.refs import short_ref
+from daydraft.domain.actions.ways_out import week_of
 from daydraft.domain.models.context import Context
 from daydraft.domain.models.draft import Draft, DraftCard
 from daydraft.domain.models.errors import DaydraftError
@@ -16,6 +17,7 @@ from daydraft.domain.models.settings import Settings
 from daydraft.domain.models.snapshot import HORIZON_DAYS, GoalSnapshot, Snapshot
 from daydraft.domain.models.tasks import Task
 from daydraft.domain.models.values import Json, Language, compact
+from daydraft.domain.models.week import Shortfall
 from daydraft.domain.pool.build_snapshot import build_snapshot
 from daydraft.domain.pool.search import search
 from daydraft.domain.ranking.learning import OUTCOMES_READ
@@ -35,16 +37,18 @@ from daydraft.nodes.services import services
 from daydraft.services.calendar import forecast_input, standing_wishes
 from daydraft.sources.events import expand
 from daydraft.sources.sync.doubles import find_doubles
+from daydraft.state.actions import ACTIONS
 from daydraft.state.channels import TurnState
 from daydraft.state.host_ids import find_host_ids
 from daydraft.state.memory import step_to_take_back
 from daydraft.state.work import Request, TurnUndo
-from daydraft.store import Records, changelog, other_drafts, saved_drafts
+from daydraft.store import Records, changelog, last_answer, other_drafts, saved_drafts
 
 Ref = tuple[str, str | None]
 """A task's id, and its plan's if it is a step."""
 _LISTED_DAYS = 30
 """How long an unaccepted errand stays among the left-out once it is no longer offered."""
+_WEEK = dt.timedelta(days=7)
 
 
 @errors_as_data
@@ -102,6 +106,10 @@ def _read(
         drafts = saved_drafts.current(records, today, day - dt.timedelta(days=1)) if today < day else {}
         snapshot = _snapshot_of(context, request, draft, refs, searches, keys)
         snapshot.doubles = find_doubles(records, snapshot.tasks)
+        if services().model and ACTIONS[request.turn.action].may_call_model:
+            snapshot.last_answer = last_answer.load(records, day)
+        week = saved_drafts.current(records, today, today + _WEEK) if _asks_model(request) else {}
+    snapshot.will_not_fit = _will_not_fit(snapshot, context, request, week)
     _assume_days_before(snapshot, context, request, drafts)
     snapshot.version = version
     snapshot.accepted_elsewhere = {
@@ -130,6 +138,7 @@ def _read_inline(
     draft, context = draft_of(state), inline_context_of(state)
     snapshot = _snapshot_of(context, request, draft, _refs(state, request, draft), searches, keys)
     snapshot.host_ids = host_ids
+    snapshot.will_not_fit = _will_not_fit(snapshot, context, request, {draft.date: draft} if draft else {})
     _assume_days_before(snapshot, context, request, {})
     return snapshot
 
@@ -141,6 +150,21 @@ def _assume_days_before(
         given = forecast_input(context, request.now, drafts, snapshot.doubles, snapshot.date)
         work = work_before(given, snapshot.date)
         snapshot.elsewhere = {key: work[key] for key, _, _ in snapshot.stored() if key in work}
+
+
+def _asks_model(request: Request) -> bool:
+    return request.turn.action == "ask" and services().model is not None
+
+
+def _will_not_fit(
+    snapshot: Snapshot, context: Context, request: Request, drafts: dict[dt.date, Draft]
+) -> list[Shortfall]:
+    """What `week` says. It takes a plan for each day, so only a question pays for it."""
+    if not _asks_model(request):
+        return []
+    last = date_of(request.now, context.settings) + _WEEK
+    given = forecast_input(context, request.now, drafts, snapshot.doubles, last)
+    return week_of(given, _WEEK.days, with_ways_out=False).will_not_fit
 
 
 def _still_matters(typed: Task, snapshot: Snapshot) -> bool:

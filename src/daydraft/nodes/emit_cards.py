@@ -1,15 +1,18 @@
 """Commit the turn and answer it. Nothing before this node writes anything that lasts."""
 
+from contextlib import suppress
+
 from daydraft.domain.explain.checklist import steps_of
 from daydraft.domain.models.cards import Usage
 from daydraft.domain.models.draft import Draft
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.questions import in_words
 from daydraft.domain.models.settings import Manual, Settings
-from daydraft.domain.models.snapshot import Snapshot
+from daydraft.domain.models.snapshot import LastAnswer, Snapshot
 from daydraft.domain.models.tasks import LongTermPlan, Task
 from daydraft.domain.models.values import Json, compact
 from daydraft.domain.models.writes import DocumentWrite, Writes
+from daydraft.domain.text.lines import one_line
 from daydraft.domain.time.clock import local
 from daydraft.nodes.common import draft_of, host_ids_of, inline_context_of, renamed, request_of
 from daydraft.nodes.services import services
@@ -19,7 +22,7 @@ from daydraft.state.memory import FORMAT, Commit, fold, request_mark
 from daydraft.state.result import Result, TurnError
 from daydraft.state.view import view
 from daydraft.state.work import Proposal, Request
-from daydraft.store import Cause, Records, changelog, other_drafts, outbox
+from daydraft.store import Cause, Records, changelog, last_answer, other_drafts, outbox
 from daydraft.store.journal import DraftRow, Journal
 
 _SUMMARY_CHARACTERS = 160
@@ -39,6 +42,8 @@ def emit_cards(state: TurnState) -> Json:
             return CLEARED | _commit(state, request, proposal, proposal.draft, before)
         except DaydraftError as failure:
             error = TurnError.of(failure, request.turn.language)
+    elif proposal.reply and not error:
+        _keep_answer(state, request, proposal.reply)
     result = _result(state, request, before, can_undo=bool(before and state["memory"].get("undo")))
     result.error, result.explanation = error, proposal.explanation
     if not (error or proposal.draft):
@@ -50,6 +55,16 @@ def emit_cards(state: TurnState) -> Json:
     # Only the latest request's: an older one's would overwrite what the host has applied since.
     again = (state.get("host_writes") or {}).get(request.request_id, []) if request.repeated else []
     return CLEARED | result.model_dump(mode="json") | {"task_writes": again}
+
+
+def _keep_answer(state: TurnState, request: Request, reply: str) -> None:
+    """There is no draft to remember a model's reply. The user still gets it if the store cannot."""
+    if request.inline or not (services().store and state.get("answers")):
+        return
+    day, said = (state["snapshot"] or {})["date"], one_line(request.turn.text, 300)
+    answer = LastAnswer(date=day, session_id=request.session_id or "", said=said, reply=reply)
+    with suppress(DaydraftError), services().open_store().writing(request.user_id) as records:
+        last_answer.keep(records, answer)
 
 
 def _commit(
@@ -146,6 +161,8 @@ def _store(
                 changelog.restore_deleted_tasks(records, entry)
             _apply(records, proposal.writes, state)
             other_drafts.publish(records, thread, before, draft)
+            if request.turn.text and (state["snapshot"] or {}).get("last_answer"):
+                last_answer.forget(records)
             outbox.queue_day(records, answer)
             # Deleting a task in words is confirmed first, and so arrives as another action.
             records.takes_back = request.turn.action in ("reopen", "revise")

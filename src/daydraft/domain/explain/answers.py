@@ -1,17 +1,20 @@
 """Answers to the common questions, worded without a model."""
 
 import datetime as dt
+from collections.abc import Iterator
 
+from daydraft.domain.actions import occurrences
 from daydraft.domain.actions.editor import DraftEditor, Refused
 from daydraft.domain.explain import why
 from daydraft.domain.explain.reasons import due_fact, titles
 from daydraft.domain.models.candidate import Candidate
 from daydraft.domain.models.operations import Inquire
-from daydraft.domain.schedule import risks
+from daydraft.domain.schedule import durations, risks
 from daydraft.domain.schedule.deadlines import Projection, is_overdue, project
+from daydraft.domain.time import recurrence
 
 _LISTED = 10
-_WEEK = dt.timedelta(days=6)
+_DAY, _WEEK = dt.timedelta(days=1), dt.timedelta(days=6)
 
 
 def inquire(editor: DraftEditor, question: Inquire) -> None:
@@ -31,11 +34,40 @@ def inquire(editor: DraftEditor, question: Inquire) -> None:
     editor.replies.append(answer)
 
 
+def due_of(candidate: Candidate, editor: DraftEditor) -> dt.date | None:
+    """Its deadline, also for a repeat that has not come up yet. What comes round most days has only dates."""
+    task = editor.snapshot.task(candidate.task_id, candidate.plan_id) if candidate.repeat else None
+    if candidate.due or not (task and task.due and task.repeat) or recurrence.is_frequent(task.repeat):
+        return candidate.due
+    day = recurrence.occurrence(task, editor.draft.date, editor.settings)
+    return recurrence.moved_to(task, day, editor.settings).due if day else None
+
+
+def _deadlines(
+    candidate: Candidate, last: dt.date, editor: DraftEditor
+) -> Iterator[tuple[dt.date, Candidate]]:
+    """Each time that it falls due by then, with the minutes that it has left for that time."""
+    due = due_of(candidate, editor)
+    task = editor.snapshot.task(candidate.task_id, candidate.plan_id) if candidate.repeat else None
+    while due and (day := editor.date_of(due)) <= last:
+        yield due, candidate
+        if task is None or task.repeat_from == "completion":
+            return
+        following = occurrences.following(task, max(day, editor.draft.date - _DAY), editor.settings)
+        due = recurrence.moved_to(task, following, editor.settings).due if following else None
+        whole = durations.minutes_left(task.model_copy(update={"minutes_done": 0}))[0]
+        candidate = candidate.model_copy(update={"minutes": whole})
+
+
 def due_by(editor: DraftEditor, last: dt.date) -> list[tuple[dt.date, Candidate]]:
     """The open tasks due by the end of a day with their deadlines, soonest first and overdue ones last."""
-    dated = [(c.due, c) for c in editor.candidates.values() if c.due and c.hold not in ("duplicate", "done")]
+    # A stored task that is done for the day is only a slice further on.
+    known = (
+        c for c in editor.candidates.values() if c.hold != "duplicate" and (c.task_id or c.hold != "done")
+    )
+    dated = {(c.series or c.key, due): (due, c) for one in known for due, c in _deadlines(one, last, editor)}
     return sorted(
-        ((due, c) for due, c in dated if editor.date_of(due) <= last),
+        dated.values(),
         key=lambda pair: (is_overdue(pair[0], editor), editor.date_of(pair[0]), -pair[1].weight),
     )
 

@@ -10,6 +10,7 @@ from daydraft.domain.models.reading import Wishes
 from daydraft.domain.models.settings import Preferences, Settings
 from daydraft.domain.models.tasks import CardOutcome, Event, Task, Template
 from daydraft.domain.models.values import Moment
+from daydraft.domain.models.week import Shortfall
 from daydraft.domain.ranking.learning import Habit, Learned
 from daydraft.domain.time.clock import date_of
 
@@ -56,6 +57,15 @@ class OtherDayWork(BaseModel):
     finishes: bool = False
 
 
+class LastAnswer(BaseModel):
+    """A model's reply to a question that was asked before the day had a draft."""
+
+    date: dt.date
+    session_id: str
+    said: str
+    reply: str
+
+
 class Snapshot(BaseModel):
     date: dt.date
     settings: Settings
@@ -94,6 +104,8 @@ class Snapshot(BaseModel):
     host_ids: dict[str, str] = Field(
         default_factory=dict, description="Our ids, and the host's that replace them."
     )
+    last_answer: LastAnswer | None = None
+    will_not_fit: list[Shortfall] = Field(default_factory=list, description="The week's; only for `ask`.")
     is_empty: bool = False
     open_count: int = 0
     stale_count: int = 0

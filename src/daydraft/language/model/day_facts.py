@@ -1,5 +1,6 @@
 """The facts that a prompt shows. Each section has a fixed width, however much the user has."""
 
+import datetime as dt
 import re
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -7,8 +8,18 @@ from typing import Any
 from daydraft.domain.actions.editor import DraftEditor
 from daydraft.domain.actions.reader_input import without_suggestions
 from daydraft.domain.actions.refs import short_ref
-from daydraft.domain.explain.model_rows import card_row, coming_days, task_row, title_of, when, without_blanks
+from daydraft.domain.explain.answers import due_by
+from daydraft.domain.explain.model_rows import (
+    card_row,
+    coming_days,
+    days_off,
+    task_row,
+    title_of,
+    when,
+    without_blanks,
+)
 from daydraft.domain.models.candidate import Candidate
+from daydraft.domain.models.cards import Locked
 from daydraft.domain.models.draft import DraftCard
 from daydraft.domain.models.keys import goal_key, template_key
 from daydraft.domain.models.questions import OpenQuestion
@@ -16,6 +27,7 @@ from daydraft.domain.models.values import Json, compact_json
 from daydraft.domain.ranking.rank import Ranking
 from daydraft.domain.ranking.wishes import in_words
 from daydraft.domain.schedule.day_builder import cards_allowed, cards_counted
+from daydraft.domain.schedule.deadlines import is_overdue, project
 from daydraft.domain.schedule.picks import needed_today
 from daydraft.domain.text.lines import one_line, width_of
 from daydraft.domain.text.topics import words
@@ -51,20 +63,22 @@ class _Sections:
 
 def day_facts(editor: DraftEditor, mode: Mode, text: str, summary: Sequence[str], width: int | None) -> Json:
     """With a `width`, the least useful facts are left off to keep to it. Lookups still reach them."""
-    open_day = Ranking(without_suggestions(editor, text if mode == "plan" else editor.draft.brief))
+    brief = editor.draft.brief
+    open_day = Ranking(without_suggestions(editor, text if mode == "plan" else brief))
     ranking = open_day if mode == "plan" else Ranking(editor)
     editor, draft = ranking.editor, ranking.editor.draft
     sections = _Sections(_frame(editor, open_day.editor, mode), _UNLIMITED if width is None else width)
     sections.add("open_questions", (_question(question) for question in draft.questions), 1_000)
-    if draft.last_reply and mode != "plan":
-        exchange = [f"They: {one_line(draft.last_said, 300)}", f"You: {one_line(draft.last_reply, 600)}"]
-        sections.add("last_exchange", exchange, 1_000)
+    if mode != "plan" or text != brief:
+        sections.add("last_exchange", _last_exchange(editor), 1_000)
     hidden = _add_cards(sections, ranking, text)
     sections.add("locked", _locked(editor), 900)
     sections.add("standing_wishes", reversed(in_words(draft.all_wishes, "en")), 400)
     if mode != "plan":
         sections.add("last_touched", draft.last_touched, 60)
         sections.add("revision_summary", (one_line(line, 120) for line in summary[-3:]), 450)
+    sections.add("days_off", days_off(editor), 300)
+    sections.add("will_not_fit", _will_not_fit(ranking, mode), 500)
     sections.add("coming_days", (_without_titles(day) for day in coming_days(editor, 7, most=3)), 1_400)
     if mode != "plan":
         sections.add("at_risk", (n.message for n in draft.warnings if n.code == "deadline_at_risk"), 600)
@@ -136,13 +150,20 @@ def _add_tasks(sections: _Sections, ranking: Ranking, text: str, needs: dict[str
     editor, said = ranking.editor, words(text)
     carded = {card.key for card in editor.draft.cards}
     tasks = [c for c in ranking.order if c.key not in carded and c.hold != "duplicate"]
+    locked = [item for item in editor.draft.locked if item.start][: len(sections.facts.get("locked", ()))]
+    tasks = [c for c in tasks if not (c.hold == "fixed" and any(_is_task(item, c) for item in locked))]
     shared = {c.key: len(said & words(c.title[:300])) for c in tasks} if said else {}
     named = sorted((key for key in shared if shared[key]), key=lambda key: -shared[key])
+
+    week = due_by(editor, editor.draft.date + dt.timedelta(days=7))
+    due_soon = {task.key for due, task in week if not is_overdue(due, editor)}
 
     def order(task: Candidate) -> tuple[bool, ...]:
         ready = ranking.competes(task)
         planned = ready and task.source in ("today", "template")
-        return task.key not in named[:_NAMED_FIRST], task.key not in needs, not planned, not ready
+        pressing = task.key in needs or task.hold == "in_progress"
+        is_named = task.key in named[:_NAMED_FIRST]
+        return not is_named, not pressing, not planned, task.key not in due_soon, not ready
 
     tasks.sort(key=order)
     rows = (task_row(task, ranking) | without_blanks(needed_today=needs.get(task.key)) for task in tasks)
@@ -160,14 +181,47 @@ def _question(question: OpenQuestion) -> Json:
 
 
 def _without_titles(day: Json) -> Json:
-    """The tasks' own rows say when they are due."""
-    return {name: value for name, value in day.items() if name != "due"}
+    """The tasks' own rows say when they are due, and nobody attends meetings while away."""
+    left_off = ("due", "meetings") if day.get("away") == "all day" else ("due",)
+    return {name: value for name, value in day.items() if name not in left_off}
+
+
+def _last_exchange(editor: DraftEditor) -> list[str]:
+    draft, kept = editor.draft, editor.snapshot.last_answer
+    said, reply = (
+        (kept.said, kept.reply) if kept and not draft.last_reply else (draft.last_said, draft.last_reply)
+    )
+    return [f"They: {one_line(said, 300)}", f"You: {one_line(reply, 600)}"] if reply else []
+
+
+def _will_not_fit(ranking: Ranking, mode: Mode) -> Iterable[str]:
+    """For a question, what `week` lists. For a plan, what is short even if deadlines get all the time."""
+    editor = ranking.editor
+    found = [
+        (entry.title, when(entry.due, editor), entry.short_minutes) for entry in editor.snapshot.will_not_fit
+    ]
+    if mode == "plan":
+        best = project(
+            editor,
+            editor.draft.room(editor.now),
+            lambda c: ranking.competes(c) and not editor.card_for(c.key),
+        )
+        tasks = ((editor.candidates[key], minutes) for key, minutes in best.short.items())
+        found = [(task.title, when(task.due, editor), minutes) for task, minutes in tasks]
+    return (f"{one_line(title, 60)}, due {due}: {minutes} min short" for title, due, minutes in found)
 
 
 def _locked(editor: DraftEditor) -> Iterable[str]:
-    for item in editor.draft.locked:
+    """What has a fixed time. A task under way has its row instead, since it can be picked."""
+    fixed = [task for task in editor.candidates.values() if task.hold == "fixed"]
+    for item in (item for item in editor.draft.locked if item.start):
         span = "-".join(f"{moment:%H:%M}" for moment in (item.start, item.end) if moment)
-        yield f"{span or f'under way, {item.minutes} min:'} {one_line(item.title, 60)}"
+        ref = next((f" (ref {short_ref(task.key)})" for task in fixed if _is_task(item, task)), "")
+        yield f"{span} {one_line(item.title, 60)}{ref}"
+
+
+def _is_task(item: Locked, task: Candidate) -> bool:
+    return (item.task_id, item.title) == (task.task_id, task.title)
 
 
 def _goals(editor: DraftEditor) -> Iterable[Json]:
