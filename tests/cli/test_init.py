@@ -3,8 +3,10 @@ import json
 import pytest
 
 from daydraft.cli.init import read_hours
+from daydraft.sources.sync.discovery import may_be_caldav
 from tests.support.cli import ok
 from tests.support.endpoint import Endpoint
+from tests.support.radicale import PASSWORD, USER, Radicale
 
 
 @pytest.fixture(autouse=True)
@@ -88,3 +90,45 @@ def test_an_answer_that_is_neither_yes_nor_no_is_asked_again(home):
     ran = init("UTC", "", "", "", "y", "y", "~/vault", "y", "", "")
     assert "Answer y or n." in ran.err
     assert [link["new_tasks"] for link in ok("link", "--json").json] == [True]
+
+
+@pytest.mark.parametrize("answers", [["{url}", "scripted"], ["{url} scripted"]])
+def test_an_endpoints_address_answers_the_model_question(answers):
+    with Endpoint() as endpoint:
+        ran = init("", "", "", "", "", "buy stamps", "", *(text.format(url=endpoint.url) for text in answers))
+    assert ran.json["engine"] == "model"
+
+
+def test_a_vault_is_offered_the_daily_note(home):
+    (home / "vault").mkdir()
+    (home / "vault/Work.md").write_text("- [ ] Book the room\n")
+    init("UTC", "", "", "", "vault", "y", "n", "y")
+    assert [(link["write"], link["daily_note"]) for link in ok("link", "--json").json] == [(True, True)]
+
+
+def test_a_caldav_address_is_linked_both_ways_with_blocks(home, monkeypatch):
+    server = Radicale(home)
+    monkeypatch.setenv("DAYDRAFT_CALDAV_PASSWORD", PASSWORD)
+    try:
+        calendar = server.new_calendar()
+        init("UTC", "", "", "", f"http://{server.host}{calendar.path}", USER, "y", "n", "y")
+        (link,) = ok("link", "--json").json
+    finally:
+        server.stop()
+    assert (link["name"], link["write"], link["blocks"]) == (calendar.target, True, True)
+
+
+@pytest.mark.parametrize(
+    ("source", "asked"),
+    [
+        ("https://dav.example.org/ann/work/", True),
+        ("https://example.org/basic.ICS", False),
+        ("https://example.org/feed?key=1", False),
+        ("webcal://example.org/feed", False),
+        ("http://example.org/ann/work/", False),
+        ("https://[broken", False),
+        ("notes/work", False),
+    ],
+)
+def test_only_an_address_that_could_be_caldav_brings_the_question(source, asked):
+    assert may_be_caldav(source) == asked

@@ -18,7 +18,7 @@ from daydraft.config import Config
 from daydraft.domain.time.holidays import region_of_zone
 from daydraft.language.model import endpoints
 from daydraft.sources.sync import links
-from daydraft.sources.sync.discovery import can_write, find_sources
+from daydraft.sources.sync.discovery import as_caldav, can_write, day_option, find_sources, may_be_caldav
 
 _YES = ("y", "yes", "yeah", "yep", "ok", "是", "是的", "好", "好的", "要")
 _NO = ("n", "no", "nope", "否", "不", "不是", "不要", "不用")
@@ -45,7 +45,7 @@ def init() -> None:
         pass
     if not config().model.name:
         names = ", ".join(endpoints.presets())
-        questions.ask("model", "", lambda text: _run("model", "set", *text.split(), shown=True), names=names)
+        questions.ask("model", "", questions.set_model, names=names)
         # A model that was stored just now is not in this command's settings yet.
         options().config = replace(config(), model=Config.from_env(config().environ).model)
     err().print()
@@ -56,11 +56,15 @@ def init() -> None:
 
 def _link_sources(questions: "_Questions") -> None:
     def link(source: str) -> bool:
+        if may_be_caldav(source) and (user := questions.read("caldav_user")):
+            source = as_caldav(source, user)
         chosen = ["--write"] if can_write(source) and questions.confirm("write", default=False) else []
         with open_library() as library:
             has_inbox = any(known.new_tasks for known in links.load(library.store, library.user))
         if chosen and not has_inbox and questions.confirm("new_tasks", default=False):
             chosen.append("--new-tasks")
+        if chosen and (option := day_option(source)) and questions.confirm(option, default=False):
+            chosen.append(f"--{option.replace('_', '-')}")
         return _run("link", "add", *chosen, "--", source, shown=True)
 
     with open_library() as library:
@@ -95,6 +99,11 @@ class _Questions:
             if self._input_ended:
                 return False
 
+    def read(self, key: str) -> str:
+        """An answer that may be left empty."""
+        answer = self._read(self.fmt(f"init.{key}"), "")
+        return "" if answer.casefold() in flags.vocabulary("none") else answer
+
     def confirm(self, key: str, *, default: bool, **values: object) -> bool:
         """Ask until the answer is a yes, a no or empty."""
         while answer := self._read(self.fmt(f"init.{key}", **values), "Y/n" if default else "y/N"):
@@ -113,6 +122,13 @@ class _Questions:
             print_error(self.fmt("init.bad_hours"))
             return False
         return _run("config", "day_start", span[0]) and _run("config", "day_end", span[1])
+
+    def set_model(self, text: str) -> bool:
+        """The text is a preset or an endpoint's address, and may go on as `model set` does."""
+        words = text.split()
+        if words and "://" in words[0]:
+            words = ["--url", words[0], *(words[1:] or self.read("model_name").split())]
+        return _run("model", "set", *words, shown=True)
 
     def _read(self, question: str, default: str) -> str:
         if self._input_ended:

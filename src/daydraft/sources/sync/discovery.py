@@ -5,8 +5,9 @@ import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
+from urllib.parse import quote, urlsplit
 
-from daydraft.sources.sync import connectors, links
+from daydraft.sources.sync import connectors, feeds, links
 from daydraft.store import Store
 
 _OBSIDIAN_FOLDERS = (
@@ -33,6 +34,30 @@ def can_write(source: str) -> bool:
     with suppress(OSError, ValueError):
         return path.is_dir() or (path.suffix.lower() in (".txt", ".md") and path.is_file())
     return False
+
+
+def day_option(source: str) -> str | None:
+    """The option with which a writable source also gets the day's plan: `blocks` or `daily_note`."""
+    if source.lower().startswith("caldav+"):
+        return "blocks"
+    with suppress(OSError, ValueError):
+        return "daily_note" if Path(source).expanduser().is_dir() else None
+    return None
+
+
+def may_be_caldav(source: str) -> bool:
+    """Whether it is a web address that does not look like a subscription's. The server is not asked."""
+    if not feeds.host_of(source):
+        return False
+    parts = urlsplit(source)
+    is_allowed = parts.scheme == "https" or (parts.scheme == "http" and feeds.is_loopback(source))
+    return is_allowed and not (parts.query or parts.password or parts.path.lower().endswith(".ics"))
+
+
+def as_caldav(address: str, user: str) -> str:
+    parts = urlsplit(address)
+    host = parts.netloc.rpartition("@")[2]
+    return "caldav+" + parts._replace(netloc=f"{quote(user, '@')}@{host}").geturl()
 
 
 def _candidates(environ: Mapping[str, str]) -> Iterator[str]:
