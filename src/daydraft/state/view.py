@@ -21,7 +21,7 @@ def view(draft: Draft, now: dt.datetime, *, remember: bool = False) -> Result:
     table = blocks.lay_out(draft, now)
     timeline = timeline_of(draft, table)
     standing = [*over_capacity(draft, now), *clashes(draft, timeline, now), *draft.warnings]
-    standing += unplaced(draft, table, standing)
+    standing += [] if draft.is_over(now) else unplaced(draft, table, standing)
     marks = [_mark(notice) for notice in standing]
     warnings = [
         n.model_copy(update={"repeated": m in draft.warned}) for n, m in zip(standing, marks, strict=True)
@@ -54,6 +54,8 @@ def view(draft: Draft, now: dt.datetime, *, remember: bool = False) -> Result:
 
 
 def _mark(notice: Notice) -> str:
-    """Minutes that grow with the clock alone are no news."""
+    """Minutes that grow with the clock alone are no news, nor are those that shrink with each tick."""
+    if notice.code == "not_lighter":
+        return digest(notice.code, length=6)
     follows_clock = notice.code in ("over_capacity", "does_not_fit") and notice.card_ids
     return digest(notice.code, notice.card_ids if follows_clock else notice.message, length=6)

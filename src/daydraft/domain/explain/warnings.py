@@ -46,11 +46,13 @@ def over_capacity(draft: Draft, now: dt.datetime) -> list[Notice]:
         if c.started and c.date == draft.date
     )
     now -= dt.timedelta(minutes=max([0, *worked]))
-    excess = draft.planned() - draft.available(now)
-    undecided = any(card.status == "editable" and card.asked for card in draft.cards)
-    if excess <= 0 or draft.review or (is_over and not undecided):
-        return []
+    # What had a fixed time that is over cannot be put off, and takes none of the time left.
     cards = [card for card in reversed(draft.cards) if card.to_do and draft.uses_capacity(card)]
+    cards = [card for card in cards if not _is_past(card, draft, now)]
+    excess = sum(card.to_do for card in cards) - draft.available(now)
+    undecided = any(card.status == "editable" and card.asked for card in draft.cards)
+    if excess <= 0 or draft.review or (is_over and not undecided) or draft.is_over(now):
+        return []
     due = [card for card in cards if card.due and date_of(card.due, draft.settings) == draft.date]
     if sum(card.to_do for card in due) > draft.available(now):
         # Putting a card off past its deadline is no way to make the day fit.
@@ -61,6 +63,7 @@ def over_capacity(draft: Draft, now: dt.datetime) -> list[Notice]:
     cards.sort(
         key=lambda card: (
             card.progress == "doing",
+            card.start is not None,
             card.sort_key < SortBand.ASKED,
             card.needed > 0,
             card.key in awaited,
@@ -78,6 +81,12 @@ def over_capacity(draft: Draft, now: dt.datetime) -> list[Notice]:
             freed -= card.to_do
     message = _over_by(excess, "warn.over_capacity", put_off, draft)
     return [Notice(code="over_capacity", message=message, card_ids=tuple(card.id for card in put_off))]
+
+
+def _is_past(card: DraftCard, draft: Draft, now: dt.datetime) -> bool:
+    if card.start is None or card.started:
+        return False
+    return minutes_between(draft.at(card.start), now) >= card.minutes
 
 
 def _over_by(excess: int, line: str, cards: list[DraftCard], draft: Draft) -> str:

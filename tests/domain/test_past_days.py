@@ -1,0 +1,65 @@
+"""A day off, a closed day and a past day say only what is true of them."""
+
+from tests.support.day import MONDAY, Day
+
+TUESDAY = "2026-03-24"
+INK = {"id": "Ink", "minutes": 60, "planned_for": MONDAY}
+
+
+def test_what_is_typed_on_a_cleared_day_is_no_overrun_and_is_not_left_over():
+    day = Day().has()
+    day.plan("今天不干活")
+    result = day.do("add", card={"title": "陪家人"})
+    assert [warning.code for warning in result.warnings] == ["day_off"]
+    day.now = f"{TUESDAY}T08:30"
+    day.plan(language="zh")
+    assert day.card("陪家人").reason == "你昨天提到过"
+
+
+def test_a_past_day_has_no_finish_and_nothing_that_does_not_fit():
+    day = Day().has(INK)
+    day.plan()
+    day.do("accept", "all")
+    day.now = "2026-03-30T10:00"
+    result = day.do("show", date=MONDAY)
+    assert result.checklist.likely_finish is None
+    assert result.warnings == []
+
+
+def test_closing_drops_open_questions_and_does_not_carry_a_meeting():
+    day = Day().has(
+        {"id": "Fix login", "status": "in_progress"}, {"id": "Deploy login", "planned_for": MONDAY}
+    )
+    day.plan()
+    day.do("add", card={"title": "Meet Ann", "start": "15:00"})
+    day.do("accept", "Meet Ann")
+    (question,) = day.do("replan", latest_user_instruction="finished login").questions
+    result = day.do("close")
+    assert result.questions == [] and f"Left unanswered: {question.text}" in result.checklist.review
+    assert "Not ticked, and past its time: Meet Ann." in result.checklist.review
+
+
+def test_a_fixed_time_that_is_over_is_not_offered_for_putting_off():
+    day = Day().has(INK)
+    day.plan()
+    day.do("add", card={"title": "School run", "start": "16:00", "minutes": 30})
+    day.do("accept", "all")
+    day.now = f"{MONDAY}T17:30"
+    day.do("show")
+    (warning,) = day.warnings("over_capacity")
+    assert warning.card_ids == (day.card("Ink").id,) and "30 min over" in warning.message
+
+
+def test_undoing_a_tick_says_that_the_card_is_not_done():
+    day = Day().has(INK)
+    day.plan()
+    day.do("accept", "all")
+    day.do("done", "1")
+    assert [change.message for change in day.do("undo").changes] == ["Not done after all: 1 “Ink”"]
+
+
+def test_a_reason_names_its_deadline_once():
+    day = Day().has({"id": "Review", "minutes": 60, "due": f"{MONDAY}T12:00"})
+    day.plan()
+    day.do("apply", operations=[{"op": "change", "ref": "c1", "minutes": 70, "reason": "Due today at noon"}])
+    assert day.card("Review").reason == "Due today at noon (12:00)"
