@@ -319,3 +319,13 @@ def test_an_earlier_finish_is_written_back_with_its_date(day, model, tmp_path):
     tell(day, model, "returned them yesterday", finish, action="plan")
     ok("sync")
     assert note.read_text() == "- [x] Return the books 📅 2026-03-25 ✅ 2026-03-22\n"
+
+
+def test_splitting_an_accepted_card_is_asked_about_like_any_change(week, model):
+    week.do("accept", "c2")
+    split = {"op": "split", "ref": "c2", "steps": [{"title": "Reproduce"}, {"title": "Patch"}]}
+    (question,) = tell(week, model, "break it up", split).questions
+    assert [notice.message for notice in week.warnings("accepted_card_unchanged")] == [question.text]
+    assert "Fix login bug" in week.titles
+    confirm(week)
+    assert ("Reproduce" in week.titles, "Fix login bug" in week.titles) == (True, False)

@@ -4,14 +4,14 @@ from daydraft.domain.actions import questions
 from daydraft.domain.actions.editor import DraftEditor
 from daydraft.domain.models.cards import Notice
 from daydraft.domain.models.draft import DraftCard
-from daydraft.domain.models.operations import Edit, UpdateTask
+from daydraft.domain.models.operations import Edit, Split, UpdateTask
 from daydraft.domain.models.questions import OpenQuestion, choice
 
 CODES = ("change_accepted", "reopen")
 _UNCHANGED = "accepted_card_unchanged"
 
 
-def may_change(editor: DraftEditor, operation: Edit | UpdateTask) -> bool:
+def may_change(editor: DraftEditor, operation: Edit | Split | UpdateTask) -> bool:
     """Whether the user has said yes. If not, the operation joins the question about its clause."""
     if editor.confirmed:
         return True

@@ -119,6 +119,18 @@ def _update(editor: DraftEditor, change: ops.UpdateTask) -> None:
         catch_up(editor)
 
 
+def _split(editor: DraftEditor, order: ops.Split) -> None:
+    card = editor.card_for(key_of(editor, order.ref))
+    if card and card.status == "accepted" and card.progress != "done" and editor.draft.engine == "model":
+        if card.repeat:
+            raise Refused("repeats")
+        if not accepted.may_change(editor, order):
+            return
+        progress.stop(editor, card)
+        decisions.reopen(editor, card)
+    task_changes.split(editor, order)
+
+
 def _reopen(editor: DraftEditor, edit: Edit) -> None:
     card = edits.card_of(editor, edit.ref)
     closed = [
@@ -187,7 +199,7 @@ def _command(editor: DraftEditor, command: ops.DayCommand) -> None:
 HANDLERS: dict[type, Callable[[DraftEditor, Any], None]] = {
     Edit: _edit,
     ops.UpdateTask: _update,
-    ops.Split: task_changes.split,
+    ops.Split: _split,
     ops.Delete: lasting.delete,
     ops.SaveRoutine: lasting.save_routine,
     ops.SaveGoal: lasting.save_goal,
