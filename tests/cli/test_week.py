@@ -73,3 +73,5 @@ def test_the_shell_names_overdue_work_and_a_day_of_leave():
     ok("add", "--title", "Report", "--due", "2026-02-27", "--minutes", "15")
     shown = ok("week").out
     assert "“Report” was due 27 Feb: likely done today" in shown and "Every other deadline fits" in shown
+    ok("away", "today")
+    assert "· Away" in ok("plan").out.splitlines()[0]

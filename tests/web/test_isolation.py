@@ -14,6 +14,7 @@ from tests.support.sources import calendar, meeting
 SECRET = "zebrafish"
 SESSION = "7b1e5c0a-3f52-4d0e-9a47-52c1f0a6d911"
 IDS = {"task_id": "t1", "template_id": "m1", "goal_id": "p1", "step_id": "s1", "way_id": "1"}
+QUERY = {"user": "ada", "first": "2026-03-26"}
 ADAS = {
     "settings": {"timezone": "Africa/Abidjan"},
     "user_preferences": {"avoid_tags": [f"#{SECRET}"]},
@@ -22,6 +23,7 @@ ADAS = {
         {"id": "t1", "title": f"Feed the {SECRET}", "planned_for": "2026-03-23"},
         {"id": "t2", "title": f"Count the {SECRET}", "due": "2026-01-05"},
     ],
+    "events": [{"title": SECRET, "start": "2026-03-26T10:00", "end": "2026-03-26T11:00"}],
     "templates": [{"id": "m1", "title": SECRET}],
     "long_term_plans": [{"id": "p1", "title": SECRET, "steps": [{"id": "s1", "title": SECRET}]}],
     "history": [
@@ -107,7 +109,7 @@ def test_no_route_shows_or_changes_another_users_data(guarded, planner, ada, tok
     for number, (name, method, path, bodies) in enumerate(calls(guarded.app)):
         ben = token_of(f"ben{number}")
         for body in bodies:
-            answer = guarded.request(method, path, json=body, params={"user": "ada"}, headers=ben)
+            answer = guarded.request(method, path, json=body, params=QUERY, headers=ben)
             assert answer.status_code in ((404,) if "{" in name else (200, 201, 204, 404, 422)), name
             assert SECRET not in answer.text, name
             assert "Abidjan" not in answer.text, name
@@ -123,7 +125,7 @@ def test_the_same_calls_do_reach_the_data_for_its_owner(guarded, ada):
         path
         for _, method, path, _ in calls(guarded.app)
         if method == "GET"
-        and any(mark in guarded.get(path, headers=ada).text for mark in (SECRET, "Abidjan"))
+        and any(mark in guarded.get(path, params=QUERY, headers=ada).text for mark in (SECRET, "Abidjan"))
     }
     assert {path for _, method, path, _ in calls(guarded.app) if method == "GET"} - seen == {
         "/api/away",

@@ -11,6 +11,7 @@ from daydraft.domain.models.reading import Wishes
 from daydraft.domain.models.review import Review
 from daydraft.domain.models.settings import DayPart, Settings, TimeAway
 from daydraft.domain.models.snapshot import HORIZON_DAYS
+from daydraft.domain.models.values import Language
 from daydraft.domain.models.week import Engagement, WayOut, Week
 from daydraft.domain.ranking.learning import OUTCOMES_READ
 from daydraft.domain.ranking.wishes import from_preferences, merged
@@ -97,9 +98,12 @@ class Calendar(Service):
         found = busy_time.meetings_during(events, away, self._scope.now, settings)
         return [Engagement(title=event.title, start=local(event.start, settings)) for event in found]
 
-    def label(self, date: dt.date) -> str:
+    def label(self, date: dt.date, language: Language | None = None) -> str:
         """The day's holiday or leave; empty on an ordinary day."""
-        return kind_and_label(date, self._scope.settings(), self._scope.language())[1]
+        settings = self._scope.settings()
+        if settings.language != "auto" or language is None:
+            language = self._scope.language()
+        return kind_and_label(date, settings, language)[1]
 
     def _check_days(self, days: int, most: int) -> None:
         if not 1 <= days <= most:

@@ -135,3 +135,15 @@ def test_the_first_visit_sets_hours_and_holidays_and_names_the_commands(visit, u
     with page.expect_response("**/api/settings"):
         page.keyboard.press("Tab")
     assert client.get("/api/settings").json()["break_minutes"] == 15
+
+
+def test_the_first_visit_offers_the_holidays_of_the_zone_and_a_holiday_is_named(visit, url, client):
+    client.patch("/api/settings", json={"timezone": None})
+    page = visit(url, locale="zh-CN", timezone_id="Asia/Shanghai")
+    with page.expect_response(lambda response: '"CN"' in (response.request.post_data or "")):
+        press(page, "按中国的节假日安排")
+    client.post("/api/tasks", json={"title": "Report", "due": "2026-03-20"})
+    page.goto(f"{url.partition('/#')[0].rstrip('/')}/#today/2026-10-01")
+    expect(page.locator(".eyebrow")).to_contain_text("国庆节")
+    go(page, "week")
+    expect(page.locator(".shortfalls li")).to_contain_text("3月20日已到期")

@@ -6,7 +6,7 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from daydraft.cli.terminal import clean, plain, say
-from daydraft.cli.views.formatter import Formatter
+from daydraft.cli.views.formatter import Formatter, join_parts
 from daydraft.cli.views.layout import Lines, Row, padded, section, widest
 from daydraft.domain.models.cards import Card, Explanation, Locked
 from daydraft.state.result import Result
@@ -67,7 +67,9 @@ def has_no_time(card: Card, result: Result) -> bool:
 
 
 def heading(result: Result, fmt: Formatter, summary: Text) -> Row:
-    return Row("", plain(fmt.full_day(result.date or fmt.today), "bold"), summary)
+    return Row(
+        "", plain(join_parts(fmt.full_day(result.date or fmt.today), result.day_label), "bold"), summary
+    )
 
 
 def number(card_id: str) -> str:

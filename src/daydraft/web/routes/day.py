@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.settings import Settings
-from daydraft.domain.models.values import Date
+from daydraft.domain.models.values import Date, Language
 from daydraft.language.model.endpoints import Engine, engine_of
 from daydraft.planner import Planner
 from daydraft.services import Library
@@ -44,7 +44,9 @@ class UnclosedDay(BaseModel):
 
 
 @router.get("/day")
-def get_day(planner: PlannerDep, library: LibraryDep, date: Date | None = None) -> Day:
+def get_day(
+    planner: PlannerDep, library: LibraryDep, date: Date | None = None, language: Language | None = None
+) -> Day:
     """The user's clock and settings, and the current draft of today or of `date`."""
     date = date or library.today
     draft = _draft(planner, library, date)
@@ -54,7 +56,7 @@ def get_day(planner: PlannerDep, library: LibraryDep, date: Date | None = None) 
         timezone=library.settings().zone.key or "UTC",
         today=library.today,
         date=date,
-        day_label=library.calendar.label(date),
+        day_label=library.calendar.label(date, language),
         settings=library.settings(),
         empty=draft is None and library.is_empty(),
         sample=library.has_sample(),

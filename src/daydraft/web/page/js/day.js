@@ -2,7 +2,7 @@
 
 import { call, Failure, once, streamTurn } from "./api.js";
 import { keep, recall } from "./memory.js";
-import { addDays, language } from "./words.js";
+import { addDays, browserLanguage, language } from "./words.js";
 
 /**
  * The fields of GET /api/day, with `asked` (a date other than today), `working` (a turn's progress)
@@ -73,7 +73,7 @@ function withoutQuestions({ reply, questions }) {
 
 export function loadDay(asked = day.asked) {
   return inOrder(async () => {
-    const fresh = await call("GET", asked ? `day?date=${asked}` : "day");
+    const fresh = await call("GET", `day?language=${browserLanguage()}${asked ? `&date=${asked}` : ""}`);
     day.user = fresh.user;
     fresh.draft &&= withLastTurn(fresh.draft);
     const text = (value) =>
