@@ -15,7 +15,7 @@ STEPS = [
     {"id": "s2", "title": "修改初稿", "depends_on": ["s1"]},
 ]
 CONTEXT = {
-    "settings": {"timezone": "Europe/Berlin"},
+    "settings": {"timezone": "Europe/Berlin", "holidays": "DE"},
     "tasks": [
         {"id": "arch", "title": "Write Q2 architecture proposal", "minutes": 400, "due": "2026-03-27"},
         {"id": "dentist", "title": "Book the dentist", "minutes": 10, **TODAY},

@@ -180,3 +180,14 @@ def test_a_limit_is_applied_and_its_cause_raises_no_question(day, text, wish):
 def test_a_hint_of_low_energy_offers_a_lighter_day():
     [question] = brief("a bit slow today").questions
     assert question.choices[0].label == "A lighter day"
+
+
+def test_two_plans_in_one_sentence_get_a_question_each():
+    reading = brief("周末了，下午想把书房收拾一下，晚上跟老同学聚餐", "整理书房")
+    assert [question.quote[-4:] for question in reading.questions] == ["收拾一下", "同学聚餐"]
+    assert "书房" not in reading.questions[1].choices[0].label
+
+
+def test_a_sick_day_raises_no_question_about_a_remark():
+    reading = brief("发烧了，38度5，今天请病假", "写三季度报告")
+    assert (reading.questions, reading.wishes.max_minutes) == ([], 0)

@@ -21,6 +21,8 @@ from tests.support.reading import MONDAY, brief, card, edits, observation, revis
         ("I'm on holiday next week", [("03-30", "04-05", "all")]),
         ("明天请假", [("03-24", "03-24", "all")]),
         ("周四下午请半天假", [("03-26", "03-26", "afternoon")]),
+        ("10月8号和9号也请假", [("10-08", "10-08", "all"), ("10-09", "10-09", "all")]),
+        ("10月30号到2号休假", [("10-30", "11-02", "all")]),
         ("4月2号到6号休假", [("04-02", "04-06", "all")]),
     ],
 )
@@ -183,3 +185,36 @@ def test_the_manual_keeps_lunch_free_and_ticks_no_garbled_rule():
 def test_the_manual_bans_a_whole_title_on_its_day(line, title):
     days = (MONDAY, MONDAY + dt.timedelta(days=1))
     assert [read_manual(line, day).wishes.avoid for day in days] == [(title,), ()]
+
+
+@pytest.mark.parametrize(
+    ("action", "text"),
+    [
+        ("revise", "move the garage deadline to 9 April"),
+        ("revise", "the garage is due 9 April"),
+        ("revise", "修改初稿的截止日期推迟到4月9号"),
+        ("plan", "the deadline for the garage was extended to 9 April"),
+    ],
+)
+def test_a_new_deadline_is_saved_and_puts_nothing_on_the_day(day, action, text):
+    before = [card.title for card in day.say("plan", "").cards]
+    result = day.say(action, text)
+    assert ([card.title for card in result.cards], result.questions) == (before, [])
+    assert [c.message for c in result.changes if "9 Apr" in c.message or "4月9日" in c.message]
+
+
+def test_a_holiday_of_the_users_region_names_a_deadline(day):
+    cards = day.say("plan", "buy chocolate before Easter").cards
+    assert [(card.title, str(card.due)) for card in cards if not card.task_id] == [
+        ("Buy chocolate", "2026-04-05")
+    ]
+
+
+def test_the_time_that_something_ends_is_not_its_start():
+    [lunch] = brief("中午跟客户吃饭到两点").edits
+    assert (lunch.title, lunch.start) == ("跟客户吃饭到两点", None)
+
+
+def test_an_hour_more_of_a_card_is_no_new_task():
+    [edit] = revision("再加一个小时的报告吧", card(1, "写季度报告")).edits
+    assert (edit.op, edit.minutes) == ("change", 120)

@@ -95,7 +95,9 @@ def in_words(wishes: Wishes, language: Language) -> list[str]:
     lines = []
     if wishes.energy in ("low", "high"):
         lines.append(say(language, f"wish.{wishes.energy}"))
-    if wishes.max_minutes is not None:
+    if wishes.max_minutes == 0:
+        lines.append(say(language, "wish.no_work"))
+    elif wishes.max_minutes is not None:
         lines.append(say(language, "wish.max_minutes", time=duration(language, wishes.max_minutes)))
     if wishes.max_cards is not None:
         lines.append(say(language, "wish.max_cards", count=wishes.max_cards))

@@ -27,6 +27,7 @@ _INTENTS = (
     progress.read_delegation,
     calendar.read_away,
     calendar.read_pin,
+    edits.read_deadline,
     limits.read_wish,
     calendar.read_meeting,
     swaps.read_keep_only,

@@ -34,9 +34,13 @@ class _Offer:
 def ask_or_quote(whole: Phrase, state: ParseState, reread: Reread) -> None:
     quotes: dict[str, list[str]] = {"not_understood": [], "remark": []}
     did = state.understood or bool(state.reading.edits)
+    is_day_off = state.reading.wishes.max_minutes == 0
     for run in _runs(state.unread):
         said = whole[run[0].clause.start : run[-1].clause.end]
         offer = _which_rival(run[0], reread) or _guess(run, whole, state, did=did)
+        if is_day_off and not any(one.words.times or _is_another_task(one, state) for one in run):
+            # On a sick day, nobody wants to be asked whether "38.5" meant a report.
+            offer = _Offer()
         if offer.options and len(state.reading.questions) < _MAX_QUESTIONS:
             _ask(offer, said, state)
             if offer.code == "which_one" or not any(_is_another_task(unread, state) for unread in run):
@@ -57,10 +61,16 @@ def _runs(unread: list[Unread]) -> list[list[Unread]]:
     for one in sorted(unread, key=lambda one: one.number):
         last = runs[-1][-1] if runs else None
         listed = last and last.new_task and one.new_task and one.clause.separator != "separator_comma"
+        listed = listed or (last and _is_a_plan(last) and _is_a_plan(one))
         if last is None or last.number != one.number - 1 or last.rivals or one.rivals or listed:
             runs.append([])
         runs[-1].append(one)
     return runs
+
+
+def _is_a_plan(unread: Unread) -> bool:
+    """Whether the clause puts something of its own in a part of the day."""
+    return bool(unread.new_task and (unread.new_task.slot or unread.new_task.start))
 
 
 def _which_rival(unread: Unread, reread: Reread) -> _Offer | None:
@@ -81,7 +91,10 @@ def _guess(run: list[Unread], whole: Phrase, state: ParseState, *, did: bool) ->
     is_news = about or requests or new or (named and (fields or observed))
     if did and not tired and (not is_news or _only_explains(run, named, state)):
         return _Offer()
-    sure = named or ([] if did and not requests else likely_targets([whole], state.targets))
+    is_one_of_several = any(map(_is_a_plan, run)) and sum(map(_is_a_plan, state.unread)) > 1
+    sure = named or (
+        [] if (did and not requests) or is_one_of_several else likely_targets([whole], state.targets)
+    )
     hinted = fields or requests or (observed and any(c.find("past") or c.find("started") for c in clauses))
     targets = sure or (likely_targets(clauses, state.targets, loosely=True) if hinted else [])
     day = list(options.limits(clauses, state, has_target=bool(sure)))

@@ -50,7 +50,15 @@ def read_away(clause: Phrase, state: ParseState) -> bool:
 
 def _ranges(clause: Phrase, today: dt.date) -> list[tuple[dt.date, dt.date]]:
     """The first and last day of each stretch that the clause names."""
-    dates = [expr.date for expr in clause.times if expr.date]
+    dates: list[dt.date] = []
+    for expr in clause.times:
+        if expr.date and dates and Phrase.literal(expr.text).find("day_of_month"):
+            # In "8 October and the 9th" the month holds for both.
+            dates.append(
+                dates[-1] + relativedelta(day=expr.date.day, months=int(expr.date.day < dates[-1].day))
+            )
+        elif expr.date:
+            dates.append(expr.date)
     listed = [day for expr in clause.times if "COUNT" in (expr.rule or "") for day in expr.weekdays]
     dates += [today + relativedelta(weekday=day) for day in listed]
     if not dates:

@@ -6,8 +6,10 @@ A clause is a command only if its cues, its times and the names of its targets a
 import datetime as dt
 from typing import Any
 
+from daydraft.domain.models.operations import UpdateTask
 from daydraft.domain.models.values import DAY_MINUTES, Slot
 from daydraft.domain.text.topics import topic_named
+from daydraft.domain.time import clock
 from daydraft.language.rules.intents.commands import RESIZE, Command, parse_command
 from daydraft.language.rules.intents.limits import other_slot, topics_in
 from daydraft.language.rules.intents.tasks import fields_of
@@ -16,7 +18,7 @@ from daydraft.language.rules.match.resolve import resolve, topic_of
 from daydraft.language.rules.match.targets import Target
 from daydraft.language.rules.state import ParseState, is_nameless, refers_back
 from daydraft.language.rules.text.phrase import Phrase
-from daydraft.language.rules.time.when import When
+from daydraft.language.rules.time.when import When, extract_when
 
 _DAY: tuple[Slot, ...] = ("morning", "afternoon", "evening")
 _STEP = 5
@@ -54,6 +56,35 @@ def read_command(clause: Phrase, state: ParseState) -> bool:
         state.hesitate(found.targets)
         return True
     return "skip" in command.cues and _avoid(command, state, named_only=False)
+
+
+def read_deadline(clause: Phrase, state: ParseState) -> bool:
+    """Reads "move the report's deadline to Friday"."""
+    word = clause.find("the_deadline")
+    if not word:
+        return False
+    when, name = extract_when(clause.cut([word.span()]), state.request)
+    name, day = name.without("moves_deadline", "move"), when.date or when.until
+    due = when.due or (clock.at(day, when.start, state.request.settings) if day and when.start else day)
+    found = state.find(name, loose=True)
+    if (
+        not (due and found.sure and name.without("filler"))
+        or found.targets[1:]
+        or when.minutes
+        or when.repeat
+    ):
+        return False
+    _set_deadline(found.targets[0], due, clause, state)
+    return True
+
+
+def _set_deadline(target: Target, due: dt.date, clause: Phrase, state: ParseState) -> None:
+    """A task with no card gets none for it: a new deadline is no wish to do it today."""
+    if target.live or target.edit or not target.ref or target.is_template:
+        state.change([target], due=due)
+    else:
+        state.emit(UpdateTask(op="update", ref=target.ref, due=due), clause)
+        state.focus = [target]
 
 
 def read_mention(clause: Phrase, state: ParseState) -> bool:
@@ -175,7 +206,11 @@ def _apply(command: Command, targets: list[Target], clause: Phrase, state: Parse
         return False
     was_understood = state.understood
     for target, fields in zip(targets, changes, strict=True):
-        state.change([target], **(fields or {}))
+        is_news = state.revising and not cues and clause.find("says_due")
+        if is_news and fields and fields.keys() == {"due"} and when.due != state.request.date:
+            _set_deadline(target, fields["due"], clause, state)
+        else:
+            state.change([target], **(fields or {}))
     for place in cues & {"first", "last"} if not (when.minutes or when.slot or when.start) else ():
         state.add_edit(place, targets[::-1] if place == "first" else targets)
     if "accept" in cues:

@@ -10,6 +10,8 @@ from daydraft.language.rules import patterns
 from daydraft.language.rules.match.targets import Match, Target, tokens_of
 from daydraft.language.rules.text.phrase import Phrase
 
+_LONGEST_EXACT = 4
+
 
 def resolve(words: Phrase, targets: list[Target], *, loose: bool) -> Match:
     """The targets that words name, by number, place, title or topic.
@@ -58,12 +60,15 @@ def _resolve_one(words: Phrase, targets: list[Target], loose: bool) -> Match:
     core = core or words.without("article")
     many = bool(words.find("every") or words.find("plural"))
     pools = [[target for target in targets if target.live], [target for target in targets if not target.live]]
-    labels = sorted({label for target in targets for label in target.labels if label in words.plain})
+    every_label = {label for target in targets for label in target.labels}
+    labels = sorted(label for label in every_label if label in words.plain)
     whole = [one for one in labels if not Phrase.literal(words.plain.replace(one, " ")).without("filler")]
     names = (topic_of(words), topic_of(core), *whole)
-    labelled = [
-        target for target in pools[0] or targets if target.labels and any(map(target.is_labelled, names))
-    ]
+    stems = set(map(topics.stem, names))
+    said = {label for label in every_label if topics.stem(label) in stems}
+    labelled = (
+        [target for target in pools[0] or targets if not said.isdisjoint(target.labels)] if said else []
+    )
     if labelled[1:]:
         # "The Northwind stuff" is the whole project, though only one title may hold its name.
         untitled = loose and not any(target.has_words(core.plain) for target in labelled)
@@ -121,9 +126,10 @@ def _by_title(words: Phrase, core: Phrase, targets: list[Target], strict: bool) 
     all_said = set(tokens_of(words.as_words().plain))
     scored = []
     needed = set(said) - spare - {token for word, _ in synonyms for token in tokens_of(word)}
+    for token in needed:
+        may_slip = len(token) > _LONGEST_EXACT
+        targets = [t for t in targets if token in t.tokens or (may_slip and _is_misspelling(token, t.tokens))]
     for target in targets:
-        if not all(token in target.tokens or _is_misspelling(token, target.tokens) for token in needed):
-            continue
         keys = {key for _, key in target.synonyms}
         exact = {token for token in said if token in target.tokens}
         similar = {token for word, key in synonyms if key in keys for token in tokens_of(word)}
@@ -151,5 +157,7 @@ def _by_title(words: Phrase, core: Phrase, targets: list[Target], strict: bool) 
 @lru_cache(maxsize=8_192)
 def _is_misspelling(token: str, title_tokens: frozenset[str]) -> bool:
     """A long word with one slip ("grocries") or cut short ("vocab"), but never "bank" for "tank"."""
-    alike = [t for t in title_tokens if t[0] == token[0] and min(len(t), len(token)) > 4 and token.isalpha()]
+    if len(token) <= _LONGEST_EXACT or not token.isalpha():
+        return False
+    alike = [other for other in title_tokens if other[0] == token[0] and len(other) > _LONGEST_EXACT]
     return any(OSA.distance(token, other) <= 1 or other[:-3].startswith(token) for other in alike)

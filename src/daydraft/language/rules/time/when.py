@@ -6,9 +6,10 @@ from typing import get_args
 
 from daydraft.domain.models.cards import Locked
 from daydraft.domain.models.reading import ReaderInput
-from daydraft.domain.models.values import DAY_MINUTES, Slot
+from daydraft.domain.models.values import DAY_MINUTES, Language, Slot
 from daydraft.domain.text import topics
 from daydraft.domain.time import clock
+from daydraft.domain.time.holidays import holiday_on
 from daydraft.language.rules import patterns
 from daydraft.language.rules.text.phrase import Phrase
 from daydraft.language.rules.time.expressions import ClockTime, TimeExpr
@@ -58,6 +59,8 @@ def extract_when(phrase: Phrase, request: ReaderInput, *, of_task: bool = False)
     deadline = phrase.group(meeting, "at").times[0].hour if meeting else None
     phrase = phrase.cut([meeting.span()] if meeting else [])
     groups = [_with_role(group, phrase) for group in _groups(phrase)]
+    if of_task and phrase.find("ends_at"):
+        groups[-1].role = "until"
     for group in groups[:-1]:
         if group.role == "from" and bool(group.times[0].minutes) == bool(groups[-1].times[0].minutes):
             group.role = "aside"
@@ -72,6 +75,9 @@ def extract_when(phrase: Phrase, request: ReaderInput, *, of_task: bool = False)
         if group.role == "owned":
             if group.times[0].minutes or not phrase[: group.start].without("article"):
                 _apply(when, group, part, day, request)
+            # "加一个小时的报告" lengthens the report.
+            if group.times[0].minutes and not of_task and phrase[: group.start].find("longer"):
+                used.append((group.start, group.end))
         elif of_task and group.role == "until":
             # In "study until 5" it is when the task ends, which only a repeat has a field for.
             if when.repeat and (last := group.times[0].date):
@@ -86,6 +92,9 @@ def extract_when(phrase: Phrase, request: ReaderInput, *, of_task: bool = False)
     if not when.due and (found := phrase.find("before_event")):
         when.due = _start_of(phrase.group(found, "name"), request)
         used += [found.span()] if when.due else []
+    if not when.due and (found := phrase.find("before_holiday")):
+        when.due = _eve_of(phrase.group(found, "name"), request)
+        used += [found.span()] if when.due else []
     when.slot = None if when.start else when.slot
     return when, phrase.cut(used)
 
@@ -95,6 +104,16 @@ def _start_of(name: Phrase, request: ReaderInput) -> dt.datetime | None:
     meant = request.locked if name.equals("any_meeting") else meetings_named(name, request)
     ahead = [meeting.start for meeting in meant if meeting.start and meeting.start > request.now]
     return ahead[0] if len(ahead) == 1 else None
+
+
+def _eve_of(name: Phrase, request: ReaderInput) -> dt.date | None:
+    """The day before the next public holiday of this name, in the user's region."""
+    language: Language = "en" if name.plain.isascii() else "zh"
+    for ahead in range(1, 367):
+        day = request.today + dt.timedelta(days=ahead)
+        if name.plain in (holiday_on(day, request.settings.holidays, language) or "").casefold():
+            return day - dt.timedelta(days=1)
+    return None
 
 
 def meetings_named(name: Phrase, request: ReaderInput) -> list[Locked]:
