@@ -63,3 +63,14 @@ def test_a_reason_names_its_deadline_once():
     day.plan()
     day.do("apply", operations=[{"op": "change", "ref": "c1", "minutes": 70, "reason": "Due today at noon"}])
     assert day.card("Review").reason == "Due today at noon (12:00)"
+
+
+def test_a_day_that_is_over_only_by_a_missed_appointment_says_so():
+    day = Day().has(INK)
+    day.plan()
+    day.do("add", card={"title": "Meet Ann", "start": "10:00", "minutes": 60})
+    day.do("accept", "all")
+    day.now = f"{MONDAY}T16:30"
+    day.do("show")
+    (warning,) = day.warnings("over_capacity")
+    assert "“Meet Ann”, whose time has passed" in warning.message

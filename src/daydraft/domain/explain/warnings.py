@@ -46,13 +46,16 @@ def over_capacity(draft: Draft, now: dt.datetime) -> list[Notice]:
         if c.started and c.date == draft.date
     )
     now -= dt.timedelta(minutes=max([0, *worked]))
-    # What had a fixed time that is over cannot be put off, and takes none of the time left.
-    cards = [card for card in reversed(draft.cards) if card.to_do and draft.uses_capacity(card)]
-    cards = [card for card in cards if not _is_past(card, draft, now)]
-    excess = sum(card.to_do for card in cards) - draft.available(now)
+    excess = draft.planned() - draft.available(now)
     undecided = any(card.status == "editable" and card.asked for card in draft.cards)
     if excess <= 0 or draft.review or (is_over and not undecided) or draft.is_over(now):
         return []
+    cards = [card for card in reversed(draft.cards) if card.to_do and draft.uses_capacity(card)]
+    # What had a fixed time that is over cannot be put off, and takes none of the time left.
+    past = [card for card in cards if _is_past(card, draft, now)]
+    cards, excess = [c for c in cards if c not in past], excess - sum(card.to_do for card in past)
+    if excess <= 0:
+        return [Notice(code="over_capacity", message=_over_by(0, "warn.over_by_past", past[::-1], draft))]
     due = [card for card in cards if card.due and date_of(card.due, draft.settings) == draft.date]
     if sum(card.to_do for card in due) > draft.available(now):
         # Putting a card off past its deadline is no way to make the day fit.
