@@ -31,7 +31,7 @@ from daydraft.state.actions import ACTIONS
 from daydraft.state.ids import session_for, thread_of, usable_id
 from daydraft.state.memory import fold
 from daydraft.state.result import Result, TurnError
-from daydraft.state.turn import Turn
+from daydraft.state.turn import Turn, usable_clock
 from daydraft.store import Records, Store, changelog, checkpoints, last_answer
 from daydraft.store.checkpoints import TurnCheckpointer
 from daydraft.store.erase import erase_user
@@ -294,7 +294,8 @@ class Planner:
         result = Result(planner_session_id=usable_id(ids["planner_session_id"]))
         if result.planner_session_id and error.code in ("invalid_input", "too_large", "conflict"):
             with suppress(ValidationError):
-                result = self.turn(Turn.model_validate({"action": "show", **ids}))
+                show = {"action": "show", "now": usable_clock(fields.get("now")), **ids}
+                result = self.turn(Turn.model_validate(show))
         result.request_id = usable_id(fields.get("request_id")) or str(uuid.uuid4())
         result.error = TurnError.of(error, fields.get("language") or self._language_of(fields, error))
         return result

@@ -36,5 +36,5 @@ def test_a_tick_at_the_source_is_said_once_and_so_is_a_broken_link(tmp_path):
     out = ok("done", "sign").out
     assert "already done" in out and "Done:" not in out
     todo.unlink()
-    assert "todo.txt" in ok("today").out
+    assert "cannot be read now: No such file" in " ".join(ok("today").out.split())
     assert "As before: a source that cannot be read" in ok("today").out

@@ -74,3 +74,11 @@ def test_a_day_that_is_over_only_by_a_missed_appointment_says_so():
     day.do("show")
     (warning,) = day.warnings("over_capacity")
     assert "“Meet Ann”, whose time has passed" in warning.message
+
+
+def test_a_refused_turn_shows_the_draft_at_its_own_clock():
+    day = Day().has(INK)
+    planned = day.plan()
+    turn = {"action": "nonsense", "planner_session_id": planned.planner_session_id, "now": day.now}
+    refused = day.planner.turn(turn)
+    assert (refused.error.code, refused.capacity) == ("invalid_input", planned.capacity)

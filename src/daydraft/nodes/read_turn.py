@@ -14,7 +14,7 @@ from daydraft.state.channels import CLEARED
 from daydraft.state.ids import thread_of, usable_id
 from daydraft.state.memory import FORMAT, request_mark
 from daydraft.state.result import TurnError
-from daydraft.state.turn import Turn
+from daydraft.state.turn import Turn, usable_clock
 from daydraft.state.work import Request
 from daydraft.store.journal import Journal
 
@@ -35,13 +35,12 @@ def read_turn(state: Json) -> Json:
     )
     context = None
     try:
-        request.now = services().now or request.now
+        request.now = usable_clock(given.get("now")) or services().now or request.now
         if not given.get("user_id") and not draft:
             request.user_id = services().user or request.user_id
         turn = Turn.model_validate(given)
         context = compact(turn.context) if turn.context else None
         request.turn = turn.model_copy(update={"context": None})
-        request.now = turn.now or request.now
         request.inline = context is not None or state.get("inline_context") is not None
         _check(request, memory, opens_inline=context is not None and state.get("inline_context") is None)
     except (ValidationError, DaydraftError) as error:

@@ -1,8 +1,9 @@
 """One turn: the input of every surface."""
 
+import datetime as dt
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 from pydantic.json_schema import SkipJsonSchema
 
 from daydraft.domain.models.context import Context
@@ -157,3 +158,11 @@ class Turn(BaseModel):
         if self.action == "plan":
             return self.planning_brief.raw_text if self.planning_brief else ""
         return self.latest_user_instruction or self.reason or ""
+
+
+def usable_clock(value: object) -> dt.datetime | None:
+    """The `now` of a turn that may be invalid in other ways. The draft is shown at that time."""
+    try:
+        return Turn.model_validate({"now": value}).now
+    except ValidationError:
+        return None
