@@ -19,7 +19,7 @@ from evals.harness import Json, Row, run, share
 
 FOLDER = Path(__file__).parent / "cases" / "language"
 NOW = "2026-03-23T08:30:00"
-HELD_BACK = ("unseen", "check")
+HELD_BACK = ("unseen", "check", "chatty8")
 """The batches that no rule may be fitted to, so their failures are never listed."""
 TESTED = ("plain", "fresh", "chatty1", "chatty2", "chatty4")
 """The batches that the tests play."""

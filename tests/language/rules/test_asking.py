@@ -191,3 +191,21 @@ def test_two_plans_in_one_sentence_get_a_question_each():
 def test_a_sick_day_raises_no_question_about_a_remark():
     reading = brief("发烧了，38度5，今天请病假", "写三季度报告")
     assert (reading.questions, reading.wishes.max_minutes) == ([], 0)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "running on no sleep, living the dream",
+        "Visa application submitted. Eleven PDFs. I need a lie-down.",
+        "Payroll sent one of their Friendly Reminders, so the gym is high priority",
+    ],
+)
+def test_among_remarks_a_weak_sign_of_a_task_makes_no_card(day, text):
+    assert new_cards(day.say("plan", text)) == []
+
+
+def test_it_after_remarks_about_two_cards_drops_neither():
+    cards = card(1, "取快递"), card(2, "和室友打羽毛球")
+    reading = revision("快递室友顺手帮我拿回来了，中国好室友，这条不用排了", *cards)
+    assert reading.edits == [] and reading.questions

@@ -3,7 +3,7 @@
 from daydraft.language.rules.intents.commands import parse_command
 from daydraft.language.rules.intents.task_or_remark import is_told
 from daydraft.language.rules.intents.tasks import extract_priority
-from daydraft.language.rules.match.mentions import unaccounted
+from daydraft.language.rules.match.mentions import likely_targets, unaccounted
 from daydraft.language.rules.state import ParseState, Unread, is_nameless
 
 
@@ -13,7 +13,8 @@ def doubtful(applied: list[Unread], state: ParseState) -> dict[int, Unread]:
     for one in applied if state.clause_count > 1 else []:
         later = [other for other in applied if other.number > one.number and {*other.about} & {*one.about}]
         is_overtaken = any(state.asked_about.get(target, -1) > one.number for target in one.about)
-        if is_overtaken or _is_hearsay(one) or _is_a_reason(one, later) or _is_inferred(one, state):
+        is_unclear = _is_inferred(one, state) or _may_mean_another(one, applied, state)
+        if is_overtaken or is_unclear or _is_hearsay(one) or _is_a_reason(one, later):
             held[one.number] = one
     return held
 
@@ -32,11 +33,21 @@ def _is_hearsay(one: Unread) -> bool:
 def _is_a_reason(one: Unread, later: list[Unread]) -> bool:
     """In "the trip is tomorrow, that form is urgent" and "no rush, do it Friday", the first half is why."""
     words = one.words
-    if extract_priority(words)[0] == "low" and any(edit.date for other in later for edit in other.edits):
+    is_put_off = any(edit.date for other in later for edit in other.edits)
+    if extract_priority(words)[0] == "low" and (is_put_off or one.clause.words.find("anyway")):
         return True
     moves = bool(words.times) and any(edit.date or edit.start or edit.slot for edit in one.edits)
     asks = words.starts("command_verb") or words.without("any_time").find("imperative")
     return moves and not (asks or words.find("wanting")) and (one.before_so or bool(later and is_told(words)))
+
+
+def _may_mean_another(one: Unread, applied: list[Unread], state: ParseState) -> bool:
+    """Whether it names no task, and the remarks before it speak of more than one."""
+    if any(other.number < one.number for other in applied):
+        return False
+    remarks = [unread.words for unread in state.unread if unread.number < one.number]
+    spoken_of = {target for words in remarks for target in likely_targets([words], state.targets)[:1]}
+    return bool(spoken_of - {*one.about}) and is_nameless(parse_command(one.words, state).words)
 
 
 def _is_inferred(one: Unread, state: ParseState) -> bool:

@@ -63,10 +63,11 @@ def read_wish(clause: Phrase, state: ParseState) -> bool:
 def _may_be_a_cards(minutes: int, state: ParseState) -> bool:
     """Whether a length, said after a remark about a known task, may be that task's and not the day's."""
     remarks = [unread.words for unread in state.unread]
+    by_number = state.revising and any(words.starts("number") for words in remarks)
     return (
         minutes < _SHORTEST_DAY
         and bool(remarks)
-        and bool(likely_targets(remarks, state.targets) or minutes < _LEAST_LEFT)
+        and bool(likely_targets(remarks, state.targets) or by_number or minutes < _LEAST_LEFT)
     )
 
 

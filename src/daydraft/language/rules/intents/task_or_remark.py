@@ -40,7 +40,9 @@ def is_certain(task: TaskClause, clause: Phrase, state: ParseState, *, is_reason
     words = task.words.as_words()
     if task.explicit:
         # "I forgot it's bin night" and "that reminds me" only look like requests.
-        is_news = not words.find("starts_with_verb") and is_told(words) and not task.is_reminder
+        is_news = not words.find("starts_with_verb") and (
+            is_reason or (is_told(words) and not task.is_reminder)
+        )
         return state.clause_count == 1 or bool(
             words.without("filler") and not (is_news or words.find("stands_in"))
         )
@@ -77,10 +79,14 @@ def _is_certain_alone(task: TaskClause, state: ParseState) -> bool:
 def _is_certain_in_english(task: TaskClause, clause: Phrase, state: ParseState) -> bool:
     """A verb with its object is a task anywhere. A bare name is one only in a brief that is a list."""
     words = task.words.as_words()
+    if words.find("under_way") and not (task.lead or task.when.start):
+        return False
     if task.is_obligation or (words.find("starts_with_verb") and not is_told(words)):
         # Among remarks, "wish me luck" and "go gentle" start with a verb too.
-        acts = task.lead or words.find("own_action") or words.find("definite") or task.when
-        is_other = task.lead == "must" or task.when or not likely_targets([words], state.targets)
+        is_led = task.lead and (task.lead != "needs_thing" or task.when)
+        acts = is_led or words.find("own_action") or words.find("definite") or task.when
+        is_other = task.lead == "must" or not likely_targets([words], state.targets)
+        is_other = is_other or (task.when and words.find("own_action"))
         has_object = words.without("verb", "filler", "number") and not words.find("stands_in")
         return not state.has_remarks or bool(acts and is_other and has_object)
     if state.has_remarks or is_told(words) or is_mood(words) or (not task.lead and clause.find("statement")):
