@@ -86,7 +86,7 @@ def _is_certain_in_english(task: TaskClause, clause: Phrase, state: ParseState) 
         is_led = task.lead and (task.lead != "needs_thing" or task.when)
         acts = is_led or words.find("own_action") or words.find("definite") or task.when
         is_other = task.lead == "must" or not likely_targets([words], state.targets)
-        is_other = is_other or (task.when and words.find("own_action"))
+        is_other = is_other or bool(task.when and words.find("own_action"))
         has_object = words.without("verb", "filler", "number") and not words.find("stands_in")
         return not state.has_remarks or bool(acts and is_other and has_object)
     if state.has_remarks or is_told(words) or is_mood(words) or (not task.lead and clause.find("statement")):
