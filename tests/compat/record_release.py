@@ -39,6 +39,8 @@ def live_a_morning():
         ("add", "Oil the hinges", "--minutes", "20"),
         ("goal", "add", "Learn Welsh", "Unit 1", "Unit 2"),
         ("template", "add", "Morning", "Clear the inbox", "--repeat", "FREQ=DAILY"),
+        ("config", "holidays", "DE-BY"),
+        ("away", "2026-03-27"),
         ("link", FOLDER / "todo.txt"),
         ("plan", "--no-input", *TUESDAY),
         ("plan", "--no-input", "buy stamps this afternoon"),

@@ -60,6 +60,10 @@ def test_every_public_name_is_still_there_and_no_argument_became_required(releas
 
 
 def test_a_stored_database_answers_as_it_did(answers):
+    for link in answers["link"]:
+        # Its file was left behind where the release was recorded.
+        link.pop("state", None)
+        link.pop("error", None)
     for query in QUERIES:
         assert list(lost(answers[" ".join(query)], ok(*query, "--json").json, " ".join(query))) == []
 
