@@ -224,3 +224,20 @@ def test_a_way_out_on_a_holiday_names_it(day):
     (short,) = week(day).will_not_fit
     (label,) = [way.label for way in short.ways_out if way.kind == "work_longer"]
     assert "tomorrow (New Year's Day)" in label
+
+
+@pytest.mark.parametrize("date_field", ["due", "planned_for"])
+@pytest.mark.parametrize(
+    ("repeat", "minutes"),
+    [
+        ("FREQ=DAILY", [0, 20, 20, 20, 20, 20, 20]),
+        ("FREQ=DAILY;INTERVAL=3", [0, 20, 0, 0, 20, 0, 0]),
+        ("FREQ=WEEKLY", [0, 20, 0, 0, 0, 0, 0]),
+    ],
+)
+def test_a_repeat_that_counts_from_completion_returns_only_after_its_interval(date_field, repeat, minutes):
+    task = {"id": "Plants", "minutes": 20, "repeat": repeat, "repeat_from": "completion", date_field: TUESDAY}
+    day = Day().has(task)
+    assert minutes_of(week(day), "Plants") == minutes
+    day.plan(date=WEDNESDAY)
+    assert day.titles == (["Plants"] if minutes[2] else [])

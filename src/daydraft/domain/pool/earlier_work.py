@@ -1,8 +1,9 @@
 """Taking it as given, on a later day, that the days before it go as planned."""
 
 from daydraft.domain.models.candidate import Candidate
-from daydraft.domain.models.snapshot import Snapshot
-from daydraft.domain.time.recurrence import is_frequent
+from daydraft.domain.models.snapshot import OtherDayWork, Snapshot
+from daydraft.domain.models.tasks import Task
+from daydraft.domain.time.recurrence import is_frequent, next_after_finishing
 
 
 def finished_earlier(snapshot: Snapshot) -> set[str]:
@@ -14,7 +15,7 @@ def apply_other_days(candidates: list[Candidate], snapshot: Snapshot) -> None:
         work = snapshot.elsewhere.get(candidate.key)
         if work is None or candidate.hold in ("fixed", "duplicate"):
             continue
-        if candidate.repeat and (candidate.due != work.due or abs((snapshot.date - work.date).days) >= 7):
+        if candidate.repeat and not _is_same_occurrence(candidate, work, snapshot):
             continue
         if work.finishes or work.minutes >= candidate.minutes:
             candidate.hold, candidate.date = "other_day", work.date
@@ -24,8 +25,22 @@ def apply_other_days(candidates: list[Candidate], snapshot: Snapshot) -> None:
             candidate.hold = None if candidate.hold == "in_progress" else candidate.hold
 
 
-def lasts_beyond_its_day(candidate: Candidate) -> bool:
-    """Whether work on it makes a difference to other days. A habit comes up afresh."""
+def lasts_beyond_its_day(candidate: Candidate, snapshot: Snapshot) -> bool:
+    """Whether work on it makes a difference to other days. A habit on a schedule comes up afresh."""
+    if _repeating_from_completion(candidate, snapshot):
+        return True
     if candidate.repeat:
         return not is_frequent(candidate.repeat) and (candidate.owed or candidate.deadline is not None)
     return candidate.task_id is not None and not candidate.routine
+
+
+def _is_same_occurrence(candidate: Candidate, work: OtherDayWork, snapshot: Snapshot) -> bool:
+    if task := _repeating_from_completion(candidate, snapshot):
+        again = next_after_finishing(task, work.date, snapshot.settings) if work.finishes else None
+        return again is None or snapshot.date < again
+    return candidate.due == work.due and abs((snapshot.date - work.date).days) < 7
+
+
+def _repeating_from_completion(candidate: Candidate, snapshot: Snapshot) -> Task | None:
+    task = snapshot.task(candidate.task_id, candidate.plan_id) if candidate.repeat else None
+    return task if task and task.repeat_from == "completion" else None

@@ -175,8 +175,11 @@ def _measured(day: ForecastDay) -> ForecastDay:
 def _add(done: Elsewhere, day: ForecastDay) -> Elsewhere:
     done = dict(done)
     for key in [*day.work, *sorted(day.finished - day.work.keys())]:
-        if (candidate := day.editor.candidates.get(key)) and lasts_beyond_its_day(candidate):
-            before = done[key].minutes if key in done and done[key].due == candidate.due else 0
+        candidate, earlier = day.editor.candidates.get(key), done.get(key)
+        if candidate and lasts_beyond_its_day(candidate, day.editor.snapshot):
+            before = (
+                earlier.minutes if earlier and earlier.due == candidate.due and not earlier.finishes else 0
+            )
             done[key] = OtherDayWork(
                 minutes=before + day.work.get(key, 0),
                 date=day.editor.draft.date,
