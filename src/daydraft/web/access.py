@@ -1,6 +1,5 @@
 """Who may reach the server, and under which names."""
 
-import ipaddress
 from collections.abc import Iterable
 from dataclasses import dataclass
 from urllib.parse import urlsplit
@@ -8,6 +7,7 @@ from urllib.parse import urlsplit
 from starlette.datastructures import Headers
 
 from daydraft.domain.models.errors import DaydraftError
+from daydraft.domain.text.hosts import is_loopback
 
 _PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip")
 
@@ -23,7 +23,7 @@ class Access:
     @classmethod
     def listening_on(cls, host: str, *, require_tokens: bool, public_hosts: Iterable[str]) -> "Access":
         names = tuple(_public_host(name) for name in public_hosts)
-        return cls(require_tokens or bool(names) or not _is_loopback(host), names)
+        return cls(require_tokens or bool(names) or not is_loopback(host), names)
 
     def rejection_reason(self, headers: Headers, client: str) -> str | None:
         """Return why this request is refused whatever its token, or None."""
@@ -34,7 +34,7 @@ class Access:
         if origin is not None and origin.lower().partition("://")[2] not in (host, *self.public_hosts):
             return "Requests from other origins are refused. Behind a proxy, name yours with --public-host."
         relayed = any(name in headers for name in _PROXY_HEADERS)
-        if not self.require_tokens and (relayed or not _is_loopback(client)):
+        if not self.require_tokens and (relayed or not is_loopback(client)):
             return "Without tokens only this machine is served. Start `daydraft serve --require-tokens`."
         return None
 
@@ -42,14 +42,7 @@ class Access:
         if self.require_tokens and not self.public_hosts:
             # A page that rebinds its own name to this address gains nothing: it holds no token.
             return True
-        return _is_loopback(name) or name in map(_name, self.public_hosts)
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return host == "localhost" or ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return False
+        return is_loopback(name) or name in map(_name, self.public_hosts)
 
 
 def _name(host: str) -> str:

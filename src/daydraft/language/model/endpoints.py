@@ -1,6 +1,5 @@
 """Where a model is, and where its key comes from."""
 
-import ipaddress
 from pathlib import Path
 from typing import Literal
 from urllib.parse import urlsplit
@@ -8,6 +7,7 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, Field
 
 from daydraft.config import ModelConfig
+from daydraft.domain.text.hosts import is_loopback
 from daydraft.domain.text.messages import load_toml
 from daydraft.keychain import read_secret
 
@@ -45,11 +45,9 @@ def find_key(config: ModelConfig) -> tuple[str, Literal["keyring", "environment"
 
 
 def is_on_this_machine(url: str | None) -> bool:
+    """Beyond loopback, the addresses that local servers print for themselves count too."""
     try:
         host = urlsplit(url or "").hostname or ""
-        if host == "localhost" or host.endswith(".localhost"):
-            return True
-        address = ipaddress.ip_address(host)
     except ValueError:
         return False
-    return address.is_loopback or address.is_unspecified
+    return is_loopback(host) or host.endswith(".localhost") or host in ("0.0.0.0", "::")

@@ -4,12 +4,12 @@ import logging
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from importlib.metadata import version
-from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from daydraft.domain.models.errors import DaydraftError
+from daydraft.domain.text import hosts
 from daydraft.sources import places
 
 DEADLINE_SECONDS = 60.0
@@ -38,9 +38,7 @@ def host_of(url: str) -> str:
 
 
 def is_loopback(url: str) -> bool:
-    with suppress(ValueError):
-        return host_of(url) == "localhost" or ip_address(host_of(url)).is_loopback
-    return False
+    return hosts.is_loopback(host_of(url))
 
 
 def prepare() -> None:
