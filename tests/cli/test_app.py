@@ -36,6 +36,15 @@ def test_help_fits_a_screen_and_names_every_command(monkeypatch, locale, first):
     assert ok("help", "goal", "add").out == ok("goal", "add", "--help").out
 
 
+@pytest.mark.parametrize(("name", "line"), [("plan", "起草今天的计划"), ("goal", "管理长期计划")])
+def test_a_commands_help_opens_in_the_systems_language(monkeypatch, name, line):
+    monkeypatch.setenv("LC_ALL", "zh_CN.UTF-8")
+    chinese = ok(name, "--help").out.splitlines()
+    monkeypatch.setenv("LC_ALL", "C.UTF-8")
+    assert line in chinese[2]
+    assert chinese[:2] + chinese[4:] == ok(name, "--help").out.splitlines()
+
+
 def test_shared_options_go_before_or_after_a_command_or_subcommand(tmp_path):
     other = tmp_path / "other.db"
     ok("--db", other, "goal", "add", "Swim", "--user", "ann")

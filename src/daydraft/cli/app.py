@@ -12,7 +12,7 @@ import typer
 from typer.core import TyperArgument, TyperGroup
 
 from daydraft.cli import options, streams
-from daydraft.cli.help import overview
+from daydraft.cli.help import overview, translated
 from daydraft.config import Config
 
 # Section -> name -> "module:function or Typer app". Each one's line of help is in text/help.*.toml.
@@ -133,7 +133,7 @@ class _LazyGroup(TyperGroup):
         if cmd_name not in COMMANDS | _HIDDEN:
             near = get_close_matches(cmd_name, COMMANDS, n=1)
             ctx.fail(f"No such command {cmd_name!r}." + "".join(f" Did you mean {name!r}?" for name in near))
-        return load(cmd_name)
+        return translated(load(cmd_name), options.config().language)
 
     def get_help(self, ctx: Any) -> str:
         return overview(SECTIONS, options.config().language)

@@ -1,5 +1,7 @@
 """`daydraft --help`: one screen, in the system's language. It loads nothing heavy."""
 
+import copy
+import inspect
 import tomllib
 from functools import cache
 from pathlib import Path
@@ -30,3 +32,13 @@ def overview(sections: dict[str, dict[str, str]], language: str, *, every_comman
             lines.append(text["sections"][title] + " ".join(name for name in names if name not in DAILY))
         lines.append("")
     return "\n".join([*lines, *text["footer"]])
+
+
+def translated(command: Any, language: str) -> Any:
+    """The command, with its line in that language above its help, which is English."""
+    if language == "en" or not (line := help_text(language)["commands"].get(command.name)):
+        return command
+    # Loaded commands are cached, and the next caller may speak another language.
+    command = copy.copy(command)
+    command.help = f"{line}\n\n{inspect.cleandoc(command.help)}"
+    return command
