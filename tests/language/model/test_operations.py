@@ -156,6 +156,22 @@ def test_what_deletes_or_lasts_waits_for_a_yes_and_can_be_undone(week, model, co
     assert week.context() == before
 
 
+def test_a_turns_deletions_are_one_question_that_names_each_task(week, model):
+    before = week.context()
+    refs = ["visa", "bug", "c3", "call", "feedback", "tax", "teeth"]
+    for _ in range(2):
+        result = tell(week, model, "bin the lot", *({"op": "delete", "ref": ref} for ref in refs))
+    assert [question.text for question in result.questions] == [
+        "Delete “Submit visa form”, “Fix login bug”, “Call the landlord”, “Send interview feedback”, "
+        "“Tax return”, “Book dentist” for good?"
+    ]
+    assert week.context() == before
+    confirm(week)
+    assert week.context().tasks == []
+    week.do("undo")
+    assert week.context() == before
+
+
 def test_a_host_is_told_of_a_new_goal_and_its_draft_keeps_it(day, model):
     ids = {"planner_session_id": "hosted"}
     day.do("plan", context={}, **ids)

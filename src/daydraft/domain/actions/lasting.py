@@ -18,6 +18,7 @@ from daydraft.domain.models.operations import (
     SaveGoal,
     SaveRoutine,
 )
+from daydraft.domain.models.questions import choice
 from daydraft.domain.models.settings import Settings
 from daydraft.domain.models.snapshot import GoalSnapshot
 from daydraft.domain.models.tasks import Task
@@ -54,8 +55,8 @@ def delete(editor: DraftEditor, order: Delete) -> None:
         return decisions.dismiss(editor, card)
     if candidate is None or candidate.task_id is None:
         raise Refused("not_a_task")
-    if not confirmed(editor, order.model_copy(update={"ref": key}), "delete", title=candidate.title):
-        return None
+    if not editor.confirmed:
+        return _ask_to_delete(editor, order.model_copy(update={"ref": key}))
     task, plan_id = task_changes.stored_task(editor, key)
     if card:
         editor.record_outcome(card, None)
@@ -67,6 +68,24 @@ def delete(editor: DraftEditor, order: Delete) -> None:
     editor.snapshot.waits = {k: [w for w in keys if w != key] for k, keys in editor.snapshot.waits.items()}
     editor.put_task(task.id, plan_id, None)
     return editor.report("saved.deleted", title=task.title)
+
+
+def _ask_to_delete(editor: DraftEditor, order: Delete) -> None:
+    """A turn's deletions are one question, which names every task."""
+    question = next((q for q in editor.draft.questions if q.id in editor.asked and q.code == "delete"), None)
+    if question is None:
+        confirmed(editor, order, "delete", title=editor.candidates[order.ref].title)
+        return
+    yes = question.choices[0]
+    keys = [given["ref"] for given in yes.operations]
+    if order.ref in keys:
+        return
+    tasks = [task_changes.stored_task(editor, key)[0] for key in (*keys, order.ref)]
+    names = editor.say("warn.comma").join(editor.say("warn.quoted", title=task.title) for task in tasks)
+    yes.operations += choice(yes.label, order).operations
+    text = editor.say("confirm.delete_several", titles=names)
+    editor.draft.questions = [q for q in editor.draft.questions if q.text != text]
+    question.text = text
 
 
 def save_routine(editor: DraftEditor, routine: SaveRoutine) -> None:
