@@ -146,6 +146,12 @@ class Planner:
         """Whether a turn with this action may call the model."""
         return self._services.model is not None and action in (None, "", *_MODEL_ACTIONS)
 
+    def without_model(self) -> Self:
+        """This planner, on the same connections, with the rules as its reader. Internal."""
+        other = copy.copy(self)
+        other._services = replace(self._services, model=None)
+        return other
+
     def _session_for(self, turn: Turn, user_id: str, request_id: str, now: dt.datetime) -> str:
         if turn.action == "plan":
             return session_for(user_id, request_id)

@@ -20,7 +20,7 @@ from daydraft.services import Library
 from daydraft.store import tokens
 from daydraft.web.access import Access
 from tests.support.cli import ok
-from tests.support.endpoint import Endpoint, completion, tool_call
+from tests.support.endpoint import Endpoint, answer, completion, tool_call
 from tests.support.web import bearer, serving
 
 pytestmark = pytest.mark.anyio
@@ -106,6 +106,23 @@ async def test_a_deletion_waits_for_its_answer(client):
         assert "Sell the canoe" not in str(await call(client, "search_tasks", query="canoe"))
 
 
+@pytest.mark.parametrize("words", [{"text": "yes"}, {"brief": "yes"}])
+async def test_words_for_daydrafts_own_model_confirm_nothing(planner, monkeypatch, words):
+    yes = answer(operations=[{"op": "answer", "question": "q1", "option": 1, "quote": "yes"}])
+    with Endpoint(yes) as endpoint:
+        endpoint.use(monkeypatch)
+        with Planner() as with_model:
+            async with Client(create_server(lambda _: Caller(with_model, "local"))) as client:
+                task = await call(client, "add_task", title="Sell the canoe")
+                await call(client, "plan_day", operations=[{"op": "delete", "ref": task["id"]}])
+                tool = "revise_day" if "text" in words else "plan_day"
+                assert "delete" in [q["code"] for q in (await call(client, tool, **words))["questions"]]
+                assert "Sell the canoe" in ok("list").out
+                await call(client, "answer_question", question_id="q1", option=2)
+                await call(client, tool, **words)
+    assert endpoint.requests
+
+
 async def test_the_tools_marked_read_only_change_nothing(client):
     async with client:
         task = (await call(client, "plan_day"))["cards"][0]["task_id"]
@@ -130,6 +147,8 @@ async def test_the_tools_marked_read_only_change_nothing(client):
         ("plan_day", {"user_id": "another"}, "user_id"),
         ("revise_day", {"operations": [{"op": "run", "command": "true"}]}, "invalid_input"),
         ("revise_day", {"operations": [{"op": "answer", "question": "q1", "option": 1}]}, "answer_question"),
+        ("revise_day", {"operations": [{"op": "merge", "ref": "t1", "into": "t2"}]}, "'merge' is not among"),
+        ("revise_day", {}, "operations, picks or text"),
         ("read_task", {"ref": "no such task"}, "no such task"),
     ],
 )

@@ -6,6 +6,7 @@ from typing import Annotated, ClassVar, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
+from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.operations import AnyOperation, ChooseOption, Pick
 from daydraft.domain.models.values import Date, Id, Json, Minutes, Moment, Priority, Repeat, Text, Title
 from daydraft.language.model.schemas import LOOKUPS
@@ -18,13 +19,17 @@ Effect = Literal["read_only", "additive", "destructive"]
 Cards = Annotated[list[Id], Field(description='Card ids such as "c1", or ["all"]')]
 
 
-def _confirms_nothing(operations: list[AnyOperation]) -> list[AnyOperation]:
-    if any(isinstance(operation, ChooseOption) for operation in operations):
-        raise ValueError("only answer_question answers a question")
+def _only_listed(operations: list[AnyOperation]) -> list[AnyOperation]:
+    """The others are what a question's options do, so they would skip the question."""
+    for operation in operations:
+        if isinstance(operation, ChooseOption):
+            raise ValueError("only answer_question answers a question")
+        if not operation.for_model:
+            raise ValueError(f"{operation.op!r} is not among revise_day's operations")
     return operations
 
 
-Operations = Annotated[list[AnyOperation], AfterValidator(_confirms_nothing), Field(default_factory=list)]
+Operations = Annotated[list[AnyOperation], AfterValidator(_only_listed), Field(default_factory=list)]
 
 
 @dataclass(frozen=True)
@@ -36,9 +41,18 @@ class Caller:
 
     def turn(self, action: Action, **fields: object) -> Result:
         is_read = any(fields.get(name) for name in ("operations", "picks", "skips"))
-        if self.before_model_turn and self.planner.calls_model(action) and not is_read:
-            self.before_model_turn()
-        return self.planner.turn({"action": action, "user_id": self.user, **fields})
+        planner = self.planner
+        if planner.calls_model(action) and not is_read:
+            if self._may_answer_a_question(fields):
+                planner = planner.without_model()
+            elif self.before_model_turn:
+                self.before_model_turn()
+        return planner.turn({"action": action, "user_id": self.user, **fields})
+
+    def _may_answer_a_question(self, fields: Json) -> bool:
+        """A model takes "yes" as an answer, and only `answer_question` may give one."""
+        has_words = fields.get("latest_user_instruction") or fields.get("planning_brief")
+        return bool(has_words and self.turn("show", date=fields.get("date")).questions)
 
     @property
     def library(self) -> Library:
@@ -104,6 +118,8 @@ class ReviseDay(TurnTool):
     skips: list[Pick] = Field(default_factory=list, description="Tasks that your picks leave off on purpose")
 
     def call(self, caller: Caller) -> Result:
+        if not (self.text.strip() or self.operations or self.picks or self.skips):
+            raise DaydraftError("invalid_input", "revise_day needs operations, picks or text")
         fields = self.fields()
         return caller.turn("revise", latest_user_instruction=fields.pop("text", ""), **fields)
 
