@@ -3,6 +3,7 @@ import datetime as dt
 from daydraft.domain.models.settings import Settings
 from daydraft.domain.models.tasks import Task
 from daydraft.domain.pool.task_index import index_of
+from tests.support.day import Day
 
 MONDAY = dt.date(2026, 3, 23)
 
@@ -19,3 +20,19 @@ def test_a_large_index_is_used_again_only_for_the_same_tasks_day_and_settings():
     assert index_of(tasks, later, settings).stale_count == 1
     settings.carry_over_days = 30
     assert index_of(tasks, later, settings).stale_count == 0
+
+
+def test_a_task_waits_for_only_one_occurrence_of_a_repeat():
+    rent = {"id": "Rent", "repeat": "FREQ=MONTHLY", "due": MONDAY, "completed_on": "2026-02-23"}
+    day = Day().has(rent, {"id": "Receipt", "depends_on": ["Rent"], "created_on": "2026-03-20"})
+    day.plan()
+    rent = day.card("Rent").id
+    day.do("dismiss", rent)
+    day.refresh()
+    assert day.left_out["Receipt"] == "blocked"
+    day.do("accept", rent)
+    day.do("done", rent)
+
+    day.now = "2026-03-24T08:30"
+    day.plan()
+    assert day.titles == ["Receipt"]

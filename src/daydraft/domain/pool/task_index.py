@@ -104,11 +104,18 @@ def _waits(open_tasks: dict[str, Task]) -> dict[str, list[str]]:
     waits: dict[str, list[str]] = defaultdict(list)
     for task in open_tasks.values():
         for other in task.depends_on:
-            if other in open_tasks and other != task.id:
+            if other in open_tasks and other != task.id and not _has_had_its_turn(open_tasks[other], task):
                 waits[task.id].append(other)
         if task.parent in open_tasks and task.parent != task.id and not task.repeat:
             waits[task.parent].append(task.id)
     return dict(waits)
+
+
+def _has_had_its_turn(first: Task, waiting: Task) -> bool:
+    """A repeat never closes, so a one-off task waits only for its next occurrence."""
+    if not (first.repeat and first.completed_on) or waiting.repeat:
+        return False
+    return first.completed_on >= (waiting.created_on or dt.date.min)
 
 
 def _drop_low_undated(tasks: Iterable[Task], waits: dict[str, list[str]]) -> Iterator[Task]:
