@@ -205,6 +205,17 @@ def test_an_accepted_card_changes_only_after_a_yes(week, model, operation):
     assert card not in confirm(week).cards
 
 
+@pytest.mark.parametrize(
+    "operation", [{"op": "drop"}, {"op": "split", "steps": [{"title": "Find the lease"}]}]
+)
+def test_a_yes_holds_although_the_rules_have_read_a_turn_since_the_question(week, model, operation):
+    week.do("accept", "c3")
+    tell(week, model, "about that call", {"ref": "c3", **operation})
+    assert week.do("revise", latest_user_instruction="add buy milk").engine == "rules"
+    confirm(week)
+    assert "Call the landlord" not in week.titles
+
+
 def test_invented_changes_are_all_shown_and_one_undo_takes_them_back(week, model):
     before, cards = week.context(), week.result.cards
     invented = {"op": "change", "ref": "c3", "minutes": 15, "due": "2026-03-24", "priority": "high"}

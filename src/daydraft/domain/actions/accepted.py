@@ -11,6 +11,11 @@ CODES = ("change_accepted", "reopen")
 _UNCHANGED = "accepted_card_unchanged"
 
 
+def is_offered(editor: DraftEditor) -> bool:
+    """Only a model offers to change an accepted card, but the rules may have read a turn before the yes."""
+    return editor.draft.engine == "model" or editor.answered == "change_accepted"
+
+
 def may_change(editor: DraftEditor, operation: Edit | Split | UpdateTask) -> bool:
     """Whether the user has said yes. If not, the operation joins the question about its clause."""
     if editor.confirmed:

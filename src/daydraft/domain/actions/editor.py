@@ -47,6 +47,8 @@ class DraftEditor:
         """Ids of the questions that this turn has asked."""
         self.confirmed = False
         """Whether the operations being applied come from the user's answer to a question."""
+        self.answered = ""
+        """The code of the question that this turn answers."""
         self.writes = Writes()
         self.task_undos: list[TaskUndo] = []
         self.outcome_undos: list[OutcomeUndo] = []

@@ -89,7 +89,7 @@ def _edit(editor: DraftEditor, edit: Edit) -> None:
         return lasting.save_routine(editor, ops.SaveRoutine(op="routine", **fields))
     card = edits.card_of(editor, edit.ref)
     is_frozen = card and card.status == "accepted" and edit.op not in ("accept", "add")
-    if card and is_frozen and editor.draft.engine == "model":
+    if card and is_frozen and accepted.is_offered(editor):
         return _change_accepted(editor, card, edit)
     candidate = editor.candidates.get(key_of(editor, edit.ref or ""))
     if edit.due and candidate and candidate.task_id and not candidate.repeat:
@@ -121,7 +121,7 @@ def _update(editor: DraftEditor, change: ops.UpdateTask) -> None:
 
 def _split(editor: DraftEditor, order: ops.Split) -> None:
     card = editor.card_for(key_of(editor, order.ref))
-    if card and card.status == "accepted" and card.progress != "done" and editor.draft.engine == "model":
+    if card and card.status == "accepted" and card.progress != "done" and accepted.is_offered(editor):
         if card.repeat:
             raise Refused("repeats")
         if not accepted.may_change(editor, order):

@@ -63,7 +63,7 @@ def take_answer(editor: DraftEditor, question_id: str | None, option: int) -> Re
     if option > len(question.choices):
         raise DaydraftError("invalid_input", editor.say("question.no_option", count=len(question.choices)))
     editor.draft.questions.remove(question)
-    editor.confirmed = True
+    editor.confirmed, editor.answered = True, question.code
     chosen = question.choices[option - 1]
     given = {"edits": chosen.operations, "picks": chosen.picks or None, "skips": chosen.skips}
     return Reading.model_validate({"engine": editor.draft.engine, **given})
