@@ -53,8 +53,9 @@ def emit_cards(state: TurnState) -> Json:
     if before and is_latest and ACTIONS[request.turn.action].may_call_model:
         result.reply = before.last_reply or None
     # Only the latest request's: an older one's would overwrite what the host has applied since.
-    again = (state.get("host_writes") or {}).get(request.request_id, []) if request.repeated else []
-    return CLEARED | result.model_dump(mode="json") | {"task_writes": again}
+    writes = (state.get("host_writes") or {}).get(request.request_id) if request.repeated else None
+    again = {"task_writes": writes, "document_writes": state.get("host_documents") or []}
+    return CLEARED | result.model_dump(mode="json") | ({} if writes is None else again)
 
 
 def _keep_answer(state: TurnState, request: Request, reply: str) -> None:
@@ -120,6 +121,7 @@ def _commit(
     answer = result.model_dump(mode="json")
     if request.inline:
         update["host_writes"] = {request.request_id: answer["task_writes"]}
+        update["host_documents"] = answer["document_writes"]
     if services().store or (services().server_config and not request.inline):
         _store(state, request, proposal, before, update | {"memory": folded}, answer, is_step)
     return update | answer

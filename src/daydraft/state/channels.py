@@ -16,6 +16,8 @@ class TurnState(TypedDict, total=False):
     inline_context: Json | None
     host_writes: Json | None
     """The last request's id and its task writes, for a host that lost the answer and asks again."""
+    host_documents: list[Json] | None
+    """That request's document writes."""
     # One turn's work, cleared at its start and end.
     request: Json | None
     given_context: Json | None
@@ -29,7 +31,8 @@ class TurnState(TypedDict, total=False):
     steps: list[Json] | None
 
 
-CLEARED: Json = dict.fromkeys(TurnState.__annotations__.keys() - {"memory", "inline_context", "host_writes"})
+_KEPT = {"memory", "inline_context", "host_writes", "host_documents"}
+CLEARED: Json = dict.fromkeys(TurnState.__annotations__.keys() - _KEPT)
 
 # A turn's and a result's fields last for one step. Otherwise a run that leaves one out would see the
 # last run's value, and repeat its edit or be taken for its retry.

@@ -182,6 +182,18 @@ def test_a_host_is_told_of_a_new_goal_and_its_draft_keeps_it(day, model):
     assert day.context().long_term_plans == []
 
 
+def test_a_host_that_lost_an_answer_is_told_of_its_goal_again(day):
+    ids = {"planner_session_id": "hosted"}
+    day.do("plan", context={}, **ids)
+    day.do("revise", operations=[LASTING["goal"][0]], **ids)
+    first, again = (day.do("answer", option=1, request_id="lost", **ids) for _ in range(2))
+    assert again.repeated
+    assert again.document_writes == first.document_writes != []
+    assert day.do("show", **ids).document_writes == []
+    day.do("undo", **ids)
+    assert day.do("answer", option=1, request_id="lost", **ids).document_writes == []
+
+
 def test_a_yes_in_words_confirms_an_earlier_question_but_never_its_own(week, model):
     yes = {"op": "answer", "question": "q1", "option": 1}
     model.says(*({"quote": "lose the call", **it} for it in ({"op": "delete", "ref": "call"}, yes)))
