@@ -69,7 +69,8 @@ def _apply(state: TurnState, editor: DraftEditor, request: Request, reading: Rea
 def _only_the_reply(state: TurnState, request: Request, answered: DraftEditor) -> Json:
     """A question changes nothing, though the draft remembers the reply for a "yes, do that"."""
     if (before := draft_of(state)) is None:
-        return compact(Proposal(notices=answered.notices, reply="\n".join(answered.replies)))
+        reply = "\n".join(answered.replies)
+        return compact(Proposal(notices=answered.notices, reply=reply, engine=answered.draft.engine))
     editor = editor_of(state, request.model_copy(update={"language": before.language}))
     for name in ("last_said", "last_reply", "prompt_width", "engine"):
         setattr(editor.draft, name, getattr(answered.draft, name))

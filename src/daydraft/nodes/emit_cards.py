@@ -48,6 +48,7 @@ def emit_cards(state: TurnState) -> Json:
     result.error, result.explanation = error, proposal.explanation
     if not (error or proposal.draft):
         result.reply, result.found = proposal.reply or None, proposal.found
+        result.engine = proposal.engine or result.engine
         result.warnings = [*proposal.notices, *result.warnings]
     is_latest = request.repeated and state["memory"]["requests"][-1:] == [request_mark(request.request_id)]
     if before and is_latest and ACTIONS[request.turn.action].may_call_model:

@@ -1,6 +1,7 @@
 """What the nodes of one turn pass to each other."""
 
 import datetime as dt
+from typing import Literal
 
 from pydantic import BaseModel, Field
 
@@ -46,6 +47,7 @@ class Proposal(BaseModel):
     summary: str = Field("", description="The turn's own changes, without those that it caught up with.")
     only_caught_up: bool = False
     reply: str | None = None
+    engine: Literal["rules", "model"] | None = Field(None, description="Who replied, if no draft says so.")
     notices: list[Notice] = Field(default_factory=list)
     found: Json | None = None
     explanation: Explanation | None = None

@@ -107,6 +107,11 @@ def test_a_lookup_needs_no_draft_and_a_bad_one_is_told_to_the_model(day, model):
     assert "ref" in model.found["error"]
 
 
+def test_an_answer_without_a_draft_names_its_engine(day, model):
+    assert tell(day, model, "what is due?", action="ask", reply="Nothing.").engine == "model"
+    assert day.do("ask", latest_user_instruction="what is due?").engine == "rules"
+
+
 def test_ask_changes_nothing_whatever_the_model_answers(day, model):
     day.has({"id": "rent", "minutes": 10, "due": MONDAY})
     cards = day.plan().cards
