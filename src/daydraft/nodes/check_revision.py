@@ -58,7 +58,7 @@ def _apply(state: TurnState, editor: DraftEditor, request: Request, reading: Rea
     others = [edit for edit in reading.edits if edit.op != "undo"]
     if others != reading.edits and (step := step_to_take_back(state["memory"])):
         take_back(editor, state["memory"]["draft"], step)
-        editor.took_back, reading = True, reading.model_copy(update={"edits": others})
+        editor.took_back, reading = step.get("summary", ""), reading.model_copy(update={"edits": others})
     editor.draft.engine = reading.engine
     turns.revise(editor, reading)
     if request.turn.action == "replan" or editor.observed:

@@ -88,14 +88,16 @@ def editor_of(state: TurnState, request: Request) -> DraftEditor:
 def proposal_of(state: TurnState, editor: DraftEditor, undoes: bool = False) -> Json:
     changes = diff.between(draft_of(state), editor)
     own = diff.between(editor.caught_up, editor) if editor.caught_up else changes
+    # An undo in words may restore tasks that no card shows, and undoing it must say so.
+    undone = [editor.say("change.undoing", what=editor.took_back)] if editor.took_back else []
     proposal = Proposal(
         draft=editor.draft,
         changes=changes,
-        summary="; ".join(change.message for change in own),
+        summary="; ".join([*undone, *(change.message for change in own)]),
         only_caught_up=bool(editor.caught_up and not own),
         writes=editor.writes,
         reversal=TurnUndo(
-            took_back=editor.took_back,
+            took_back=editor.took_back is not None,
             documents=editor.writes.documents,
             tasks=editor.task_undos,
             outcomes=editor.outcome_undos,

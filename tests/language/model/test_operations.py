@@ -244,6 +244,14 @@ def test_a_question_misread_as_an_order_is_one_undo_away(week, model):
     assert week.context() == before
 
 
+def test_reversing_an_undo_in_words_says_which_task_is_deleted_again(week, model):
+    tell(week, model, "lose the dentist", {"op": "delete", "ref": "teeth"})
+    confirm(week)
+    tell(week, model, "never mind", {"op": "undo"})
+    assert week.do("undo").reply == "Took back: the undo of (Deleted “Book dentist”)"
+    assert "teeth" not in [task.id for task in week.context().tasks]
+
+
 def test_undo_in_words_goes_further_back_each_time_and_can_itself_be_undone(week, model):
     for card in ("c3", "c2"):
         week.do("dismiss", card)

@@ -65,7 +65,8 @@ class DraftEditor:
         """The cause of each operation that was refused."""
         self.mistakes: list[str] = []
         """Refusals that a model could put right in a second answer."""
-        self.took_back = False
+        self.took_back: str | None = None
+        """The summary of the turn that the user's words took back."""
         self.remedy_for: Callable[[str], str] = lambda blocker: ""
 
     def copy(self) -> "DraftEditor":
