@@ -8,7 +8,10 @@ import uuid
 import pytest
 
 from daydraft.domain.actions.work import finish
+from daydraft.domain.time.recurrence import occurrence
 from tests.support.sources import has
+
+TODAY = dt.date(2026, 3, 23)
 
 
 def key(number):
@@ -83,6 +86,41 @@ def test_a_routine_with_no_open_instance_goes_on_until_its_parent_is_deleted(wor
     has(workspace.task("Feed the fish"), status="todo", due="2026-04-03T08:00:00+02:00")
     workspace.read("tasks.json", routine("completed", recur="2w", parent="deleted"))
     assert workspace.titles() == []
+
+
+def series(recur, first, *instances):
+    parent = entry(0, "Bins", status="recurring", recur=recur, due=first)
+    common = {"recur": recur, "parent": key(0)}
+    return json.dumps(
+        [parent, *(entry(n + 1, "Bins", imask=n, **common, **own) for n, own in enumerate(instances))]
+    )
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "due"),
+    [
+        ("20260324T230000Z", "20260331T230000Z", "2026-04-01"),
+        ("20251021T220000Z", "20251028T220000Z", "2025-10-29"),
+        ("20260324T230000Z", "20260401T150000Z", "2026-04-01T17:00:00+02:00"),
+    ],
+)
+def test_an_instance_stays_a_date_after_the_clocks_change(workspace, first, second, due):
+    workspace.read("t.json", series("weekly", first, {"due": first, "status": "deleted"}, {"due": second}))
+    has(workspace.task("Bins"), due=due, repeat="FREQ=WEEKLY")
+
+
+@pytest.mark.parametrize(
+    ("recur", "first"), [("monthly", "20260222T230000Z"), ("weekly", "20260315T230000Z")]
+)
+def test_a_late_tick_leaves_the_next_instance_to_do(workspace, recur, first):
+    late = {"due": first, "status": "completed", "end": "20260323T070000Z"}
+    workspace.read("t.json", series(recur, first, late, {"due": "20260322T230000Z"}))
+    assert occurrence(workspace.model("Bins"), TODAY, workspace.settings) == TODAY
+
+
+def test_putting_one_instance_off_keeps_the_schedule(workspace):
+    workspace.read("t.json", series("weekly", "20260319T230000Z", {"due": "20260322T230000Z"}))
+    assert finish(workspace.model("Bins"), TODAY, workspace.settings).due == dt.date(2026, 3, 27)
 
 
 def test_the_source_catching_up_does_not_bring_back_what_was_done_here(workspace):

@@ -3,6 +3,7 @@
 import datetime as dt
 import re
 from collections import defaultdict
+from itertools import islice
 from typing import Any
 
 from daydraft.domain.time.recurrence import Rule
@@ -24,6 +25,8 @@ _STATUS = {
 }
 _DATES = ("due", "scheduled", "wait", "start", "entry", "end", "until")
 _ESTIMATES = ("estimate", "estimated", "est", "duration", "effort")
+_DAY = dt.timedelta(days=1)
+_MOST_INSTANCES = 10_000
 
 
 def is_task(value: dict[str, Any]) -> bool:
@@ -64,6 +67,18 @@ def read_objects(values: list[Entry], parsed: ParsedSource) -> None:
         parsed.add_task(line, fields, uid=uuid, ref=uuid)
 
 
+def instance_due(due: dt.date | None, first: dt.date | None, zone: dt.tzinfo) -> dt.date | None:
+    """The deadline of an instance whose parent's is `first`.
+
+    Taskwarrior adds days of 24 hours, so after the clocks change its midnight is 01:00 or 23:00.
+    """
+    if not isinstance(due, dt.datetime) or first is None or isinstance(first, dt.datetime):
+        return due
+    midnight = dt.datetime.combine(first, dt.time(), zone)
+    days, rest = divmod(due.astimezone(dt.UTC) - midnight, _DAY)
+    return due if rest else first + days * _DAY
+
+
 def _fields(
     line: int, task: dict[str, Any], routine_of: dict[str, str], parsed: ParsedSource
 ) -> dict[str, Any]:
@@ -98,15 +113,17 @@ def _fields(
 
 def _routine(uuid: str, group: list[Entry], routine_of: dict[str, str], parsed: ParsedSource) -> Entry:
     """A recurring parent and its instances as one task, dated at the earliest open instance."""
-    group.sort(key=lambda entry: day_of(entry[1].get("due")) or dt.date.max)
     parent = next((task for _, task in group if _uuid(task.get("uuid", "")) == uuid), None)
+    first_due = parent.get("due") if parent else None
+    for _, task in group:
+        task["due"] = instance_due(task.get("due"), first_due, parsed.zone)
+    group.sort(key=lambda entry: day_of(entry[1].get("due")) or dt.date.max)
     instances = [entry for entry in group if entry[1] is not parent]
     waiting = [entry for entry in instances if _STATUS[entry[1]["status"]] == "todo"]
     line, task = waiting[0] if waiting else (instances or group)[-1]
     fields = _fields(line, task, routine_of, parsed)
     origin = parent or group[0][1]
-    done = [day_of(t.get("end")) for _, t in instances if t["status"] == "completed"]
-    fields["completed_on"] = max(filter(None, done), default=None)
+    fields["completed_on"] = _done_up_to([task for _, task in instances])
     fields["created_on"] = day_of(origin.get("entry"))
     if parent and parent["status"] in ("completed", "deleted"):
         return line, fields if waiting else {**fields, "status": _STATUS[parent["status"]]}
@@ -114,12 +131,36 @@ def _routine(uuid: str, group: list[Entry], routine_of: dict[str, str], parsed: 
     if rule and parent and (until := day_of(parent.get("until"))):
         rule = rule.changed(UNTIL=f"{until:%Y%m%d}")
     due, day = fields["due"], day_of(fields["due"])
-    following = rule and day and rule.first_day(day, day + dt.timedelta(days=1), parsed.zone)
+    first = day_of(first_due)
+    anchor = first if rule and first and _is_put_off(task, rule, first, parsed.zone) else None
+    following = rule and day and rule.first_day(anchor or day, day + _DAY, parsed.zone)
     if parent and instances and not waiting and day and following:
         # Taskwarrior makes the next instance only when it next runs.
         fields |= {"status": "todo", "due": due + (following - day), "planned_for": None, "not_before": None}
     set_repeat(parsed, line, fields, rule, str(origin["recur"]))
+    if anchor and waiting and fields.get("repeat"):
+        # Putting one instance off does not move the later ones.
+        fields["repeat"] = f"DTSTART:{anchor:%Y%m%d}\nRRULE:{rule}"
     return line, fields
+
+
+def _done_up_to(instances: list[dict[str, Any]]) -> dt.date | None:
+    """The latest tick. They come in order of deadline, and a late tick does not count for an open one."""
+    days, limit = [], dt.date.max
+    for task in reversed(instances):
+        if _STATUS[task["status"]] == "todo" and (due := day_of(task.get("due"))):
+            limit = due - _DAY
+        elif task["status"] == "completed" and (end := day_of(task.get("end"))):
+            days.append(min(end, limit))
+    return max(days, default=None)
+
+
+def _is_put_off(instance: dict[str, Any], rule: Rule, first: dt.date, zone: dt.tzinfo) -> bool:
+    """Whether it is due later than its number in the series says."""
+    number, due = instance.get("imask"), day_of(instance.get("due"))
+    if not (due and isinstance(number, int | float) and 0 <= number < _MOST_INSTANCES):
+        return False
+    return next(islice(rule.days(first, first, zone), int(number), None), due) < due
 
 
 def _rule(recur: str) -> Rule | None:

@@ -148,6 +148,9 @@ class Steps:
             # Its next date may not be ours. Where it keeps missed days, only its latest tick shows.
             ticked = finishes if there < self._day(finishes[0][1]) else finishes[:1]
             reached += [n for n, _, b in ticked if b.completed_on and b.completed_on <= source.completed_on]
+            if recurrence.is_obligation(source) and self._day(base) < there:
+                # It may have moved on only to another that is overdue.
+                reached.append(finishes[0][0])
         has_moved = (self._day(base), base.completed_on) != (there, source.completed_on)
         kind = self._leading()[1]
         if reached:

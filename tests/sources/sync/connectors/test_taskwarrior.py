@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from daydraft.domain.models.errors import DaydraftError
+from daydraft.sources.sync.sending import Sender
 from tests.support.sources import has
 from tests.support.taskwarrior import Taskwarrior
 
@@ -66,6 +67,44 @@ def test_a_habit_finishes_todays_instance_and_leaves_the_missed_ones(user, task)
     user.undo()
     user.in_step()
     assert task.export("status:completed") == []
+
+
+def began(user, task, title, recur, days_ago):
+    """Link a repeat and return today. Taskwarrior makes its instances by the real clock."""
+    user.now = dt.datetime.now(user.settings.zone).replace(hour=12)
+    task("add", title, f"recur:{recur}", f"due:{user.now.date() - dt.timedelta(days=days_ago)}")
+    user.link("taskwarrior:")
+    return user.now.date()
+
+
+def test_an_instance_that_was_put_off_is_the_one_that_is_finished(user, task):
+    today = began(user, task, "Report", "weekly", 0)
+    user.change("t1", due=str(today + dt.timedelta(days=2)))
+    user.in_step()
+    user.next_day(2)
+    user.done("t1")
+    user.in_step()
+    assert [one["imask"] for one in task.export("status:completed")] == [0]
+    has(user.task("Report"), due=str(today + dt.timedelta(days=7)))
+
+
+def test_a_new_deadline_is_not_given_to_a_missed_instance(user, task):
+    today = began(user, task, "Report", "weekly", 9)
+    before, wanted = task.export(), str(today + dt.timedelta(days=6))
+    user.change("t1", due=wanted)
+    [conflict] = user.sync().conflicts
+    assert "missed instances" in conflict.cause
+    assert (task.export(), user.task("Report")["due"]) == (before, wanted)
+
+
+def test_one_tick_finishes_one_overdue_instance_though_its_reply_is_lost(user, task, monkeypatch):
+    began(user, task, "Rent", "monthly", 40)
+    user.done("t1")
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(Sender, "_acknowledge", lambda *_: 1 / 0)
+        user.sync()
+    user.in_step()
+    assert [one["imask"] for one in task.export("status:completed")] == [0]
 
 
 def test_the_users_numbers_stay_as_they_were_listed(user, task):

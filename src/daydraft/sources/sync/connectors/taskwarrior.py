@@ -11,7 +11,7 @@ from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.tasks import Task
 from daydraft.domain.models.values import Json
 from daydraft.domain.time import recurrence
-from daydraft.domain.time.clock import local
+from daydraft.domain.time.clock import date_of, local
 from daydraft.sources import places
 from daydraft.sources.formats import taskwarrior
 from daydraft.sources.importing import Source
@@ -113,25 +113,41 @@ class Taskwarrior(Connector):
     def _task_for(self, change: TaskChange) -> Json:
         """The task itself, or the instance of a repeat that the change is about."""
         family = self._family(change.origin.uid)
-        instances = sorted(
-            (task for task in family if "parent" in task), key=lambda task: task.get("due", "")
-        )
+        days = self._instance_days(family)
+        instances = sorted((task for task in family if "parent" in task), key=lambda task: days[task["uuid"]])
         if not family:
             raise StaleError
         if not instances and family[0]["status"] != "recurring":
             return family[0]
         found = [task for task in instances if task["status"] in _OPEN]
+        is_habit = not recurrence.is_obligation(change.task)
         if change.repeat == "unfinish" or change.fields.get("status") == "todo":
             found = [t for t in instances if t["status"] == "completed" and self._day(t["end"]) == change.day]
             found.reverse()
         elif change.repeat == "finish":
             following = recurrence.own_date(change.task, self.settings) or dt.date.max
-            found = [task for task in found if self._day(task["due"]) < following]
-            # Doing a habit today does not make up for the days that were missed.
-            found = found if recurrence.is_obligation(change.task) else found[::-1]
+            found = [task for task in found if days[task["uuid"]] < following]
+            if is_habit:
+                # Doing it today does not make up for the days that were missed.
+                found = [task for task in reversed(found) if days[task["uuid"]] <= change.day] or found
+        elif is_habit and len(found) > 1 and (wanted := self.local_day(change.fields.get("due"))):
+            earliest, second = (days[task["uuid"]] for task in found[:2])
+            if earliest < self.today and second <= wanted:
+                # The user sees the coming instance, and it is the missed one that is read back.
+                raise RefusedError("missed")
         if not found:
             raise RefusedError("instance")
         return found[0]
+
+    def _instance_days(self, family: list[Json]) -> dict[str, dt.date]:
+        """By uuid, the day that each is for."""
+        dues = {t["uuid"]: self.to_the_second(self._moment(t["due"])) for t in family if "due" in t}
+        days = {}
+        for task in family:
+            own, first = dues.get(task["uuid"]), dues.get(task.get("parent"))
+            due = taskwarrior.instance_due(own, first, self.settings.zone)
+            days[task["uuid"]] = date_of(due, self.settings) if due else dt.date.min
+        return days
 
     def _family(self, uid: str) -> list[Json]:
         try:
