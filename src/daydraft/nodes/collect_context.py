@@ -42,7 +42,7 @@ from daydraft.state.channels import TurnState
 from daydraft.state.host_ids import find_host_ids
 from daydraft.state.memory import step_to_take_back
 from daydraft.state.work import Request, TurnUndo
-from daydraft.store import Records, changelog, last_answer, other_drafts, saved_drafts
+from daydraft.store import Records, changelog, last_answer, other_drafts, saved_drafts, source_ticks
 
 Ref = tuple[str, str | None]
 """A task's id, and its plan's if it is a step."""
@@ -105,6 +105,8 @@ def _read(
         today = date_of(request.now, context.settings)
         drafts = saved_drafts.current(records, today, day - dt.timedelta(days=1)) if today < day else {}
         snapshot = _snapshot_of(context, request, draft, refs, searches, keys)
+        if request.turn.action in ("undo", "revise", "replan"):
+            snapshot.ticked_there = source_ticks.ticked_there(records, named)
         snapshot.doubles = find_doubles(records, snapshot.tasks)
         if services().model and ACTIONS[request.turn.action].may_call_model:
             snapshot.last_answer = last_answer.load(records, day)

@@ -121,7 +121,11 @@ def take_back(editor: DraftEditor, draft: Json, step: UndoStep) -> None:
         editor.replies.append(editor.say("change.undone", what=summary))
     reversal = TurnUndo.model_validate(step["reversal"])
     for undo in reversed(reversal.tasks):
-        editor.undo_task_write(undo)
+        task = editor.snapshot.task(undo.task_id, undo.plan_id)
+        if task and task.id in editor.snapshot.ticked_there and (undo.after or {}).get("completed_on"):
+            editor.replies.append(editor.say("change.ticked_there", title=task.title))
+        else:
+            editor.undo_task_write(undo)
     for document in reversed(reversal.documents):
         editor.undo_document_write(document)
     for outcome in reversed(reversal.outcomes):

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from pydantic_core import from_json, to_json
 
 from daydraft.domain.models.writes import revert
-from daydraft.store import outbox
+from daydraft.store import outbox, source_ticks
 from daydraft.store.faults import decoding
 from daydraft.store.records import Records, RowChange
 from daydraft.store.tables import changes
@@ -123,16 +123,17 @@ def created_id(records: Records, entry: Entry, kind: str) -> str | None:
 def take_back(records: Records, entry: Entry, skip: Collection[str] = ()) -> list[str]:
     """Restore the rows that the change replaced, except for the kinds in `skip`, and mark it as undone.
 
-    What has been changed since stays. Return the titles of the new tasks that were kept for that reason.
+    What has been changed since stays. Return the titles of the tasks that were kept for that reason.
     """
     rows, kept = _rows(records, entry), {}
     for kind in dict.fromkeys(row[0] for row in rows if row[0] not in skip):
         own = {id_: values for row_kind, id_, *values in rows if row_kind == kind}
         stored = records.rows(kind, own)
         texts: dict[str, str | None] = {}
+        ticked = source_ticks.ticked_there(records, own) if (kind, entry.action) == ("task", "finish") else []
         for id_, (_, before, after) in own.items():
             now = stored[id_][0] if id_ in stored else None
-            if before is None and kind == "task" and now and _checksum(now) != after:
+            if now and (id_ in ticked or (before is None and kind == "task" and _checksum(now) != after)):
                 kept[id_] = from_json(now)["title"]
             elif kind == "origin" and before is None and id_.partition(":task:")[2] in kept:
                 # A task that stays must still be recognised when its file is read again.

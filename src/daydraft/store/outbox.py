@@ -34,7 +34,7 @@ def queue_tasks(records: Records, *, adds: bool, undoes: bool) -> None:
         if format_ != "native" or (id_ in rows and rows[id_].before is None):
             rows.pop(id_, None)
     entries = {id_: from_json(text) for id_, (text, _) in records.rows(TASKS, rows).items()}
-    owners = _owners(records, links, list(rows))
+    owners = owners_of(records, links, list(rows))
     inbox = next((key for key, link in links.items() if link.get("new_tasks")), None)
     changed: dict[str, Json] = {}
     for id_, row in rows.items():
@@ -84,20 +84,20 @@ def has_queued(records: Records) -> bool:
     )
 
 
-def _writable(records: Records) -> dict[str, Json]:
-    return {key: link for key, link in records.documents(LINKS).items() if link.get("write")}
-
-
-def _owners(records: Records, links: dict[str, Json], ids: list[str]) -> dict[str, tuple[str, Json]]:
+def owners_of(records: Records, links: dict[str, Json], ids: list[str]) -> dict[str, tuple[str, Json]]:
     """For each task that came from one of the links, that link's key and the task's origin."""
     owners = {}
     for key, link in links.items():
         for text, _ in records.rows(
             "origin", [f"{link.get('format', 'ics')}:task:{i}" for i in ids]
         ).values():
-            if link["read_at"] in (origin := from_json(text)).get("places", ()):
+            if link.get("read_at") in (origin := from_json(text)).get("places", ()):
                 owners[origin["id"]] = key, origin
     return owners
+
+
+def _writable(records: Records) -> dict[str, Json]:
+    return {key: link for key, link in records.documents(LINKS).items() if link.get("write")}
 
 
 def _extended(entry: Json, state: Json | None) -> Json:

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from daydraft import Planner
+from daydraft.services import Library
 from daydraft.sources.sync import calendars
 from tests.support.cli import ok
 from tests.support.sources import calendar, has, meeting
@@ -38,6 +39,33 @@ def test_every_turn_sees_the_links_as_they_are(workspace, planner, turn):
     workspace.write("c.ics", review(15))
     result = planner.turn(turn)
     assert (result.error, progress(result)["Post"], result.locked[0].start.hour) == (None, "done", 15)
+
+
+@pytest.mark.parametrize(
+    ("rule", "there", "state"),
+    [
+        ("", "x 2026-03-23 Post due:2026-03-23", {"status": "completed"}),
+        ("", "", {"status": "completed"}),
+        ("", "Post due:2026-03-23", {"status": "todo"}),
+        (" rec:+1w", "Post due:2026-03-30 rec:+1w", {"due": "2026-03-30"}),
+        (" rec:+1w", "Post due:2026-03-23 rec:+1w", {"due": "2026-03-23"}),
+    ],
+)
+@pytest.mark.parametrize("has_draft", [True, False])
+def test_undo_leaves_a_tick_that_a_read_only_link_has_made_too(
+    workspace, planner, has_draft, rule, there, state
+):
+    workspace.link(workspace.write("todo.txt", f"Shop\nPost due:2026-03-23{rule}\n"))
+    if has_draft:
+        planner.turn({"action": "plan"})
+        planner.turn({"action": "done", "card_ids": ["Post"]})
+    else:
+        Library(workspace.store, workspace.user, workspace.now).tasks.finish(["Post"])
+    workspace.write("todo.txt", f"Shop\n{there}\n")
+    workspace.refresh()
+    reply = planner.turn({"action": "undo"}).reply
+    has(workspace.task("Post"), **state)
+    assert ("stays done" in reply or "Kept" in reply) == ("completed_on" in workspace.task("Post"))
 
 
 def test_a_linked_file_that_is_empty_for_a_moment_ticks_nothing(workspace, planner):

@@ -95,6 +95,7 @@ class Snapshot(BaseModel):
     outcomes: list[CardOutcome] = Field(default_factory=list, description="Those of the day.")
     learned: Learned = Field(default_factory=Learned)
     unaccepted: list[Task] = Field(default_factory=list, description="Typed in other drafts, and undecided.")
+    ticked_there: list[str] = Field(default_factory=list, description="Ticked in a read-only link too.")
     accepted_elsewhere: dict[str, list[dt.date]] = Field(
         default_factory=dict, description="Key to the days for which other drafts have accepted it."
     )
