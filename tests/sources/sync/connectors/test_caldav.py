@@ -67,6 +67,16 @@ def test_what_we_do_not_read_is_still_there_after_our_write(user, calendar):
     assert lines(calendar.texts()["Bins"]) == lines(before)
 
 
+def test_planning_a_day_does_not_move_a_deadline_that_is_given_as_a_duration(user, calendar):
+    calendar.todo("Essay", "DTSTART;VALUE=DATE:20260320|DURATION:P6D")
+    user.link(calendar.target)
+    user.change("t1", planned_for="2026-03-24")
+    user.in_step()
+    has(user.task("Essay"), due="2026-03-26")
+    lines = re.findall(r"^(?:DTSTART|DUE|DURATION).*", calendar.texts()["Essay"], re.MULTILINE)
+    assert sorted(lines) == ["DTSTART;VALUE=DATE:20260324", "DUE;VALUE=DATE:20260326"]
+
+
 def test_the_planned_day_is_dtstart_with_or_without_a_deadline(user, calendar):
     calendar.todo("Report")
     user.link(calendar.target)

@@ -97,7 +97,7 @@ class CalDav(Connector):
                 todo.set("STATUS", "NEEDS-ACTION")
             todo.set("PERCENT-COMPLETE", None)
         elif change.fields.keys() - {"status"}:
-            self._set_dates(todo, change.fields)
+            self._set_dates(todo, self._with_deadline(todo, change))
         if status == "completed" and todo.value("RRULE") and "repeat" not in change.origin.seen:
             raise RefusedError("repeat")
         if status:
@@ -247,6 +247,12 @@ class CalDav(Connector):
         if "readable" in item:
             raise RefusedError("changed")
         return url, item
+
+    def _with_deadline(self, todo: Todo, change: TaskChange) -> Json:
+        """DURATION counts from DTSTART, so a deadline that it sets on a later day is written out as DUE."""
+        due, start = self.to_the_second(change.task.due), todo.moment("DTSTART")
+        is_implied = todo.value("DURATION") and due and self.local_day(due) != self.local_day(start)
+        return ({"due": due} if is_implied else {}) | change.fields
 
     def _set_dates(self, todo: Todo, fields: Json, is_repeat: bool = False) -> None:
         """DTSTART must be of DUE's type and not after it, and a repeat needs one."""
