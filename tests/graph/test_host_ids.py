@@ -71,3 +71,20 @@ def test_an_unknown_key_gets_one_warning_that_names_the_likely_one(turn):
     assert len(warned) == 2
     assert any("tasks.due_date" in message and "“due”" in message for message in warned)
     assert "unknown_key" not in [warning.code for warning in turn("plan").warnings]
+
+
+@pytest.mark.parametrize("others", [0, 600])
+def test_a_ref_that_is_a_tasks_number_means_that_task_and_not_the_card(turn, others):
+    later = {"id": "1", "title": "Clear the loft", "priority": "low", "not_before": "2026-09-01"}
+    fillers = [{"id": f"x{n}", "title": f"Chore {n}"} for n in range(others)]
+    draft = turn("plan", context={"tasks": [BID, *fillers, later]})
+    assert (draft.cards[0].id, draft.cards[0].task_id) == ("c1", "41")
+    assert turn("look_up", lookup={"name": "read_task", "ref": "1"}).found["title"] == "Clear the loft"
+    result = turn("revise", operations=[{"op": "update", "ref": "1", "waits_for": ["41"]}])
+    assert [(write.task_id, write.fields) for write in result.task_writes] == [("1", {"depends_on": ["41"]})]
+    assert "1" in cards(turn("plan", operations=[{"op": "add", "ref": "1"}]))
+
+
+def test_a_pick_by_a_tasks_number_is_that_task(turn):
+    turn("plan", context={"tasks": [BID, {"id": "1", "title": "Clear the loft"}]}, picks=[{"ref": "41"}])
+    assert set(cards(turn("revise", picks=[{"ref": "41"}, {"ref": "1"}]))) == {"41", "1"}

@@ -23,7 +23,8 @@ def check_revision(state: TurnState) -> Json:
         model.Answer(**answer) for answer in (state.get("answers") or [])[-1 - bool(state.get("rejected")) :]
     ]
     checks = [model.check_answer(answer, editor, consult.mode_of(request), text) for answer in answers]
-    reading = consult.given_reading(request) or next((c.reading for c in reversed(checks) if c.reading), None)
+    reading = consult.given_reading(request, editor)
+    reading = reading or next((c.reading for c in reversed(checks) if c.reading), None)
     if reading is None and checks:
         editor.warn("model_unavailable", "warn.model_unavailable", cause="; ".join(checks[-1].problems[:2]))
     reading = reading or _read_by_rules(state, request, editor)

@@ -2,6 +2,7 @@
 
 from daydraft.domain.actions import turns
 from daydraft.domain.actions.editor import DraftEditor
+from daydraft.domain.actions.refs import with_task_keys
 from daydraft.domain.models.reading import Reading
 from daydraft.domain.models.values import Json, compact
 from daydraft.domain.text.lines import one_line
@@ -10,6 +11,7 @@ from daydraft.language.model.checks import unsourced_figures
 from daydraft.language.model.exchange import Mode
 from daydraft.nodes.common import editor_of
 from daydraft.state.channels import TurnState
+from daydraft.state.turn import Turn
 from daydraft.state.work import Request
 
 
@@ -43,12 +45,16 @@ def answer_update(state: TurnState, prompt: model.Prompt, answer: model.Answer) 
     return {"answers": [*(state.get("answers") or []), compact(answer)], "calls": calls}
 
 
-def given_reading(request: Request) -> Reading | None:
+def given_reading(request: Request, editor: DraftEditor) -> Reading | None:
     """The operations and picks that a caller with its own model put in the turn."""
-    turn = request.turn
-    if not (turn.operations or turn.skips or turn.picks is not None):
+    if not is_read(turn := request.turn):
         return None
-    return Reading(engine="model", edits=turn.operations, picks=turn.picks, skips=turn.skips)
+    reading = Reading(engine="model", edits=turn.operations, picks=turn.picks, skips=turn.skips)
+    return with_task_keys(editor, reading)
+
+
+def is_read(turn: Turn) -> bool:
+    return bool(turn.operations or turn.skips or turn.picks is not None)
 
 
 def keep_reply(editor: DraftEditor, text: str, prompt: model.Prompt | None, reading: Reading) -> None:

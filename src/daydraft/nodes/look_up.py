@@ -5,7 +5,7 @@ from typing import cast
 from pydantic import TypeAdapter, ValidationError
 
 from daydraft.domain.actions.editor import DraftEditor
-from daydraft.domain.actions.refs import key_of, resolve
+from daydraft.domain.actions.refs import key_of, resolve, with_task_keys
 from daydraft.domain.explain import lookups as answers
 from daydraft.domain.models.errors import from_validation
 from daydraft.domain.models.lookups import Lookup, ReadTask, SearchTasks
@@ -28,6 +28,7 @@ _LOOKUP: TypeAdapter[Lookup] = TypeAdapter(Lookup)
 def look_up(state: TurnState) -> Json:
     request = request_of(state)
     if lookup := request.turn.lookup:
+        lookup = with_task_keys(editor_of(state, request), lookup)
         update = _widen(state, request, [lookup])
         found = answers.look_up(consult.reading_editor(cast(TurnState, state | update), request), lookup)
         return update | {"proposal": compact(Proposal(found=found))}

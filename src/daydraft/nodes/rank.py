@@ -17,7 +17,7 @@ def rank(state: TurnState) -> Json:
     editor = consult.reading_editor(state, request)
     brief = request.turn.text.strip() or editor.draft.brief
     is_new = brief != editor.draft.brief
-    reading, prompt, update = consult.given_reading(request), None, {}
+    reading, prompt, update = consult.given_reading(request, editor), None, {}
     if reading is None and (model := services().model):
         prompt = consult.prompt_of(state, request, editor, brief)
         answer = model.ask(prompt)

@@ -10,7 +10,7 @@ from daydraft.state.channels import TurnState
 @errors_as_data
 def revise(state: TurnState) -> Json:
     request, model = request_of(state), services().model
-    if model is None or not request.turn.text.strip() or consult.given_reading(request):
+    if model is None or not request.turn.text.strip() or consult.is_read(request.turn):
         return {"answers": []}
     prompt = consult.prompt_of(state, request, consult.reading_editor(state, request), request.turn.text)
     return consult.answer_update(state, prompt, model.ask(prompt))
