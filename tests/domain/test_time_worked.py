@@ -152,3 +152,34 @@ def test_the_review_gives_a_pace_from_three_timed_tasks():
     day = accepted(*({"id": name, "minutes": 20} for name in ("Ink", "Memo", "Bins")))
     day.do("done", "all", minutes_spent=30)
     assert library(day).calendar.review(1).pace == 1.5
+
+
+def four_tasks():
+    return accepted(*({"id": name, "minutes": 120} for name in ("Memo", "Slides", "Budget", "Audit")))
+
+
+def test_work_done_in_one_draft_counts_against_the_limit_in_the_next():
+    day = four_tasks()
+    first = day.result.planner_session_id
+    day.do("done", "Memo", minutes_spent=100)
+    assert day.plan().capacity.available_minutes == 260
+    assert day.do("done", "Slides", minutes_spent=60).capacity.available_minutes == 200
+    assert library(day).calendar.week().days[0].available_minutes == 200
+    assert day.do("show", planner_session_id=first).capacity.available_minutes == 200
+    assert day.do("undo").capacity.available_minutes == 260
+    day.now = f"{TUESDAY}T09:00"
+    assert day.plan().capacity.available_minutes == 360
+
+
+@pytest.mark.parametrize(("date", "available"), [(MONDAY, 270), ("2026-03-22", 360)])
+def test_time_logged_in_words_counts_against_the_limit_of_its_day(date, available):
+    day = accepted(REPORT)
+    assert apply(day, op="log", ref="report", minutes=90, date=date).capacity.available_minutes == available
+    assert day.plan().capacity.available_minutes == available
+
+
+def test_an_accepted_card_ticked_at_its_source_counts_against_the_limit():
+    day = four_tasks()
+    library(day).tasks.finish([day.titles[0]])
+    capacity = day.refresh().capacity
+    assert (capacity.available_minutes, capacity.planned_minutes) == (240, 240)

@@ -34,7 +34,7 @@ from daydraft.nodes.common import (
     request_of,
 )
 from daydraft.nodes.services import services
-from daydraft.services.calendar import forecast_input, standing_wishes
+from daydraft.services.calendar import forecast_input, standing_wishes, worked_in_other_drafts
 from daydraft.sources.events import expand
 from daydraft.sources.sync.doubles import find_doubles
 from daydraft.state.actions import ACTIONS
@@ -108,6 +108,7 @@ def _read(
         if request.turn.action in ("undo", "revise", "replan"):
             snapshot.ticked_there = source_ticks.ticked_there(records, named)
         snapshot.doubles = find_doubles(records, snapshot.tasks)
+        snapshot.worked_elsewhere = worked_in_other_drafts(records, request.thread_id, snapshot)
         if services().model and ACTIONS[request.turn.action].may_call_model:
             snapshot.last_answer = last_answer.load(records, day)
         week = saved_drafts.current(records, today, today + _WEEK) if _asks_model(request) else {}

@@ -1,6 +1,7 @@
 """The days around today: the coming week, the past one, and days away."""
 
 import datetime as dt
+from collections import Counter
 from collections.abc import Mapping
 
 from daydraft.domain.actions.ways_out import week_of
@@ -10,7 +11,7 @@ from daydraft.domain.models.draft import Draft
 from daydraft.domain.models.reading import Wishes
 from daydraft.domain.models.review import Review
 from daydraft.domain.models.settings import DayPart, Settings, TimeAway
-from daydraft.domain.models.snapshot import HORIZON_DAYS
+from daydraft.domain.models.snapshot import HORIZON_DAYS, Snapshot
 from daydraft.domain.models.values import Language
 from daydraft.domain.models.week import Engagement, WayOut, Week
 from daydraft.domain.ranking.learning import OUTCOMES_READ
@@ -23,11 +24,13 @@ from daydraft.language.rules import read_manual
 from daydraft.services.scope import Service
 from daydraft.sources.events import expand
 from daydraft.sources.sync.doubles import find_doubles
-from daydraft.store import saved_drafts
+from daydraft.store import Records, saved_drafts
+from daydraft.store.journal import Journal
 
 LONGEST_REVIEW = 90
 _DAY = dt.timedelta(days=1)
 _LOGGED_LATE = 14 * _DAY
+_DRAFTS_READ = 10
 
 
 class Calendar(Service):
@@ -121,6 +124,17 @@ def forecast_input(
     last = min(last, today + MOST_DAYS * _DAY) + (HORIZON_DAYS + 1) * _DAY
     events = expand(context.events, today - _DAY, last, context.settings)
     return ForecastInput(context, now, events, drafts, lambda day: standing_wishes(context, day), doubles)
+
+
+def worked_in_other_drafts(records: Records, thread_id: str, snapshot: Snapshot) -> dict[str, int]:
+    """By key, the working time that the day's other drafts have logged. A new draft is no new day."""
+    day = snapshot.date
+    is_ticked = any(outcome.decision == "done" for outcome in snapshot.outcomes)
+    if not (is_ticked or any(task.worked_on == day for _, task, _ in snapshot.stored())):
+        return {}
+    others = [thread for _, thread in Journal(records).threads_between(day, day) if thread != thread_id]
+    drafts = saved_drafts.load(records, others[-_DRAFTS_READ:])
+    return dict(sum((draft.work_logged() for draft in drafts), Counter[str]()))
 
 
 def standing_wishes(context: Context, day: dt.date) -> Wishes:

@@ -20,6 +20,7 @@ def catch_up(editor: DraftEditor, *, after_undo: bool = False) -> None:
 
     `after_undo`, the snapshot may not yet offer what the undo has brought back.
     """
+    editor.note_work_elsewhere()
     for card in list(editor.draft.cards):
         if card.closed_from:
             card.status, card.progress, card.note, card.closed_from = card.closed_from, "todo", "", None

@@ -68,6 +68,12 @@ class DraftEditor:
         self.took_back: str | None = None
         """The summary of the turn that the user's words took back."""
         self.remedy_for: Callable[[str], str] = lambda blocker: ""
+        self.note_work_elsewhere()
+
+    def note_work_elsewhere(self) -> None:
+        """A snapshot that has not read the day's other drafts leaves what the draft last knew of them."""
+        if self.snapshot.worked_elsewhere is not None:
+            self.draft.worked_elsewhere = self.snapshot.worked_elsewhere
 
     def copy(self) -> "DraftEditor":
         return DraftEditor(self.draft.model_copy(deep=True), self.snapshot.model_copy(deep=True), self.now)

@@ -1,6 +1,7 @@
 """The draft: all that one turn hands to the next."""
 
 import datetime as dt
+from collections import Counter
 from typing import Literal
 
 from pydantic import AliasChoices, BaseModel, Field
@@ -123,6 +124,9 @@ class Draft(BaseModel):
     passed_over: dict[str, str] = Field(default_factory=dict, description="Key to a model's reason.")
     overruns: dict[str, int] = Field(default_factory=dict, description="A locked item's id to minutes.")
     logged: list[LoggedWork] = Field(default_factory=list)
+    worked_elsewhere: dict[str, int] = Field(
+        default_factory=dict, description="By key, the working time that the day's other drafts have logged."
+    )
     meeting_changes: dict[str, MeetingChange] = Field(default_factory=dict)
     locked: list[Locked] = Field(default_factory=list)
     set_aside: list[Locked] = Field(default_factory=list, description="Focus time and skipped meetings.")
@@ -181,12 +185,30 @@ class Draft(BaseModel):
             or any(start <= first and last <= end for start, end in away)
         )
 
+    def work_logged(self) -> Counter[str]:
+        """By key, the minutes of the day's working time that this draft has logged."""
+        minutes = Counter(
+            {card.key: card.spent for card in self.cards if card.spent and self.uses_capacity(card)}
+        )
+        for work in self.logged:
+            card = next((card for card in self.cards if card.key == work.key), None)
+            if work.date == self.date and (card is None or self.uses_capacity(card)):
+                minutes[work.key] += work.minutes
+        return minutes
+
+    def minutes_worked(self) -> int:
+        """In any draft of the day. An accepted card that was ticked elsewhere, untimed, counts its minutes."""
+        minutes = self.work_logged() + Counter(self.worked_elsewhere)
+        ticked = (card for card in self.cards if card.closed_from == "accepted" and card.is_ticked_elsewhere)
+        return minutes.total() + sum(
+            c.minutes for c in ticked if c.key not in minutes and self.uses_capacity(c)
+        )
+
     def available(self, now: dt.datetime) -> int:
         under_way = sum(item.minutes for item in self.locked if item.start is None)
-        worked = sum(card.spent for card in self.cards if card.spent and self.uses_capacity(card))
         limits = [
             hours.free_minutes(self.free_spans(now)) - under_way,
-            hours.daily_limit(self.date, self.settings) - worked,
+            hours.daily_limit(self.date, self.settings) - self.minutes_worked(),
         ]
         if (wished := self.all_wishes.max_minutes) is not None:
             limits.append(wished - (self.spent - self.spent_before_limit))

@@ -99,6 +99,10 @@ class Snapshot(BaseModel):
     accepted_elsewhere: dict[str, list[dt.date]] = Field(
         default_factory=dict, description="Key to the days for which other drafts have accepted it."
     )
+    worked_elsewhere: dict[str, int] | None = Field(
+        None,
+        description="By key, the working time that the day's other drafts have logged; null if not read.",
+    )
     awaited: list[str] = Field(
         default_factory=list, description="Keys of the draft's new tasks that others need."
     )
