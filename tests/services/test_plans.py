@@ -62,3 +62,18 @@ def test_a_templates_items_are_read_from_words_and_changed_all_or_nothing(librar
         templates.edit("morning", TemplateFields(title="Dawn"), remove=["2"])
     after = templates.edit("morning", TemplateFields(), add=[TemplateItem(title="Tea")], remove=["1"])
     assert (after.title, [item.title for item in after.items]) == ("Morning", ["Tea"])
+
+
+def test_a_habit_is_no_step_in_a_goals_progress(library):
+    library.goals.add(GoalFields(title="Race"), ["stretch every day", "buy shoes", "run the race"])
+    library.goals.finish_step("race", "stretch")
+    (before,) = library.goals.progress([library.goals.finish_step("race", "shoes")])
+    assert (before.steps_done, before.steps_total, before.minutes_left) == (1, 2, 30)
+    assert library.calendar.review().goals[0].steps_done_in_period == 1
+    (after,) = library.goals.progress([library.goals.finish_step("race", "run")])
+    assert (after.steps_done, after.steps_total, after.minutes_left, after.projected_finish) == (
+        2,
+        2,
+        0,
+        None,
+    )

@@ -131,7 +131,8 @@ def _goals(context: Context, first: dt.date, last: dt.date, today: dt.date) -> l
     open_ids = frozenset(task.id for task in context.tasks if task.is_open)
     goals = []
     for plan in context.long_term_plans:
-        recent = sum(bool(step.completed_on and first <= step.completed_on <= last) for step in plan.steps)
+        ticks = (step.completed_on for step in plan.steps if not step.repeat)
+        recent = sum(first <= day <= last for day in ticks if day)
         if plan.status == "active" or recent:
             progress = goal_progress.progress(plan, today, context.settings, open_ids)
             fields = progress.model_dump(include=set(GoalReview.model_fields))

@@ -41,11 +41,14 @@ def progress(
     plan: LongTermPlan, today: dt.date, settings: Settings, open_task_ids: frozenset[str] = frozenset()
 ) -> GoalProgress:
     route = best_route(plan, open_task_ids, today)
-    done = [step for step in plan.steps if is_done(step)]
+    # A habit goes on beside the steps and never ends, so it is no part of the way.
+    done = [step for step in plan.steps if is_done(step) and not step.repeat]
+    left = [
+        step for step in (route.steps if route.complete else plan.steps) if step.is_open and not step.repeat
+    ]
     finish = None
-    if plan.status == "active" and route.steps and route.complete:
-        finish = _finish(route.steps, done, today, settings)
-    left = route.steps if route.complete else [step for step in plan.steps if step.is_open]
+    if plan.status == "active" and left and route.complete:
+        finish = _finish(left, done, today, settings)
     return GoalProgress(
         id=plan.id,
         title=plan.title,
@@ -67,7 +70,7 @@ def _named(steps: tuple[Task, ...]) -> list[GoalStep]:
     return [GoalStep(id=step.id, title=step.title) for step in steps]
 
 
-def _finish(steps: tuple[Task, ...], done: list[Task], today: dt.date, settings: Settings) -> dt.date | None:
+def _finish(steps: list[Task], done: list[Task], today: dt.date, settings: Settings) -> dt.date | None:
     """At the pace of recent weeks; until there is one, an hour a workday and at most one step."""
     day_minutes = min(
         _MINUTES_A_DAY, settings.daily_minutes if settings.workdays else settings.off_day_minutes
