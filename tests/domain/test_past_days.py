@@ -82,3 +82,31 @@ def test_a_refused_turn_shows_the_draft_at_its_own_clock():
     turn = {"action": "nonsense", "planner_session_id": planned.planner_session_id, "now": day.now}
     refused = day.planner.turn(turn)
     assert (refused.error.code, refused.capacity) == ("invalid_input", planned.capacity)
+
+
+APPOINTMENTS = ["Dinner with Anna", "Cinema", "Dentist", "Meeting with Bob", "和小王吃饭", "钢琴课"]
+ERRANDS = ["Call the dentist", "Book dinner", "Take out the bins", "Prepare the interview", "买电影票"]
+
+
+@pytest.mark.parametrize("title", APPOINTMENTS + ERRANDS)
+@pytest.mark.parametrize("made", ["stored", "typed", "accepted"])
+def test_a_missed_appointment_is_not_carried_over_but_a_timed_errand_is(title, made):
+    day = Day().has(*[{"id": title, "start": "2026-03-23T19:00"}] * (made == "stored"))
+    day.plan()
+    if made != "stored":
+        day.do("apply", operations=[{"op": "add", "title": title, "start": "19:00"}])
+    if made == "accepted":
+        day.do("accept", "all")
+        assert ("past its time" in " ".join(day.do("close", language="en").checklist.review)) == (
+            title in APPOINTMENTS
+        )
+    day.now = "2026-03-24T08:30"
+    day.plan()
+    assert day.titles == [title] * (title in ERRANDS)
+
+
+@pytest.mark.parametrize("fields", [{"if_missed": "keep"}, {"planned_for": "2026-03-22"}])
+def test_an_appointment_that_is_kept_or_planned_anew_is_carried_over(fields):
+    day = Day().has({"id": "Dentist", "start": "2026-03-20T10:00", **fields})
+    day.plan()
+    assert day.titles == ["Dentist"]

@@ -8,6 +8,7 @@ from daydraft.domain.actions import decisions, progress, work
 from daydraft.domain.actions.editor import DraftEditor
 from daydraft.domain.models.cards import Notice
 from daydraft.domain.models.draft import DraftCard
+from daydraft.domain.pool.eligibility import lapses
 from daydraft.domain.time import recurrence
 from daydraft.domain.time.hours import is_workday
 
@@ -83,7 +84,7 @@ def _settle(editor: DraftEditor, card: DraftCard, fate: str) -> str | None:
         card.status, card.progress, card.note = "dismissed", "todo", editor.say("note.abandoned")
     elif card.date != editor.draft.date:
         return "tomorrow" if card.date == _next_day(editor) else None
-    elif fate == "carry" and task.if_missed == "skip" and not (task.repeat or task.due):
+    elif fate == "carry" and not (task.repeat or task.due) and lapses(task, editor.settings):
         return "missed"
     elif fate == "tomorrow" and (task.planned_for or card.date) <= card.date:
         moved = {"planned_for": _next_day(editor), "postponed": task.postponed + (not card.spent)}

@@ -10,7 +10,7 @@ from daydraft.domain.models.keys import digest, new_task_id, title_key
 from daydraft.domain.models.tasks import Task
 from daydraft.domain.models.values import Json
 from daydraft.domain.pool.eligibility import ABANDONED_AFTER
-from daydraft.domain.text.topics import is_about
+from daydraft.domain.text.topics import is_about, is_appointment
 from daydraft.domain.time import recurrence
 
 _WORK_DONE = ("minutes_done", "worked_on")
@@ -158,7 +158,7 @@ def task_of(editor: DraftEditor, card: DraftCard) -> Task:
 
 def _is_a_meeting(card: DraftCard) -> bool:
     """Whether the card is an appointment, which is not carried over once it is past."""
-    return card.start is not None and is_about("meetings", card.title)
+    return card.start is not None and is_about("meetings", card.title) and is_appointment(card.title)
 
 
 def new_task_ids(draft: Draft, card: DraftCard) -> tuple[str, str]:

@@ -11,7 +11,7 @@ from daydraft.domain.pool.earlier_work import apply_other_days, finished_earlier
 from daydraft.domain.pool.eligibility import eligibility_of, is_due_in_working_hours
 from daydraft.domain.ranking.learning import traits_of
 from daydraft.domain.schedule.durations import guess, minutes_left
-from daydraft.domain.text.topics import identity, is_about
+from daydraft.domain.text.topics import identity, is_appointment
 from daydraft.domain.time import recurrence
 from daydraft.domain.time.busy_time import fixed_span
 from daydraft.domain.time.clock import date_of, local
@@ -142,9 +142,9 @@ def _collapse_series(candidates: list[Candidate], day: dt.date) -> None:
 
 
 def _from_unaccepted(typed: Task, snapshot: Snapshot) -> list[Candidate]:
-    """Offer again what the user typed on an earlier day, unless it is a meeting that has passed."""
+    """Offer again what the user typed on an earlier day, unless it is an appointment that has passed."""
     start = typed.start.time() if typed.start and typed.planned_for == snapshot.date else None
-    if typed.start and start is None and is_about("meetings", typed.title):
+    if typed.start and start is None and is_appointment(typed.title):
         return []
     plain = typed.model_copy(update={"start": None, "repeat": None})
     candidate = _from_task(typed.id, plain, None, snapshot, set())

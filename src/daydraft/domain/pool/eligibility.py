@@ -8,6 +8,7 @@ from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.settings import Settings
 from daydraft.domain.models.tasks import Task
 from daydraft.domain.models.values import WEEKDAYS
+from daydraft.domain.text.topics import is_appointment
 from daydraft.domain.time import hours, recurrence
 from daydraft.domain.time.clock import date_of, local
 
@@ -69,7 +70,7 @@ def eligibility_of(task: Task, day: dt.date, settings: Settings) -> TaskEligibil
     last = max(planned, task.worked_on or planned, task.not_before or planned) if planned else task.worked_on
     if task.due:
         return TaskEligibility("stale_overdue" if is_stale(task, day, settings) else "deadline", task, last)
-    if task.if_missed == "skip" and last:
+    if last and lapses(task, settings):
         return TaskEligibility("outside_window", task, last)
     if task.postponed >= ABANDONED_AFTER:
         return TaskEligibility("abandoned", task, last)
@@ -78,6 +79,13 @@ def eligibility_of(task: Task, day: dt.date, settings: Settings) -> TaskEligibil
     return TaskEligibility(
         "carry_over" if (day - last).days <= settings.carry_over_days else "outside_window", task, last
     )
+
+
+def lapses(task: Task, settings: Settings) -> bool:
+    """Whether a task without a repeat or a deadline is over with its day, as an appointment is."""
+    if task.if_missed or task.start is None:
+        return task.if_missed == "skip"
+    return task.planned_for in (None, date_of(task.start, settings)) and is_appointment(task.title)
 
 
 def lead_days(minutes: int) -> int:

@@ -54,6 +54,13 @@ def usual_minutes(title: str) -> int | None:
     return min(hits)[2] if hits else None
 
 
+def is_appointment(title: str) -> bool:
+    """Whether it names something to attend: "Dinner with Anna", but not "Book a table for dinner"."""
+    text = title.casefold()
+    is_event = _appointments("covers").search(text) or is_about("meetings", title)
+    return bool(is_event) and not _appointments("unless").search(text)
+
+
 def topic_named(phrase: str) -> str | None:
     """The lexicon's topic that a whole phrase names: "working out" and "锻炼" name exercise."""
     phrase = phrase.casefold().strip()
@@ -129,6 +136,12 @@ def _topic(key: str, *fields: str) -> re.Pattern[str]:
     english, chinese = (
         "|".join(filter(None, map(lexicon["topics"][key].get, fields))) for lexicon in _lexicons()
     )
+    return _either(english, chinese)
+
+
+@cache
+def _appointments(field: str) -> re.Pattern[str]:
+    english, chinese = (lexicon["appointments"][field] for lexicon in _lexicons())
     return _either(english, chinese)
 
 
