@@ -164,3 +164,33 @@ def test_the_outlook_draws_what_is_due_on_a_day_off_before_it():
         {"id": "Bid", "minutes": 60, "due": "2026-03-27", "not_before": "2026-03-25"}, settings=LEAVE
     )
     assert [load.date.day for load in day.plan().outlook if load.due_minutes] == [25]
+
+
+FRIDAYS = {"minutes": 30, "repeat": "FREQ=WEEKLY;BYDAY=FR", "planned_for": "2026-04-03"}
+
+
+def test_a_weekly_routine_of_work_comes_before_a_holiday_and_a_private_one_stays():
+    tasks = [
+        {"id": "Weekly report"},
+        {"id": "写周报"},
+        {"id": "Timesheet", "tags": ["work"]},
+        {"id": "Piano"},
+    ]
+    day = Day(now="2026-03-30T08:30").has(*(FRIDAYS | task for task in tasks), settings={"holidays": "DE"})
+    shown = library(day).calendar.week(14)
+    assert [days_with(shown, task["id"]) for task in tasks] == [*[["02", "10"]] * 3, ["03", "10"]]
+
+
+@pytest.mark.parametrize("dated", ["2026-04-03", "2026-03-20"])
+@pytest.mark.parametrize(
+    "off", [{"holidays": "DE"}, {"away": [{"first": "2026-04-03", "last": "2026-04-03"}]}]
+)
+def test_a_routine_brought_forward_is_done_once_and_keeps_its_weekday(off, dated):
+    day = Day(now="2026-04-02T08:30").has(FRIDAYS | {"id": "Report", "planned_for": dated}, settings=off)
+    assert "brought forward" in day.plan().cards[0].reason
+    day.do("accept", "all")
+    assert [card.status for card in day.refresh().cards] == ["accepted"]
+    day.do("done", "Report")
+    assert day.task("Report").planned_for == dt.date(2026, 4, 10)
+    day.now = "2026-04-03T08:30"
+    assert day.plan().cards == []

@@ -1,5 +1,7 @@
 """A day off, a closed day and a past day say only what is true of them."""
 
+import pytest
+
 from tests.support.day import MONDAY, Day
 
 TUESDAY = "2026-03-24"

@@ -9,7 +9,7 @@ from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.keys import digest, new_task_id, title_key
 from daydraft.domain.models.tasks import Task
 from daydraft.domain.models.values import Json
-from daydraft.domain.pool.eligibility import ABANDONED_AFTER
+from daydraft.domain.pool.eligibility import ABANDONED_AFTER, is_brought_forward
 from daydraft.domain.text.topics import is_about, is_appointment
 from daydraft.domain.time import recurrence
 
@@ -188,6 +188,12 @@ def save_task(editor: DraftEditor, card: DraftCard, task: Task) -> None:
 def _planned_task(editor: DraftEditor, card: DraftCard, task: Task) -> Task:
     if _keeps_its_date(editor, card, task):
         return task
+    if card.task_id and "repeat" not in card.edited and is_brought_forward(task, card.date, editor.settings):
+        # It stays dated at the occurrence that it stands for, so that finishing it moves past that one.
+        when = recurrence.occurrence(task, card.date, editor.settings)
+        return task.model_copy(
+            update={"repeat": recurrence.anchored(task, editor.settings), "planned_for": when}
+        )
     fields: Json = {"planned_for": card.date, "blocked": None}
     # "Bins tonight" and "gym for 20 minutes" are about this once, not about every time.
     once = bool(task.repeat and card.task_id and "repeat" not in card.edited)

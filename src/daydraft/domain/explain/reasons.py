@@ -116,6 +116,8 @@ def facts(candidate: Candidate, ranking: Ranking) -> list[str]:
         found.append(editor.say("fact.planned", day=editor.format_date(editor.draft.date)))
     if candidate.date and candidate.date < editor.draft.date and not candidate.template:
         found.append(_earlier_fact(candidate, candidate.date, editor))
+    elif candidate.date and candidate.is_early_on(editor.draft.date):
+        found.append(editor.say("fact.early", day=editor.format_date(candidate.date)))
     if candidate.blocked:
         found.append(editor.say("fact.was_blocked", why=candidate.blocked))
     if topic := topic_of(candidate, (*ranking.wishes.focus, *ranking.wishes.only)):

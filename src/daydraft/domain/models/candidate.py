@@ -65,6 +65,10 @@ class Candidate(BaseModel):
     def deadline(self) -> dt.date | None:
         return self.unlocks_due or self.due
 
+    def is_early_on(self, day: dt.date) -> bool:
+        """Whether it is a routine that comes up before its own day, for leave or a holiday."""
+        return self.routine and not self.template and self.date is not None and self.date > day
+
 
 def prerequisites(candidate: Candidate, by_key: dict[str, Candidate]) -> list[Candidate]:
     """All that must be done first, in an order that works. It holds the candidate itself in a cycle."""

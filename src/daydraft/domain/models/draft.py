@@ -197,7 +197,7 @@ class Draft(BaseModel):
         return minutes
 
     def minutes_worked(self) -> int:
-        """In any draft of the day. An accepted card that was ticked elsewhere, untimed, counts its minutes."""
+        """In any draft of the day. An accepted card ticked elsewhere, untimed, counts its minutes."""
         minutes = self.work_logged() + Counter(self.worked_elsewhere)
         ticked = (card for card in self.cards if card.closed_from == "accepted" and card.is_ticked_elsewhere)
         return minutes.total() + sum(

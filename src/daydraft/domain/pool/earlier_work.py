@@ -30,7 +30,8 @@ def lasts_beyond_its_day(candidate: Candidate, snapshot: Snapshot) -> bool:
     if _repeating_from_completion(candidate, snapshot):
         return True
     if candidate.repeat:
-        return not is_frequent(candidate.repeat) and (candidate.owed or candidate.deadline is not None)
+        is_owed = candidate.owed or candidate.deadline is not None
+        return not is_frequent(candidate.repeat) and (is_owed or candidate.is_early_on(snapshot.date))
     return candidate.task_id is not None and not candidate.routine
 
 

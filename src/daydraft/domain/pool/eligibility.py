@@ -8,7 +8,7 @@ from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.settings import Settings
 from daydraft.domain.models.tasks import Task
 from daydraft.domain.models.values import WEEKDAYS
-from daydraft.domain.text.topics import is_appointment
+from daydraft.domain.text.topics import is_about, is_appointment
 from daydraft.domain.time import hours, recurrence
 from daydraft.domain.time.clock import date_of, local
 
@@ -123,9 +123,24 @@ def _repeating(task: Task, day: dt.date, settings: Settings) -> TaskEligibility:
         and (_last_chance(current, when, settings) - day).days <= (task.minutes or 0) // 180
     ):
         return TaskEligibility("deadline", current)
+    if is_brought_forward(task, day, settings):
+        return TaskEligibility("routine", current, when)
     if when > day:
         return TaskEligibility("not_yet", current, when)
     return TaskEligibility("routine", current, when if when < day else None)
+
+
+def is_brought_forward(task: Task, day: dt.date, settings: Settings) -> bool:
+    """Whether a weekly routine of work, with no deadline, comes up on this day for leave or a holiday.
+
+    One of private life, such as the piano, keeps its day.
+    """
+    if not task.repeat or task.due or task.start or not (settings.away or settings.holidays):
+        return False
+    when = recurrence.occurrence(task, day, settings)
+    if when is None or when <= day or recurrence.is_frequent(task.repeat) or recurrence.is_obligation(task):
+        return False
+    return _last_chance(task, when, settings) == day and is_about("work", task.title, task.tags, task.project)
 
 
 def is_due_in_working_hours(task: Task, settings: Settings) -> bool:
