@@ -16,6 +16,7 @@ from daydraft.domain.text.lines import one_line
 from daydraft.domain.time.clock import local
 from daydraft.nodes.common import draft_of, host_ids_of, inline_context_of, renamed, request_of
 from daydraft.nodes.services import services
+from daydraft.sources.sync import deletions
 from daydraft.state.actions import ACTIONS
 from daydraft.state.channels import CLEARED, TurnState
 from daydraft.state.memory import FORMAT, Commit, fold, request_mark
@@ -192,6 +193,8 @@ def _apply(records: Records, writes: Writes, state: TurnState) -> None:
         # Studio can run this node a second time.
         if services().checkpointer or records.task(task_id, plan_id) != wanted:
             records.change_task(seen, wanted, plan_id)
+        if seen and not wanted:
+            deletions.remember(records, deletions.step_of(plan_id) if plan_id else "task", [seen])
     outcomes = {(write.date, write.key): write.outcome for write in writes.outcomes}
     records.put_outcomes(filter(None, outcomes.values()))
     records.delete_outcomes(key for key, outcome in outcomes.items() if outcome is None)

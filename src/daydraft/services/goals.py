@@ -12,6 +12,7 @@ from daydraft.services import editing
 from daydraft.services.documents import added_before, build, changed, fresh_id, new_document_id
 from daydraft.services.editing import TaskFields
 from daydraft.services.scope import Service
+from daydraft.sources.sync import deletions
 from daydraft.store import changelog
 
 
@@ -72,6 +73,7 @@ class Goals(Service):
         with self._scope.writing("remove") as records:
             plan = self._scope.pick("goal", ref, records.models("plan", LongTermPlan))
             records.delete_documents("plan", [plan.id])
+            deletions.remember(records, "plan", [plan])
         return plan
 
     def add_step(
@@ -162,7 +164,9 @@ class Goals(Service):
             plan = self._scope.pick("goal", ref, records.models("plan", LongTermPlan))
             if request_id and changelog.of_request(records, request_id):
                 return plan
-            plan = changed(plan, fields_for(plan))
+            steps, plan = plan.steps, changed(plan, fields_for(plan))
+            kept = {step.id for step in plan.steps}
+            deletions.remember(records, deletions.step_of(plan.id), (s for s in steps if s.id not in kept))
             records.put_documents("plan", {plan.id: plan})
         return plan
 

@@ -15,6 +15,7 @@ from daydraft.services import editing
 from daydraft.services.documents import added_before, build, changed
 from daydraft.services.editing import TaskFields
 from daydraft.services.scope import Service
+from daydraft.sources.sync import deletions
 from daydraft.store import Records
 
 
@@ -76,6 +77,7 @@ class Tasks(Service):
         with self._scope.writing("remove") as records:
             tasks = self._each(records, refs)
             records.delete_tasks(task.id for task in tasks)
+            deletions.remember(records, "task", tasks)
         return tasks
 
     def overdue(self) -> list[Task]:

@@ -10,6 +10,7 @@ from daydraft.domain.models.values import Repeat, Title
 from daydraft.services import editing
 from daydraft.services.documents import added_before, build, changed, new_document_id
 from daydraft.services.scope import Service
+from daydraft.sources.sync import deletions
 
 
 class TemplateFields(BaseModel):
@@ -76,4 +77,5 @@ class Templates(Service):
         with self._scope.writing("remove") as records:
             template = self._scope.pick("template", ref, records.models("template", Template))
             records.delete_documents("template", [template.id])
+            deletions.remember(records, "template", [template])
         return template

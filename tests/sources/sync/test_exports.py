@@ -3,6 +3,9 @@ import json
 import pytest
 
 from daydraft.domain.models.settings import Manual
+from daydraft.services import Library
+from daydraft.services.goals import GoalFields
+from daydraft.services.templates import TemplateFields
 from tests.support.sources import calendar, has, meeting
 
 REPORT = {
@@ -123,3 +126,30 @@ def test_an_export_holds_deletions(workspace):
     restored.read("new.txt", "Fresh")
     restored.read("todo.txt")
     assert (workspace.titles(), restored.titles()) == (["Keep"], ["Fresh", "Keep"])
+
+
+def test_an_old_export_does_not_bring_back_what_was_deleted_since(workspace):
+    library = Library(workspace.store, workspace.user)
+    for title in ("Keep", "Drop"):
+        library.tasks.add(title)
+        library.goals.add(GoalFields(title=title), ["scales", "chords", "songs"])
+    library.templates.add(TemplateFields(title="Drop", items=[{"title": "Mail"}]))
+    old = workspace.export()
+    library.tasks.remove(["Drop"])
+    library.goals.remove("Drop")
+    library.templates.remove("Drop")
+    library.goals.remove_step("Keep", "chords")
+    kinds, before = ("tasks", "templates", "long_term_plans"), workspace.export()
+    report = workspace.read("backup.json", json.dumps(old))
+    assert [workspace.export()[kind] for kind in kinds] == [before[kind] for kind in kinds]
+    assert "--replace" in report.warnings[0].message
+    workspace.read("backup.json", replace=True)
+    assert [workspace.export()[kind] for kind in kinds] == [old[kind] for kind in kinds]
+
+
+def test_another_stores_task_is_imported_though_its_id_was_deleted_here(workspace):
+    other, library = workspace.other(), Library(workspace.store, workspace.user)
+    Library(other.store, other.user).tasks.add("Theirs")
+    library.tasks.remove([library.tasks.add("Mine").id])
+    workspace.read("theirs.json", json.dumps(other.export()))
+    assert workspace.titles() == ["Theirs"]

@@ -10,6 +10,7 @@ from collections.abc import Mapping
 
 from daydraft.domain.models.values import Json
 from daydraft.sources.parsing.parsed import ParsedItem, ParsedSource
+from daydraft.sources.sync.deletions import Deletions
 from daydraft.sources.sync.origins import Origin
 from daydraft.sources.sync.threeway import merged
 
@@ -45,7 +46,8 @@ def with_edits(file: Json, here: Json, exported: str, restored: Json | None = No
 class ExportMerge:
     """Decides what a native file's tasks and events become. `origins` are those stored, of all formats."""
 
-    def __init__(self, parsed: ParsedSource, origins: Mapping[str, Json]) -> None:
+    def __init__(self, parsed: ParsedSource, origins: Mapping[str, Json], deletions: Deletions) -> None:
+        self._deletions = deletions
         self._parsed, self._prints = parsed, parsed.extras.fingerprints
         self._replace = parsed.options.replace
         self.applies = bool(self._prints)
@@ -56,8 +58,12 @@ class ExportMerge:
         self._followed_events = {e.get("id") for g in groups for e in g.items if e.get("kind") == "event"}
 
     def was_deleted(self, new: Origin) -> bool:
-        """Whether a task that is not here was imported here once, and so has been deleted since."""
-        return not self._replace and (new.id, new.name) in self._sourced_tasks
+        """Whether a task that is not here was here once: the user deleted it, or it came from a source."""
+        if self._replace or not self.applies:
+            return False
+        removed = self._deletions.has("task", new.uid, new.seen["title"])
+        self._parsed.newer_here += removed
+        return removed or (new.id, new.name) in self._sourced_tasks
 
     def task_values(self, item: ParsedItem, new: Origin, origin: Origin | None, here: Json) -> Json:
         if self._replace:

@@ -10,6 +10,7 @@ from daydraft.sources.parsing.parsed import ParsedItem, ParsedSource
 from daydraft.sources.parsing.titles import bare_title
 from daydraft.sources.report import MAX_LISTED, ImportReport, Touched
 from daydraft.sources.sync import folder_index, origins
+from daydraft.sources.sync.deletions import Deletions
 from daydraft.sources.sync.export_merge import ExportMerge
 from daydraft.sources.sync.folder_index import FolderIndex
 from daydraft.sources.sync.origins import Origin, OriginIndex
@@ -55,7 +56,7 @@ class SourceMerge:
         self.index = OriginIndex(stored, place, self.incoming, linked=parsed.linked)
         has_events = any(origin.kind == "event" for origin in (*self.incoming, *stored))
         self.events = records.documents("event") if has_events else {}
-        self.export = ExportMerge(parsed, documents)
+        self.export = ExportMerge(parsed, documents, Deletions(records))
         self.tasks: dict[str, Task] = {}
         self.new_tasks: dict[str, Task] = {}
         self.new_events: dict[str, Json] = {}

@@ -13,6 +13,7 @@ from daydraft.sources.export.drafts import restore_drafts
 from daydraft.sources.parsing.parsed import ParsedSource
 from daydraft.sources.report import ImportReport, Touched
 from daydraft.sources.sync import folder_index, origins
+from daydraft.sources.sync.deletions import Deletions, step_of
 from daydraft.sources.sync.export_merge import with_edits
 from daydraft.sources.sync.origins import Origin, OriginIndex
 from daydraft.sources.sync.threeway import merged
@@ -146,6 +147,8 @@ def _restore_documents(
     report: ImportReport,
 ) -> None:
     stored, seen = records.documents(kind), records.documents(_SEEN)
+    if parsed.extras.fingerprints and not parsed.options.replace:
+        given = _without_deleted(parsed, kind, given, stored, Deletions(records))
     clashing = _clashing_ids({one.id: one.title for one in given}, {k: v["title"] for k, v in stored.items()})
     for one in given:
         id_ = one.id
@@ -174,6 +177,27 @@ def _restore_documents(
         else:
             records.put_documents(kind, {id_: value})
             report.count(Touched(id=id_, title=one.title, kind=kind, change="updated" if here else "added"))
+
+
+def _without_deleted(
+    parsed: ParsedSource,
+    kind: str,
+    given: Sequence[Template | LongTermPlan],
+    stored: dict[str, Json],
+    deletions: Deletions,
+) -> list[Template | LongTermPlan]:
+    """An export's templates or plans, less those and the steps that have been deleted here since."""
+    kept = [one for one in given if one.id in stored or not deletions.has(kind, one.id, one.title)]
+    parsed.newer_here += len(given) - len(kept)
+    for place, one in enumerate(kept):
+        if isinstance(one, LongTermPlan) and one.id in stored:
+            here = {step["id"] for step in stored[one.id].get("steps", ())}
+            steps = [
+                s for s in one.steps if s.id in here or not deletions.has(step_of(one.id), s.id, s.title)
+            ]
+            parsed.newer_here += len(one.steps) - len(steps)
+            kept[place] = one.model_copy(update={"steps": steps})
+    return kept
 
 
 def _edited_plan(
