@@ -24,10 +24,30 @@ from tests.support.reading import MONDAY, brief, card, edits, observation, revis
         ("10月8号和9号也请假", [("10-08", "10-08", "all"), ("10-09", "10-09", "all")]),
         ("10月30号到2号休假", [("10-30", "11-02", "all")]),
         ("4月2号到6号休假", [("04-02", "04-06", "all")]),
+        ("off April 14-16", [("04-14", "04-16", "all")]),
+        ("4月2号到6号和9号请假", [("04-02", "04-06", "all"), ("04-09", "04-09", "all")]),
     ],
 )
 def test_days_away(text, days):
     assert [(f"{a.date:%m-%d}", f"{a.until:%m-%d}", a.part) for a in brief(text).edits] == days
+
+
+@pytest.mark.parametrize("read", [brief, revision])
+@pytest.mark.parametrize(
+    ("text", "days"),
+    [
+        ("10月8号和9号也请假", "10-08 10-09"),
+        ("10月8号、9号、12号请假", "10-08 10-09 10-12"),
+        ("I'm also off 8 and 9 April", "04-08 04-09"),
+        ("off April 14 and 16 too", "04-14 04-16"),
+        ("off the 30th and 1st May", "04-30 05-01"),
+        ("away 3 April and 7 April", "04-03 04-07"),
+    ],
+)
+def test_several_days_away(read, text, days):
+    assert [(a.op, f"{a.date:%m-%d}", f"{a.until:%m-%d}") for a in read(text).edits] == [
+        ("away", day, day) for day in days.split()
+    ]
 
 
 @pytest.mark.parametrize("text", ["Kim is off Thursday", "drop off the keys Thursday", "明天交请假单"])

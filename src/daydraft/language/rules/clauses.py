@@ -1,6 +1,7 @@
 """Joins the pieces of a text that belong together, so that each clause says one thing."""
 
 from daydraft.domain.text.topics import is_activity, topic_named
+from daydraft.language.rules.intents.calendar import lists_days_away
 from daydraft.language.rules.intents.commands import parse_command
 from daydraft.language.rules.intents.limits import limits
 from daydraft.language.rules.intents.tasks import is_mood, parse_task
@@ -74,6 +75,8 @@ def _needs_next(clause: Clause, following: list[Clause], state: ParseState) -> b
 
 def _continues(last: Clause, part: Clause, is_name: bool, state: ParseState) -> bool:
     before, words = last.words, part.words
+    if part.separator == "separator_and" and part.whole.find("on_leave") and lists_days_away(before, words):
+        return True
     # A time may be cut by its own comma: "at 10, tonight".
     only_time = words.times and not words.without("any_time") and not any(t.minutes for t in words.times)
     if only_time and before.cells[-1] in before.times:

@@ -48,6 +48,19 @@ def read_away(clause: Phrase, state: ParseState) -> bool:
     return True
 
 
+def lists_days_away(before: Phrase, after: Phrase) -> bool:
+    """Whether two pieces around an "and" are single days of one leave: "off 3 April and 7 April"."""
+    return all(
+        piece.times
+        and all(
+            expr.kind == "DATE" and not Phrase.literal(expr.text).find("whole_week") for expr in piece.times
+        )
+        and not (piece.find("until_then") or piece.find("half_of_it"))
+        and not piece.without("on_leave", "any_time", "leave_filler")
+        for piece in (before, after)
+    ) and not (before.find("on_leave") and after.find("on_leave"))
+
+
 def _ranges(clause: Phrase, today: dt.date) -> list[tuple[dt.date, dt.date]]:
     """The first and last day of each stretch that the clause names."""
     dates: list[dt.date] = []
@@ -63,6 +76,8 @@ def _ranges(clause: Phrase, today: dt.date) -> list[tuple[dt.date, dt.date]]:
     dates += [today + relativedelta(weekday=day) for day in listed]
     if not dates:
         return []
+    if dates[2:] and not listed and clause.find("until_then"):
+        return _ranges_among_days(clause, dates)
     first, last = dates[0], dates[-1]
     if start := clause.find("first_of_range"):
         first += relativedelta(day=int(start["day"]), months=-(int(start["day"]) > first.day))
@@ -74,6 +89,16 @@ def _ranges(clause: Phrase, today: dt.date) -> list[tuple[dt.date, dt.date]]:
     else:
         return [(date, date) for date in dates]
     return [(first, last)] if first <= last else []
+
+
+def _ranges_among_days(clause: Phrase, dates: list[dt.date]) -> list[tuple[dt.date, dt.date]]:
+    """In "Wednesday to Friday and Monday", a date after "to" ends the stretch before it."""
+    up_to = (clause[: found.end()].times for found in clause.find_all("until_then"))
+    ends = {sum(bool(expr.date) for expr in times) - 1 for times in up_to}
+    ranges: list[tuple[dt.date, dt.date]] = []
+    for place, date in enumerate(dates):
+        ranges.append((ranges.pop()[0] if ranges and place in ends else date, date))
+    return ranges if all(first <= last for first, last in ranges) else []
 
 
 def read_meeting(clause: Phrase, state: ParseState) -> bool:

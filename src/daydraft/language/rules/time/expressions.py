@@ -160,6 +160,9 @@ def _calendar_day(found: Groups, today: dt.date) -> dt.date:
         month = value("month", found["month"]) or int(found["month"])
         if month > 12 and not found.get("iso"):
             month, day = day, month
+        if day > int(found.get("second_day", day)):
+            # In "30 and 1 May" the month is the second day's.
+            month = month - 1 or 12
         if "year" in found:
             year = int(found["year"]) + 2000 * (len(found["year"]) == 2)
             return dt.date(year if FIRST_YEAR <= year <= LAST_YEAR else 0, month, day)
