@@ -185,11 +185,25 @@ def test_an_ambiguous_note_name_is_settled_by_its_neighbours_or_said(workspace):
         ("22:00 – 01:00 —", "22:00", 180),
         ("**09:00 to 09:20**", "09:00", 20),
         ("9:45PM -", "21:45", None),
+        ("2.15 - 3.00pm", "14:15", 45),
+        ("9.45 p.m.", "21:45", None),
+        ("下午3:00-4:30", "15:00", 90),
+        ("上午11:00～下午1:00", "11:00", 120),
     ],
 )
 def test_a_leading_time(workspace, times, start, minutes):
     workspace.read(TODAY, f"- [ ] {times} Rehearse")
     has(workspace.task("Rehearse"), start=f"2026-03-23T{start}:00+01:00", minutes=minutes)
+
+
+def test_a_chinese_time_blocks_time_and_a_dotted_span_is_reported(workspace):
+    day = "- 晚上7:00-8:00 聚餐\n- 12.00 - 12.30 Lunch\n- 3.50 for milk\n- [ ] 下午3:00前交报告\n"
+    report = workspace.vault({TODAY: day})
+    assert (workspace.agenda("2026-03-23"), codes(report.skips)) == (
+        ["03-23 19:00-20:00 聚餐"],
+        ["dotted_time"],
+    )
+    has(workspace.task("下午3:00前交报告"), start=None)
 
 
 def test_a_timed_item_without_a_box_blocks_time_or_is_reported(workspace):

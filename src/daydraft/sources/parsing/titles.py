@@ -7,9 +7,11 @@ from functools import partial
 from daydraft.sources.parsing.dates import clock_in
 
 _HALF = r"(?: ?[ap]\.?m\b\.?)"
-_CLOCK = rf"\d\d?(?:[:：]\d\d{_HALF}?|{_HALF})"
+HALF_BEFORE = "(?:上午|下午|晚上) ?"
+# "下午3:00前" is a deadline.
+_CLOCK = rf"\d\d?(?:[:：]\d\d{_HALF}?|(?:\.\d\d)?{_HALF})|{HALF_BEFORE}\d\d?[:：]\d\d(?![之以]?前)"
 _TIMES = re.compile(
-    rf"[*_`]{{0,2}}(?:(?P<start>{_CLOCK}|\d\d?(?= *[-–—~] *\d\d?(?::\d\d)?{_HALF}))"
+    rf"[*_`]{{0,2}}(?:(?P<start>{_CLOCK}|\d\d?(?:\.\d\d)?(?= *[-–—~] *\d\d?(?:[:.]\d\d)?{_HALF}))"
     rf" *(?:[-–—~～]|to) *(?P<end>{_CLOCK})"
     rf"|(?P<only>{_CLOCK}))[*_`]{{0,2}}(?: *[-–—:：|] +| +|(?=[\u3400-\u9fff]))(?=\S)",
     re.IGNORECASE,
@@ -31,18 +33,19 @@ def leading_times(title: str) -> tuple[str, dt.time | None, dt.time | None]:
     """The title without the time or the span in front of it, and that start and end."""
     if not (times := _TIMES.match(title)):
         return title, None, None
-    first, last = (times["start"] or times["only"]).lower(), (times["end"] or "").lower()
+    spelled = (times["start"] or times["only"], times["end"] or "")
+    first, last = (re.sub(r"(?<=\d)\.", ":", clock.lower()) for clock in spelled)
     first += ":00" if first.isdecimal() else ""
     start, end = clock_in(first)[1], clock_in(last)[1]
     if start is None:
         return title, None, None
     # A time without am or pm takes the one that makes the span short: 3:30 - 4:30pm, 11:00 - 12:30pm.
-    if end and ("m" in first) != ("m" in last):
-        if "m" in last:
+    if end and _names_half(first) != _names_half(last):
+        if _names_half(last):
             start = min(_readings(start), key=partial(_minutes, end=end))
         else:
             end = min(_readings(end), key=partial(_minutes, start))
-    elif end and "m" not in first and end < start and start.hour <= 12 and not last.startswith("0"):
+    elif end and not _names_half(first) and end < start and start.hour <= 12 and not last.startswith("0"):
         end = min(_readings(end), key=partial(_minutes, start))
     return title[times.end() :], start, end
 
@@ -51,6 +54,10 @@ def bare_title(title: str) -> str:
     """The words that stay the same however much of the markup around them a reader has understood."""
     title = re.sub(r"@@?(\{[^{}]*\}|\[\[[^\]]*\]\])|🔁.*", "", title)
     return " ".join(leading_times(without_links(title).lstrip("-–—:| "))[0].split())
+
+
+def _names_half(clock: str) -> bool:
+    return bool(re.search(f"m|{HALF_BEFORE}", clock))
 
 
 def _readings(clock: dt.time) -> list[dt.time]:

@@ -14,7 +14,7 @@ from daydraft.sources.parsing.dates import DateReader
 from daydraft.sources.parsing.durations import minutes_of
 from daydraft.sources.parsing.parsed import ParsedItem, ParsedSource, day_of, lines_of
 from daydraft.sources.parsing.repeats import clamp_to_month_end, rule_of, set_repeat
-from daydraft.sources.parsing.titles import leading_times, without_links
+from daydraft.sources.parsing.titles import HALF_BEFORE, leading_times, without_links
 from daydraft.sources.parsing.vocabulary import fold, lookup
 
 CHECKBOX = re.compile(
@@ -73,7 +73,11 @@ _TAG = re.compile(r"(?<!\S)#(?=[\w/-]*[^\W\d])([\w/-]+)")
 _CARD_DATE = re.compile(r"(?<![\\@])@(?:\{([^{}]{1,40})\}|\[\[(?=[^\]]*\d)([^\[\]]{1,40})\]\])")
 _CARD_TIME = re.compile(r"@@\{([^{}]{1,20})\}")
 _PLACEHOLDER = re.compile(r"<%.*%>|\{\{ *(?:date|time|title|VALUE)\b", re.IGNORECASE)
-_TIMED_ITEM = re.compile(r"[ >]*+(?:[-*+]|\d{1,9}[.)]) +([*_`]{0,2}\d\d?(?:[:：.]\d| ?[ap]m| ?[-–]).*)", re.I)
+_TIMED_ITEM = re.compile(
+    rf"[ >]*+(?:[-*+]|\d{{1,9}}[.)]) +([*_`]{{0,2}}(?:{HALF_BEFORE})?\d\d?(?:[:：.]\d| ?[ap]m| ?[-–]).*)",
+    re.I,
+)
+_DOTTED_SPAN = re.compile(r"[*_`]{0,2}[012]?\d\.[0-5]\d *[-–—~] *[012]?\d\.[0-5]\d(?![\d.])")
 _WHEN_DONE = re.compile(r"when done$", re.IGNORECASE)
 _MOVED_TO = re.compile(r"(?:\bto|→|->|>)? *(?:\[\[[^\]]*\d[^\]]*\]\]|\d{4}-\d\d-\d\d) *$")
 _MAX_LINES = 1_000_000
@@ -180,6 +184,9 @@ def _add_event(number: int, text: str, day: dt.date | None, parsed: ParsedSource
         parsed.add(number, ParsedItem(parsed.validated(number, Event, values), scope=str(begins)))
     elif start:
         parsed.skip(number, "long_past" if day else "no_day", text)
+    elif day and day >= parsed.today and _DOTTED_SPAN.match(text):
+        # It could as well be two dates or two prices.
+        parsed.skip(number, "dotted_time", text)
 
 
 def _text_lines(text: str) -> Iterator[tuple[int, str, str]]:
