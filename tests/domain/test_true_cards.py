@@ -389,3 +389,12 @@ def test_after_weeks_away_an_unaccepted_errand_is_still_listed():
     (left,) = day.plan().left_out
     day.do("add", task_id=left.ref)
     assert (day.titles, day.warnings("stale_overdue")) == (["Call the bank"], [])
+
+
+def test_a_habit_asked_for_off_its_day_keeps_its_card_when_reopened(day):
+    day.has({"id": "Piano", "repeat": "FREQ=WEEKLY;BYDAY=FR", "planned_for": "2026-03-27"})
+    day.plan("piano")
+    day.do("accept", "all")
+    day.do("reopen", "Piano")
+    assert [card.status for card in day.refresh().cards] == ["editable"]
+    assert day.do("accept", "all").cards[0].status == "accepted"

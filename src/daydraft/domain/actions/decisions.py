@@ -77,8 +77,11 @@ def reopen(editor: DraftEditor, card: DraftCard) -> None:
     _take_back_tick(editor, card)
     if card.undo:
         editor.undo_task_write(card.undo, keeping=_WORK_DONE if card.spent else ("minutes_done",))
-    if editor.snapshot.task(card.task_id, card.plan_id) is None:
+    if (task := editor.snapshot.task(card.task_id, card.plan_id)) is None:
         card.task_id, card.plan_id, card.key, card.seen = None, None, title_key(card.title), None
+    elif card.undo and card.seen and task.repeat and task.completed_on == card.seen.completed_on:
+        # Accepting may have moved a repeat to the card's day. Its moving back does not withdraw the card.
+        card.seen = occurrences.seen_on(task, card.date, editor.settings, card.seen.minutes_done)
     card.reopened = card.status == "accepted" and (card.reopened or not card.asked)
     card.status, card.progress, card.note, card.undo, card.started = "editable", "todo", "", None, None
     card.asked, card.closed_from, card.finished_task = True, None, False
