@@ -183,3 +183,12 @@ def test_an_accepted_card_ticked_at_its_source_counts_against_the_limit():
     library(day).tasks.finish([day.titles[0]])
     capacity = day.refresh().capacity
     assert (capacity.available_minutes, capacity.planned_minutes) == (240, 240)
+
+
+@pytest.mark.parametrize(("due", "planned"), [(None, 240), (MONDAY, 360)])
+def test_only_what_cannot_wait_goes_beyond_the_limit_beside_a_task_under_way(due, planned):
+    others = [{"id": name, "minutes": 120, "due": due} for name in ("Memo", "Slides", "Budget")]
+    day = Day().has({"id": "Book", "minutes": 900, "status": "in_progress"}, *others)
+    result = day.plan()
+    assert (result.capacity.available_minutes, result.capacity.planned_minutes) == (360, planned)
+    assert set(day.left_out.values()) <= {"no_room"}

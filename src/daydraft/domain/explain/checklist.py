@@ -66,7 +66,7 @@ def checklist_of(draft: Draft, now: dt.datetime, table: Timetable) -> Checklist:
         # Meetings pass with the clock; that alone is not a new version.
         plan=LivingPlan(version=draft.plan.version, steps=tuple(steps_of(draft, now))),
         minutes_to_do=to_do,
-        minutes_free=min(free_minutes(free), draft.available(now) + locked),
+        minutes_free=min(free_minutes(free), draft.available(now) + locked, draft.limit_left()),
         minutes_spent=draft.spent,
         likely_finish=max([_finish(to_do, free, now), *ends]) if to_do and not draft.is_over(now) else None,
         closed=bool(draft.review),

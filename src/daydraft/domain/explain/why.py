@@ -33,7 +33,7 @@ def left_out(ranking: Ranking, projection: Projection) -> list[LeftOut]:
         if c.key not in shown and c.hold not in ("fixed", "in_progress", "on_request")
     ]
     rest.sort(key=lambda candidate: candidate.hold is not None)
-    room = editor.draft.room(editor.now)
+    room = editor.draft.spare_room(editor.now)
     verdicts = ((c, *left_out_reason(c, ranking, projection, room)) for c in rest[:MOST_LEFT_OUT])
     return [
         LeftOut(task_id=c.task_id, ref=c.key, title=c.title, code=code, reason=why)
@@ -126,7 +126,7 @@ def explain(editor: DraftEditor, wanted: str) -> Explanation:
             answer.facts.append(editor.say("why.needed", time=editor.format_duration(card.needed)))
     elif candidate:
         code, reason = left_out_reason(
-            candidate, ranking, project_draft(editor), editor.draft.room(editor.now)
+            candidate, ranking, project_draft(editor), editor.draft.spare_room(editor.now)
         )
         code = "locked" if candidate.hold in ("fixed", "in_progress") else code
         answer = Explanation(task_id=candidate.task_id, title=candidate.title, code=code, reason=reason)

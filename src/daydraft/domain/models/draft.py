@@ -208,7 +208,7 @@ class Draft(BaseModel):
         under_way = sum(item.minutes for item in self.locked if item.start is None)
         limits = [
             hours.free_minutes(self.free_spans(now)) - under_way,
-            hours.daily_limit(self.date, self.settings) - self.minutes_worked(),
+            self.limit_left(),
         ]
         if (wished := self.all_wishes.max_minutes) is not None:
             limits.append(wished - (self.spent - self.spent_before_limit))
@@ -219,6 +219,14 @@ class Draft(BaseModel):
 
     def room(self, now: dt.datetime) -> int:
         return max(0, self.available(now) - self.planned())
+
+    def limit_left(self) -> int:
+        return max(0, hours.daily_limit(self.date, self.settings) - self.minutes_worked())
+
+    def spare_room(self, now: dt.datetime) -> int:
+        """The room for work that can wait. For that, a task under way counts against the daily limit too."""
+        under_way = sum(item.minutes for item in self.locked if item.start is None)
+        return max(0, min(self.available(now), self.limit_left() - under_way) - self.planned())
 
     def capacity(self, now: dt.datetime) -> Capacity:
         return Capacity(available_minutes=self.available(now), planned_minutes=self.planned())

@@ -57,6 +57,8 @@ class DayBuilder:
         self.existing = {card.key: card for card in self.draft.cards}
         self.added: dict[str, DraftCard] = {}
         self.room = self.draft.room(editor.now)
+        self.held = 0
+        """Room that is kept back from the stages whose work can wait."""
         self.projection = project(editor, self.room, self._is_free)
 
     def _is_free(self, candidate: Candidate) -> bool:

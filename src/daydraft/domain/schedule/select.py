@@ -66,8 +66,15 @@ def _far_deadlines(day: DayBuilder) -> None:
     day.cover_deadlines(day.projection.needs())
 
 
+def _time_under_way(day: DayBuilder) -> None:
+    """What is not required must fit in the daily limit together with the tasks under way."""
+    now = day.editor.now
+    day.held = min(day.room, day.draft.room(now) - day.draft.spare_room(now))
+    day.room -= day.held
+
+
 def _focus(day: DayBuilder) -> None:
-    """Nothing from here on is required, so the user's stated focus goes first."""
+    """Of what is not required, the user's stated focus goes first."""
     day.add_if_room((c for c in day.ranking.order if focus(c, day.ranking.context)), durations.LONGEST_SLICE)
 
 
@@ -112,6 +119,7 @@ def _short_deadlines(day: DayBuilder) -> None:
 
     A little overtime may yet save one that is only just short, so that one displaces what can wait too.
     """
+    day.room += day.held
     for candidate, is_close_call in day.short_deadlines():
         if is_close_call:
             day.give_all_there_is(candidate)
@@ -126,6 +134,7 @@ STAGES = (
     _short_planned_tasks,
     _long_planned_tasks,
     _far_deadlines,
+    _time_under_way,
     _focus,
     _one_overdue_task_and_one_goal,
     _head_starts_and_late_tasks,
