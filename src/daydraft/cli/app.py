@@ -133,7 +133,8 @@ class _LazyGroup(TyperGroup):
         if cmd_name not in COMMANDS | _HIDDEN:
             near = get_close_matches(cmd_name, COMMANDS, n=1)
             ctx.fail(f"No such command {cmd_name!r}." + "".join(f" Did you mean {name!r}?" for name in near))
-        return translated(load(cmd_name), options.config().language)
+        running = options.current.get(None)
+        return translated(load(cmd_name), running.config.language if running else "en")
 
     def get_help(self, ctx: Any) -> str:
         return overview(SECTIONS, options.config().language)
