@@ -3,6 +3,7 @@
 import datetime as dt
 import re
 import tomllib
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -86,14 +87,15 @@ def repeat_name(language: Language, rule: str, weekdays: list[str]) -> str:
     if date.startswith("28,") and parts == {"BYSETPOS": "-1"}:
         # That day of the month, or the last of a shorter one.
         date, parts = date.rpartition(",")[2], {}
+    end = "" if once_each else _end_of_repeat(language, parts)
     if (
-        (parts and not once_each)
+        (parts and not (once_each or end))
         or not set(codes) <= set(known)
         or (date not in ("", "-1") and not date.isdigit())
     ):
         return rule
     if every == "1" and not once_each and unit in ("daily", "weekly") and set(codes) == set(known[:5]):
-        return say(language, "repeat.weekdays")
+        return say(language, "repeat.weekdays") + end
     how_often = say(language, f"repeat.{unit}" if every == "1" else f"repeat.n_{unit}", n=every)
     names = say(language, "warn.comma").join(weekdays[known.index(code)] for code in codes)
     if once_each:
@@ -101,4 +103,16 @@ def repeat_name(language: Language, rule: str, weekdays: list[str]) -> str:
     on = names or (
         date and say(language, "repeat.last_day" if date == "-1" else "repeat.month_day", day=date)
     )
-    return say(language, "repeat.on", how_often=how_often, on=on) if on else how_often
+    return (say(language, "repeat.on", how_often=how_often, on=on) if on else how_often) + end
+
+
+def _end_of_repeat(language: Language, parts: dict[str, str]) -> str:
+    """Empty unless a count or a last day is all that is left of the rule."""
+    if parts.keys() == {"COUNT"} and parts["COUNT"].isdigit() and int(parts["COUNT"]) > 1:
+        return say(language, "repeat.count", n=parts["COUNT"])
+    if parts.keys() == {"UNTIL"}:
+        # Any other instant's date depends on the zone, and does not parse.
+        with suppress(ValueError):
+            last = dt.date.fromisoformat(parts["UNTIL"].removesuffix("Z").removesuffix("T235959"))
+            return say(language, "repeat.until", date=date_name(language, last, with_year=True))
+    return ""
