@@ -206,6 +206,16 @@ def test_a_chinese_time_blocks_time_and_a_dotted_span_is_reported(workspace):
     has(workspace.task("下午3:00前交报告"), start=None)
 
 
+@pytest.mark.parametrize("words", ["15:00前交报告", "15:00 之前交报告", "18:00以后取快递", "12:00截止报名"])
+def test_a_time_that_is_a_limit_stays_in_the_title_and_blocks_nothing(workspace, words):
+    report = workspace.vault({TODAY: f"- [ ] {words}\n- {words}\n- 16:00 前台开会\n"})
+    has(workspace.task(words), start=None)
+    assert (workspace.agenda("2026-03-23"), codes(report.skips)) == (
+        ["03-23 16:00-16:30 前台开会"],
+        ["time_limit"],
+    )
+
+
 def test_a_timed_item_without_a_box_blocks_time_or_is_reported(workspace):
     day = "- 9:00 - 11:30 Site visit [[Mill|at the mill]]\n* 4pm Tea\n- 3 eggs\n"
     report = workspace.vault({TODAY: day, "Routine.md": "- 07:00 Wake\n", "2025-01-01.md": "- 10:00 Walk\n"})

@@ -8,14 +8,14 @@ from daydraft.sources.parsing.dates import clock_in
 
 _HALF = r"(?: ?[ap]\.?m\b\.?)"
 HALF_BEFORE = "(?:上午|下午|晚上) ?"
-# "下午3:00前" is a deadline.
-_CLOCK = rf"\d\d?(?:[:：]\d\d{_HALF}?|(?:\.\d\d)?{_HALF})|{HALF_BEFORE}\d\d?[:：]\d\d(?![之以]?前)"
+_CLOCK = rf"\d\d?(?:[:：]\d\d{_HALF}?|(?:\.\d\d)?{_HALF})|{HALF_BEFORE}\d\d?[:：]\d\d"
 _TIMES = re.compile(
     rf"[*_`]{{0,2}}(?:(?P<start>{_CLOCK}|\d\d?(?:\.\d\d)?(?= *[-–—~] *\d\d?(?:[:.]\d\d)?{_HALF}))"
     rf" *(?:[-–—~～]|to) *(?P<end>{_CLOCK})"
     rf"|(?P<only>{_CLOCK}))[*_`]{{0,2}}(?: *[-–—:：|] +| +|(?=[\u3400-\u9fff]))(?=\S)",
     re.IGNORECASE,
 )
+_BEFORE_OR_AFTER = re.compile("(?<! )[前后]|[之以][前后]|截止|为止")
 _WIKI_LINK = re.compile(
     r"(?<!\\)!?\[\[(?:[^\[\]|]{0,300}/)?([^\[\]|#]{0,300})(?:#\^?([^\[\]|]{0,300}))?(?:\|([^\[\]]{0,300}))?\]\]"
 )
@@ -31,7 +31,7 @@ def without_links(title: str) -> str:
 
 def leading_times(title: str) -> tuple[str, dt.time | None, dt.time | None]:
     """The title without the time or the span in front of it, and that start and end."""
-    if not (times := _TIMES.match(title)):
+    if not (times := _TIMES.match(title)) or begins_with_limit(title):
         return title, None, None
     spelled = (times["start"] or times["only"], times["end"] or "")
     first, last = (re.sub(r"(?<=\d)\.", ":", clock.lower()) for clock in spelled)
@@ -50,10 +50,18 @@ def leading_times(title: str) -> tuple[str, dt.time | None, dt.time | None]:
     return title[times.end() :], start, end
 
 
+def begins_with_limit(title: str) -> bool:
+    """Whether the time in front is a limit and no start, as in "15:00前交报告"."""
+    times = _TIMES.match(title)
+    return bool(times and _BEFORE_OR_AFTER.match(title, times.end()))
+
+
 def bare_title(title: str) -> str:
     """The words that stay the same however much of the markup around them a reader has understood."""
     title = re.sub(r"@@?(\{[^{}]*\}|\[\[[^\]]*\]\])|🔁.*", "", title)
-    return " ".join(leading_times(without_links(title).lstrip("-–—:| "))[0].split())
+    title = without_links(title).lstrip("-–—:| ")
+    times = _TIMES.match(title)
+    return " ".join(title[times.end() if times else 0 :].split())
 
 
 def _names_half(clock: str) -> bool:

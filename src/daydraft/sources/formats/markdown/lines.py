@@ -14,7 +14,7 @@ from daydraft.sources.parsing.dates import DateReader
 from daydraft.sources.parsing.durations import minutes_of
 from daydraft.sources.parsing.parsed import ParsedItem, ParsedSource, day_of, lines_of
 from daydraft.sources.parsing.repeats import clamp_to_month_end, rule_of, set_repeat
-from daydraft.sources.parsing.titles import HALF_BEFORE, leading_times, without_links
+from daydraft.sources.parsing.titles import HALF_BEFORE, begins_with_limit, leading_times, without_links
 from daydraft.sources.parsing.vocabulary import fold, lookup
 
 CHECKBOX = re.compile(
@@ -187,6 +187,8 @@ def _add_event(number: int, text: str, day: dt.date | None, parsed: ParsedSource
     elif day and day >= parsed.today and _DOTTED_SPAN.match(text):
         # It could as well be two dates or two prices.
         parsed.skip(number, "dotted_time", text)
+    elif day and day >= parsed.today and begins_with_limit(text):
+        parsed.skip(number, "time_limit", text)
 
 
 def _text_lines(text: str) -> Iterator[tuple[int, str, str]]:
