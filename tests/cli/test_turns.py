@@ -78,6 +78,13 @@ def test_a_day_can_be_closed_the_morning_after(three_tasks, monkeypatch):
     assert [version["steps"][0]["status"] for version in versions] == ["todo", "done"]
 
 
+@pytest.mark.parametrize("name", ["Monday", "mon", "周一"])
+def test_closing_a_weekday_by_name_means_the_past_one(three_tasks, monkeypatch, name):
+    ok("plan")
+    monkeypatch.setenv("DAYDRAFT_NOW", "2026-03-05T08:00")
+    assert ok("close", "--date", name, "--json").json["date"] == "2026-03-02"
+
+
 def test_an_edit_says_when_a_draft_is_behind(three_tasks):
     assert ok("edit", "stamps", "--minutes", "5").err == ""
     ok("plan")

@@ -72,6 +72,10 @@ def date(text: str, fmt: Formatter) -> dt.date:
     return _require(read_date(as_text([text]), fmt.today), "date", text, fmt)
 
 
+def is_weekday_name(text: str) -> bool:
+    return text.casefold() in vocabulary("weekdays")
+
+
 def moment(text: str, fmt: Formatter) -> dt.date:
     """A date, with or without a clock time after it."""
     timed = re.fullmatch(r"(.*?)[ T]?(?:at )?(\d\d?:\d\d)", text.strip())

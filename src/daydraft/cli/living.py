@@ -1,5 +1,6 @@
 """Living the day: the checklist, and what happens to it."""
 
+import datetime as dt
 from typing import Annotated
 
 import typer
@@ -142,4 +143,8 @@ def close(
         for ref in flags.interpretations([card])[0]
     }
     with open_session(session, date) as turns:
+        named = turns.date or turns.fmt.today
+        if named > turns.fmt.today and flags.is_weekday_name(date or "") and not turns.current_session():
+            # On Monday, "friday" is the day that was left open.
+            turns.date = named - dt.timedelta(weeks=1)
         turns.finish(turns.send("close", leftovers=leftovers), "day")
