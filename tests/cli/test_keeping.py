@@ -90,3 +90,8 @@ def test_a_goal_shows_its_chain_and_a_paused_one_gets_no_card():
     assert [card["title"] for card in ok("plan", "--json").json["cards"]] == ["Ask a friend"]
     ok("goal", "edit", "swim", "--status", "paused")
     assert ok("plan", "--json").json["cards"] == []
+
+
+def test_a_template_for_every_day_is_added_and_listed():
+    assert "daily" in ok("template", "add", "Morning", "stretch", "--auto").out
+    assert "daily" in ok("template").out

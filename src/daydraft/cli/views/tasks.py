@@ -61,7 +61,7 @@ def template(shown: Template, fmt: Formatter) -> Iterator[Row]:
     elif shown.repeat:
         applies = fmt.repeat(shown.repeat)
     else:
-        applies = fmt("repeat.daily" if shown.auto_apply else "template.on_request")
+        applies = fmt.repeat("FREQ=DAILY") if shown.auto_apply else fmt("template.on_request")
     lead = plain(f"{shown.id[:_LONGEST_ID]}  ", "cyan")
     yield Row(lead, Text.assemble((clean(shown.title), "bold"), "  ", (clean(applies), "dim")))
     for place, item in enumerate(shown.items, 1):
