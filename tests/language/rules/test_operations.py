@@ -42,6 +42,12 @@ def test_days_away(text, days):
         ("off April 14 and 16 too", "04-14 04-16"),
         ("off the 30th and 1st May", "04-30 05-01"),
         ("away 3 April and 7 April", "04-03 04-07"),
+        ("off April 14, 15 and 17", "04-14 04-15 04-17"),
+        ("off 14, 16, and 17 April", "04-14 04-16 04-17"),
+        ("taking April 14th, 15th and May 4 off", "04-14 04-15 05-04"),
+        ("off the 25th, 26th and 30th", "03-25 03-26 03-30"),
+        ("I'm off Tuesday, Thursday and Friday", "03-24 03-26 03-27"),
+        ("4月14、15、17号请假", "04-14 04-15 04-17"),
     ],
 )
 def test_several_days_away(read, text, days):
@@ -53,6 +59,13 @@ def test_several_days_away(read, text, days):
 @pytest.mark.parametrize("text", ["Kim is off Thursday", "drop off the keys Thursday", "明天交请假单"])
 def test_other_talk_of_leave_is_not_the_users_leave(text):
     assert "away" not in [edit.op for edit in brief(text).edits]
+
+
+@pytest.mark.parametrize("text", ["off April 14, 15 or 16", "April 14, 15 and 16 off"])
+def test_days_that_are_not_read_make_no_card(text):
+    reading = brief(text)
+    assert "add" not in [edit.op for edit in reading.edits]
+    assert "15" in reading.notices[0].message
 
 
 def test_half_a_day_asks_which_half(day):

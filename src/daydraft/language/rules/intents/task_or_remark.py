@@ -179,7 +179,7 @@ def reads_as_task(task: TaskClause) -> bool | None:
     if not words or task.explicit:
         return bool(words)
     has_verb_first = words.find("starts_with_verb")
-    if not words.without("filler") and not words.equals("verb"):
+    if words.equals("only_numbers") or (not words.without("filler") and not words.equals("verb")):
         return False
     if not has_verb_first and not words.without("day_talk", "filler"):
         return False

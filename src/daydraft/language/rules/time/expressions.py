@@ -1,6 +1,7 @@
 """Finds the time expressions in a text and works out their values."""
 
 import datetime as dt
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from dateutil.relativedelta import relativedelta
@@ -48,17 +49,28 @@ def find_times(plain: str, today: dt.date) -> list[Located]:
     taken = [False] * len(digits)
     times = []
     for name, build in _BUILDERS.items():
-        for found in (one for pattern in patterns.get(name, digits) for one in pattern.finditer(digits)):
-            start, end = found.span("mark" if "mark" in found.re.groupindex else 0)
+        for (start, end), groups in _matches(name, digits):
             if start == end or any(taken[start:end]):
                 continue
             try:
-                expr = build(patterns.groups(found), today)
+                expr = build(groups, today)
             except (ValueError, OverflowError):  # 31 February and the like stay words.
                 continue
             taken[start:end] = [True] * (end - start)
             times.append((origins[start][0], origins[end - 1][1], expr))
     return _with_spans(sorted(times, key=lambda entry: entry[0]), plain)
+
+
+def _matches(name: str, digits: str) -> Iterator[tuple[tuple[int, int], Groups]]:
+    """The span and the groups of each match. A list of days gives one for each day."""
+    for found in (one for pattern in patterns.get(name, digits) for one in pattern.finditer(digits)):
+        groups = patterns.groups(found)
+        if name != "listed_days":
+            yield found.span("mark" if "mark" in found.re.groupindex else 0), groups
+            continue
+        for pattern in patterns.get("listed_day", digits):
+            for day in pattern.finditer(digits, *found.span("days")):
+                yield day.span(), groups | patterns.groups(day)
 
 
 def _with_spans(times: list[Located], plain: str) -> list[Located]:
@@ -207,4 +219,11 @@ def _weekdays(text: str) -> list[int]:
     return sorted(set(days))
 
 
-_BUILDERS = {"repeat": _repeat, "date": _date, "clock": _clock, "length": _length, "slot": _slot}
+_BUILDERS = {
+    "repeat": _repeat,
+    "listed_days": _date,
+    "date": _date,
+    "clock": _clock,
+    "length": _length,
+    "slot": _slot,
+}
