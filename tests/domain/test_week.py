@@ -241,3 +241,48 @@ def test_a_repeat_that_counts_from_completion_returns_only_after_its_interval(da
     assert minutes_of(week(day), "Plants") == minutes
     day.plan(date=WEDNESDAY)
     assert day.titles == (["Plants"] if minutes[2] else [])
+
+
+@pytest.mark.parametrize("date", ["due", "planned_for"])
+def test_a_frequent_obligation_is_on_its_own_days(day, date):
+    backup = {"id": "Backup", "minutes": 20, "repeat": "FREQ=DAILY;INTERVAL=2", "if_missed": "keep"}
+    day.has(backup | {date: TUESDAY}).plan()
+    assert day.left_out == {"Backup": "not_yet"} and not day.result.warnings
+    shown = week(day)
+    assert (minutes_of(shown, "Backup"), shown.will_not_fit) == ([0, 20, 0, 20, 0, 20, 0], [])
+    day.now = f"{WEDNESDAY}T08:30"
+    assert minutes_of(week(day), "Backup") == [20, 20, 0, 20, 0, 20, 0]
+
+
+def test_the_last_occurrence_of_a_frequent_obligation_is_counted_once(day):
+    day.has(
+        {
+            "id": "Dose",
+            "minutes": 5,
+            "repeat": "DTSTART:20260323\nRRULE:FREQ=DAILY;COUNT=2",
+            "if_missed": "keep",
+            "due": MONDAY,
+        }
+    )
+    assert minutes_of(week(day), "Dose") == [5, 5, 0, 0, 0, 0, 0]
+
+
+def test_a_day_over_its_limit_says_so(day):
+    day.has(
+        {"id": "Migration", "minutes": 120, "status": "in_progress"},
+        {"id": "Report", "minutes": 660, "due": TUESDAY},
+    )
+    monday, *rest = week(day).days
+    assert monday.planned_minutes - monday.available_minutes == 60
+    assert monday.warning == "1 h over, with “Migration” under way beside the rest"
+    assert not any(other.warning for other in rest)
+
+
+def test_a_monthly_bill_and_a_counted_repeat_are_forecast_as_often_as_they_fall(day):
+    day.has(
+        {"id": "Rent", "minutes": 10, "repeat": "FREQ=MONTHLY", "planned_for": TUESDAY},
+        {"id": "Drops", "minutes": 5, "repeat": "FREQ=DAILY;COUNT=3"},
+    )
+    shown = library(day).calendar.week(14)
+    assert minutes_of(shown, "Rent") == [0, 10] + [0] * 12
+    assert minutes_of(shown, "Drops") == [5] * 3 + [0] * 11

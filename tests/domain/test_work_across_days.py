@@ -1,13 +1,20 @@
 """Naming, starting and ticking work that has no card, or that began on another day."""
 
+import datetime as dt
+
 import pytest
 
+from daydraft.services import Library
 from tests.support.day import MONDAY, Day, meeting
 
 TUESDAY = "2026-03-24"
 FIX = {"id": "fix", "title": "Fix login bug", "minutes": 120, "status": "in_progress"}
 DEPLOY = {"id": "deploy", "title": "Deploy login fix", "minutes": 30, "planned_for": MONDAY}
 REPORT = {"id": "report", "title": "Write board report", "minutes": 360}
+
+
+def tasks_of(day):
+    return Library(day.planner.store, "local", dt.datetime.fromisoformat(day.now)).tasks
 
 
 def statuses(day):
@@ -125,3 +132,40 @@ def test_each_answer_to_the_close_ends_its_question(fate):
     day.do("close", leftovers={"fix login": fate})
     assert day.task("fix").status == {"done": "completed", "tomorrow": "todo", "drop": "abandoned"}[fate]
     assert day.warnings("still_under_way") == []
+
+
+@pytest.mark.parametrize("reopens", [False, True])
+def test_undo_leaves_a_task_planned_for_the_last_day_that_accepted_it(reopens):
+    day = Day().has(REPORT)
+    day.plan(planner_session_id="second")
+    day.plan(planner_session_id="first")
+    day.do("accept", "all", planner_session_id="first")
+    tuesday = day.plan(date=TUESDAY).planner_session_id
+    day.do("accept", "all", planner_session_id=tuesday)
+    session = tuesday if reopens else "second"
+    day.do("reopen" if reopens else "accept", "all", planner_session_id=session)
+    assert str(day.task("report").planned_for) == MONDAY
+    day.do("undo", planner_session_id=session)
+    assert str(day.task("report").planned_for) == TUESDAY
+
+
+@pytest.mark.parametrize("on_a_card", [True, False])
+def test_a_counted_repeat_with_no_date_starts_when_first_done(on_a_card):
+    day = Day().has({"id": "Drops", "repeat": "FREQ=DAILY;COUNT=3"})
+    for date in (23, 24, 25):
+        day.now = f"2026-03-{date}T08:30"
+        day.plan()
+        assert day.titles == ["Drops"]
+        day.do("done", "Drops") if on_a_card else tasks_of(day).finish(["Drops"])
+    assert day.task("Drops").status == "completed"
+
+
+def test_a_repeat_that_has_run_out_blocks_nothing_and_is_listed_as_closed():
+    day = Day().has(
+        {"id": "Drops", "repeat": "FREQ=DAILY;COUNT=3", "planned_for": "2026-03-10"},
+        {"id": "Check-up", "due": TUESDAY, "depends_on": ["Drops"]},
+    )
+    day.plan()
+    assert (day.titles, day.left_out) == (["Check-up"], {"Drops": "outside_window"})
+    assert [task.id for task in tasks_of(day).all()] == ["Check-up"]
+    assert [task.id for task in tasks_of(day).all(closed=True)] == ["Check-up", "Drops"]

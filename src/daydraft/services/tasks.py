@@ -23,7 +23,10 @@ class Tasks(Service):
     def all(
         self, search: str = "", *, closed: bool = False, tag: str | None = None, project: str | None = None
     ) -> list[Task]:
-        """Open tasks, and with `closed` the others after them; overdue ones first, then the soonest date."""
+        """Open tasks, and with `closed` the others after them; overdue ones first, then the soonest date.
+
+        A repeat that has run out is listed with the closed ones.
+        """
         with self._scope.reading() as records:
             tasks = records.tasks(open_only=not closed)
         wanted = search.casefold().split()
@@ -33,6 +36,7 @@ class Tasks(Service):
             text = " ".join((task.title, task.notes, task.project or "", *tags)).casefold()
             return (
                 all(word in text or (word == task.id.casefold() and not word.isdigit()) for word in wanted)
+                and (closed or not self._has_ended(task))
                 and (not tag or tag.casefold() in map(str.casefold, task.tags))
                 and (not project or project.casefold() == (task.project or "").casefold())
             )
@@ -123,6 +127,9 @@ class Tasks(Service):
             editing.refuse_cycle(self._scope, task, records.tasks(open_only=True))
         return task
 
+    def _has_ended(self, task: Task) -> bool:
+        return bool(task.repeat) and recurrence.has_ended(task, self._scope.today, self._scope.settings())
+
     def _as_of_today(self, task: Task) -> Task:
         """A habit's missed days are not owed, so it is listed under its next one."""
         settings = self._scope.settings()
@@ -130,7 +137,7 @@ class Tasks(Service):
         if not day or day == recurrence.own_date(task, settings):
             return task
         return recurrence.moved_to(task, day, settings).model_copy(
-            update={"repeat": recurrence.anchored(task, settings)}
+            update={"repeat": recurrence.anchored(task, self._scope.today, settings)}
         )
 
     def _order(self, task: Task) -> tuple[bool, bool, dt.date, int]:
@@ -141,7 +148,7 @@ class Tasks(Service):
             # A day that it was once planned for says nothing of how pressing it is.
             days = [due, *(day for day in days if day >= today or not task.is_open)]
         return (
-            not task.is_open,
+            not task.is_open or self._has_ended(task),
             not (task.is_open and due and due < today),
             min(days, default=dt.date.max),
             PRIORITY_RANK[task.priority],

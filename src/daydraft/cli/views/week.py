@@ -98,6 +98,8 @@ def _day(day: WeekDay, fmt: Formatter, width: int, scale: int) -> Lines:
         )
     if day.engagements:
         yield Row(indent, plain(fmt.listed([_engagement(one, fmt) for one in day.engagements]), "dim"))
+    if day.warning:
+        yield Row(indent, plain(day.warning, "yellow"))
     if missed := [due.title for due in day.due if due.at_risk]:
         yield Row(indent, Text(clean(fmt("week.missed", titles=fmt.listed(missed))), "yellow"))
 

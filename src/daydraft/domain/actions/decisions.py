@@ -56,7 +56,7 @@ def snooze(editor: DraftEditor, card: DraftCard, until: dt.date | None) -> None:
         task = task.model_copy(update=moved | (_shifted(task, until - card.date) if card.start else {}))
     elif task.repeat and not (recurrence.is_obligation(task) or recurrence.is_frequent(task.repeat)):
         # A weekly habit would otherwise skip this week.
-        task = task.model_copy(update={"repeat": recurrence.anchored(task, editor.settings)})
+        task = task.model_copy(update={"repeat": recurrence.anchored(task, card.date, editor.settings)})
         task = task if task.due else recurrence.moved_to(task, until, editor.settings)
         task = task.model_copy(update={"planned_for": until})
     save_task(editor, card, task.model_copy(update={"not_before": until}))
@@ -195,7 +195,7 @@ def _planned_task(editor: DraftEditor, card: DraftCard, task: Task) -> Task:
         # It stays dated at the occurrence that it stands for, so that finishing it moves past that one.
         when = recurrence.occurrence(task, card.date, editor.settings)
         return task.model_copy(
-            update={"repeat": recurrence.anchored(task, editor.settings), "planned_for": when}
+            update={"repeat": recurrence.anchored(task, card.date, editor.settings), "planned_for": when}
         )
     fields: Json = {"planned_for": card.date, "blocked": None}
     # "Bins tonight" and "gym for 20 minutes" are about this once, not about every time.
@@ -205,7 +205,7 @@ def _planned_task(editor: DraftEditor, card: DraftCard, task: Task) -> Task:
     if "repeat" in card.edited:
         fields["repeat"] = card.repeat
     elif task.repeat and (task.due or task.start or task.planned_for):
-        fields["repeat"] = recurrence.anchored(task, editor.settings)
+        fields["repeat"] = recurrence.anchored(task, card.date, editor.settings)
     # A template's item from an earlier day is taken up again, at the length that the template has now.
     is_item = card.source == "template" and task.if_missed == "skip" and not (task.repeat or card.guessed)
     if (is_item or "minutes" in card.edited) and card.minutes_left is None and not once:

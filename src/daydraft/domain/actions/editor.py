@@ -230,7 +230,7 @@ class DraftEditor:
             # Only the schedule's anchor was written, and later dates may rely on it.
             keeping += ("repeat",)
         elsewhere = self.snapshot.accepted_elsewhere.get(key, [])
-        if task.planned_for in elsewhere and "completed_on" not in after:
+        if task.planned_for in elsewhere and not ("completed_on" in after or self._was_later(undo, task)):
             ours = [name for name in ours if name not in ("planned_for", "start", "end")]
         is_needed = elsewhere or key in self.snapshot.awaited or (keeping and task.minutes_done)
         if undo.before is not None:
@@ -245,6 +245,13 @@ class DraftEditor:
             blank = _fields(Task(id=task.id, title=task.title)) or {}
             restored = {name: blank[name] for name in ours if name in _SET_BY_A_CARD and name not in keeping}
         self.put_task(task.id, undo.plan_id, Task(id=task.id, **(current | restored)))
+
+    def _was_later(self, undo: TaskUndo, task: Task) -> bool:
+        """Whether the write took the task off a later day, for which a card is still accepted."""
+        key, before = task_key(task.id, undo.plan_id), (undo.before or {}).get("planned_for")
+        here = [card.date for card in self.draft.cards if card.key == key and card.status == "accepted"]
+        days = (*here, *self.snapshot.accepted_elsewhere.get(key, ()))
+        return any(day.isoformat() == before and day > (task.planned_for or day) for day in days)
 
     def record_outcome(self, card: DraftCard, decision: str | None, **timing: int | None) -> None:
         """Record what became of a card today. With no decision, remove the record."""

@@ -25,7 +25,7 @@ def finish(task: Task, day: dt.date, settings: Settings) -> Task:
         "status": "todo",
         "minutes_done": 0,
         "postponed": 0,
-        "repeat": recurrence.anchored(task, settings),
+        "repeat": recurrence.anchored(task, day, settings),
     }
     return recurrence.moved_to(task, following, settings).model_copy(update=done | fresh)
 

@@ -151,7 +151,8 @@ def _ways_in(candidate: Candidate, code: str, editor: DraftEditor) -> list[str]:
     if code in ("locked", "duplicate"):
         return []
     ways = [editor.say("would.ask")]
-    if code in ("blocked", "preference", "stale_overdue", "outside_window", "abandoned"):
+    has_ended = code == "outside_window" and candidate.repeat
+    if code in ("blocked", "preference", "stale_overdue", "outside_window", "abandoned") and not has_ended:
         ways.insert(0, editor.say(f"would.{code}"))
     if code in ("no_room", "not_chosen"):
         draft = editor.draft

@@ -49,6 +49,7 @@ class WeekDay(BaseModel):
     drafted: bool = Field(False, description="The work is that of the day's draft, not a forecast.")
     available_minutes: int
     planned_minutes: int
+    warning: str = Field("", description="Says so if more is planned than is available.")
     meeting_minutes: int = 0
     work: list[Work] = Field(default_factory=list, description="What uses the day's working time.")
     due: list[Due] = Field(default_factory=list)

@@ -7,7 +7,7 @@ from daydraft.domain.models.candidate import WEIGHT, Candidate, Hold, prerequisi
 from daydraft.domain.models.keys import is_stored, task_key, title_key
 from daydraft.domain.models.snapshot import GoalSnapshot, Snapshot
 from daydraft.domain.models.tasks import Task, Template
-from daydraft.domain.pool.earlier_work import apply_other_days, finished_earlier
+from daydraft.domain.pool.earlier_work import apply_other_days, finished_earlier, moved_on
 from daydraft.domain.pool.eligibility import eligibility_of, is_due_in_working_hours
 from daydraft.domain.ranking.learning import traits_of
 from daydraft.domain.schedule.durations import guess, minutes_left
@@ -48,7 +48,7 @@ def _from_task(
     key: str, stored: Task, goal: GoalSnapshot | None, snapshot: Snapshot, closed: set[str]
 ) -> Candidate:
     day, settings = snapshot.date, snapshot.settings
-    entry = eligibility_of(stored, day, settings)
+    entry = eligibility_of(moved_on(key, stored, snapshot), day, settings)
     category, task, date = entry.category, entry.task, entry.date
     traits = traits_of(task.title, task.tags, task.project)
     pace = snapshot.learned.pace_for(traits)

@@ -60,7 +60,7 @@ def build_snapshot(
         stale_count=index.stale_count,
         due_unseen=len(index.due_that_day - chosen),
     )
-    _add_goals(snapshot, context.long_term_plans, frozenset(open_tasks), named, wanted)
+    _add_goals(snapshot, context.long_term_plans, frozenset(open_tasks) - index.ended, named, wanted)
     add_calendar(snapshot, events, index.with_start)
     history = context.history[-OUTCOMES_READ:]
     if history:

@@ -1,13 +1,24 @@
 """Taking it as given, on a later day, that the days before it go as planned."""
 
+from daydraft.domain.actions.work import finish
 from daydraft.domain.models.candidate import Candidate
 from daydraft.domain.models.snapshot import OtherDayWork, Snapshot
 from daydraft.domain.models.tasks import Task
-from daydraft.domain.time.recurrence import is_frequent, next_after_finishing
+from daydraft.domain.time.recurrence import is_frequent, is_obligation, next_after_finishing
 
 
 def finished_earlier(snapshot: Snapshot) -> set[str]:
     return {key for key, work in snapshot.elsewhere.items() if work.finishes and work.date < snapshot.date}
+
+
+def moved_on(key: str, task: Task, snapshot: Snapshot) -> Task:
+    """A frequent obligation that an earlier day finishes is at its next occurrence by this one."""
+    work = snapshot.elsewhere.get(key)
+    if not (work and work.finishes and work.date < snapshot.date and task.repeat_from == "schedule"):
+        return task
+    if not (task.repeat and is_frequent(task.repeat) and is_obligation(task)):
+        return task
+    return finish(task, work.date, snapshot.settings)
 
 
 def apply_other_days(candidates: list[Candidate], snapshot: Snapshot) -> None:
@@ -30,8 +41,8 @@ def lasts_beyond_its_day(candidate: Candidate, snapshot: Snapshot) -> bool:
     if _repeating_from_completion(candidate, snapshot):
         return True
     if candidate.repeat:
-        is_owed = candidate.owed or candidate.deadline is not None
-        return not is_frequent(candidate.repeat) and (is_owed or candidate.is_early_on(snapshot.date))
+        is_wanted = candidate.deadline is not None or candidate.is_early_on(snapshot.date)
+        return candidate.owed or (is_wanted and not is_frequent(candidate.repeat))
     return candidate.task_id is not None and not candidate.routine
 
 
@@ -39,6 +50,10 @@ def _is_same_occurrence(candidate: Candidate, work: OtherDayWork, snapshot: Snap
     if task := _repeating_from_completion(candidate, snapshot):
         again = next_after_finishing(task, work.date, snapshot.settings) if work.finishes else None
         return again is None or snapshot.date < again
+    if work.finishes and candidate.owed and (task := snapshot.task(candidate.task_id, candidate.plan_id)):
+        again = next_after_finishing(task, work.date, snapshot.settings)
+        # A frequent one has `moved_on`, unless that was its last occurrence.
+        return again is None or (snapshot.date < again and not is_frequent(task.repeat or ""))
     return candidate.due == work.due and abs((snapshot.date - work.date).days) < 7
 
 

@@ -88,9 +88,11 @@ def lapses(task: Task, settings: Settings) -> bool:
     return task.planned_for in (None, date_of(task.start, settings)) and is_appointment(task.title)
 
 
-def lead_days(minutes: int) -> int:
-    """How long before its deadline a repeating obligation comes up."""
-    return OBLIGATION_LEAD_DAYS + minutes // 60
+def comes_up_on(repeat: str, minutes: int, due: dt.date, settings: Settings) -> dt.date:
+    """The first day that a repeating obligation is offered. With a lead, a frequent one would never leave."""
+    if recurrence.is_frequent(repeat):
+        return due - dt.timedelta(days=minutes // 180)
+    return hours.before_leave(due, settings) - dt.timedelta(days=OBLIGATION_LEAD_DAYS + minutes // 60)
 
 
 def _repeating(task: Task, day: dt.date, settings: Settings) -> TaskEligibility:
@@ -110,10 +112,9 @@ def _repeating(task: Task, day: dt.date, settings: Settings) -> TaskEligibility:
     ):
         return TaskEligibility("today" if owed else "routine", current)
     if owed and task.due:
-        lead = lead_days(task.minutes or 0)
         return (
             TaskEligibility("deadline", current)
-            if (hours.before_leave(when, settings) - day).days <= lead
+            if comes_up_on(task.repeat or "", task.minutes or 0, when, settings) <= day
             else TaskEligibility("not_yet", current, when)
         )
     if (

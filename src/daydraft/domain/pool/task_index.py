@@ -21,6 +21,7 @@ from daydraft.domain.pool.eligibility import (
     is_undated,
 )
 from daydraft.domain.time.clock import date_of
+from daydraft.domain.time.recurrence import has_ended
 
 QUOTAS: dict[Category, int] = {
     "fixed": 50,
@@ -44,7 +45,9 @@ class TaskIndex:
         self.open = {task.id: task for task in tasks if task.status in OPEN}
         self.closed = [task for task in tasks if task.status not in OPEN]
         self.position = {task.id: place for place, task in enumerate(tasks)}
-        self.waits = _waits(self.open)
+        self.ended = {t.id for t in self.open.values() if t.repeat and has_ended(t, day, settings)}
+        """Repeats that have run out. Nothing waits for them."""
+        self.waits = _waits(self.open, self.ended)
         entries = [
             eligibility_of(t, day, settings) for t in _drop_low_undated(self.open.values(), self.waits)
         ]
@@ -100,11 +103,12 @@ def index_of(tasks: list[Task], day: dt.date, settings: Settings) -> TaskIndex:
     return index
 
 
-def _waits(open_tasks: dict[str, Task]) -> dict[str, list[str]]:
+def _waits(open_tasks: dict[str, Task], ended: set[str]) -> dict[str, list[str]]:
     waits: dict[str, list[str]] = defaultdict(list)
     for task in open_tasks.values():
         for other in task.depends_on:
-            if other in open_tasks and other != task.id and not _has_had_its_turn(open_tasks[other], task):
+            is_open = other in open_tasks and other not in ended
+            if is_open and other != task.id and not _has_had_its_turn(open_tasks[other], task):
                 waits[task.id].append(other)
         if task.parent in open_tasks and task.parent != task.id and not task.repeat:
             waits[task.parent].append(task.id)

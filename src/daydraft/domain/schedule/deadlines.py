@@ -13,7 +13,7 @@ from itertools import accumulate
 from daydraft.domain.actions.editor import DraftEditor
 from daydraft.domain.models.candidate import WEIGHT, Candidate, prerequisites
 from daydraft.domain.models.snapshot import HORIZON_DAYS
-from daydraft.domain.pool.eligibility import lead_days
+from daydraft.domain.pool.eligibility import comes_up_on
 from daydraft.domain.time import hours
 
 MARGIN = 0.5
@@ -195,9 +195,7 @@ def _comes_up(candidate: Candidate, editor: DraftEditor) -> dt.date:
     if candidate.hold != "not_yet" or not candidate.date:
         return editor.draft.date
     if candidate.owed and candidate.due and candidate.date == editor.date_of(candidate.due):
-        return hours.before_leave(candidate.date, editor.settings) - dt.timedelta(
-            days=lead_days(candidate.minutes)
-        )
+        return comes_up_on(candidate.repeat or "", candidate.minutes, candidate.date, editor.settings)
     return candidate.date
 
 

@@ -21,6 +21,7 @@ from daydraft.domain.schedule import blocks, fit, slots
 from daydraft.domain.schedule.select import choose
 from daydraft.domain.time import hours
 from daydraft.domain.time.clock import date_of
+from daydraft.domain.time.recurrence import begun_on
 
 MOST_DAYS = 14
 _NARROW_FROM = 500
@@ -56,6 +57,9 @@ class ForecastDay:
 
 def forecast(given: ForecastInput, count: int) -> list[ForecastDay]:
     """The days from today, each filled as its morning would fill it."""
+    context, today = given.context, given.today
+    tasks = [begun_on(task, today, context.settings) if task.repeat else task for task in context.tasks]
+    given = replace(given, context=context.model_copy(update={"tasks": tasks}))
     days: list[ForecastDay] = []
     done: Elsewhere = {}
     for date in (given.today + dt.timedelta(days=ahead) for ahead in range(count)):

@@ -2,6 +2,7 @@
 
 import datetime as dt
 
+from daydraft.domain.actions.editor import DraftEditor
 from daydraft.domain.models.candidate import Candidate
 from daydraft.domain.models.draft import Draft
 from daydraft.domain.models.week import Due, Engagement, Overdue, WeekDay, Work
@@ -82,22 +83,32 @@ def week_day(day: ForecastDay, days: list[ForecastDay], short: Shortfalls) -> We
     if draft.is_day_off:
         event = next((item.title for item in draft.locked if item.kind == "away"), "")
         kind, label = "away", event or (label if kind == "away" else editor.say("week.all"))
+    available = min(draft.available(editor.now) + under_way, hours.daily_limit(draft.date, draft.settings))
+    planned = sum(entry.minutes for entry in work)
     return WeekDay.model_validate(
         {
             "date": draft.date,
             "kind": kind,
             "label": label,
             "drafted": day.is_drafted,
-            "available_minutes": min(
-                draft.available(editor.now) + under_way, hours.daily_limit(draft.date, draft.settings)
-            ),
-            "planned_minutes": sum(entry.minutes for entry in work),
+            "available_minutes": available,
+            "planned_minutes": planned,
+            "warning": _overload(editor, planned - available),
             "meeting_minutes": hours.free_minutes([span]) - hours.free_minutes(hours.without(span, meetings)),
             "work": work,
             "due": due,
             "engagements": _engagements(draft),
         }
     )
+
+
+def _overload(editor: DraftEditor, excess: int) -> str:
+    """Required work may fill the daily limit, and the share of a task under way then comes on top."""
+    if excess <= 0:
+        return ""
+    title = next((item.title for item in editor.draft.locked if item.minutes and not item.start), None)
+    key = "week.over_under_way" if title else "week.over"
+    return editor.say(key, time=editor.format_duration(excess), title=title)
 
 
 def _engagements(draft: Draft) -> list[Engagement]:

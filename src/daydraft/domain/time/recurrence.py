@@ -228,7 +228,7 @@ def occurrence(task: Task, day: dt.date, settings: Settings) -> dt.date | None:
         if done and (own is None or own <= done):
             return _after_completion(task.repeat, done)
         return own or day
-    anchor = own or task.created_on or _A_MONDAY
+    anchor = _anchor(task, day, settings)
     floor = done + _DAY if done else dt.date.min
     if not is_obligation(task):
         # One occurrence may have been moved off the schedule.
@@ -255,13 +255,31 @@ def moved_to(task: Task, day: dt.date, settings: Settings) -> Task:
     return task.model_copy(update={**dates, "planned_for": None if task.due or task.start else day})
 
 
-def anchored(task: Task, settings: Settings) -> str | None:
+def anchored(task: Task, day: dt.date, settings: Settings) -> str | None:
     """The task's rule with its anchor written in, so that moving the task does not move its schedule."""
     if not task.repeat or task.repeat_from == "completion" or "DTSTART" in task.repeat.upper():
         return task.repeat
-    anchor = own_date(task, settings) or task.created_on or _A_MONDAY
+    anchor = _anchor(task, day, settings)
     rule = task.repeat if ":" in task.repeat else f"RRULE:{task.repeat}"
     return f"DTSTART:{anchor:%Y%m%d}\n{rule}"
+
+
+def _anchor(task: Task, day: dt.date, settings: Settings) -> dt.date:
+    """Where the schedule starts. So many times, with no date to count from, start when first taken up."""
+    if dated := own_date(task, settings) or task.created_on:
+        return dated
+    return task.completed_on or day if "COUNT=" in (task.repeat or "").upper() else _A_MONDAY
+
+
+def begun_on(task: Task, day: dt.date, settings: Settings) -> Task:
+    """The task as it is once taken up on this day, if its count has nothing else to start from."""
+    is_waiting = task.repeat and not task.created_on and _anchor(task, dt.date.max, settings) == dt.date.max
+    return task.model_copy(update={"created_on": day}) if is_waiting else task
+
+
+def has_ended(task: Task, day: dt.date, settings: Settings) -> bool:
+    """Whether a repeat has run out with nothing owed. Only a tick on its last day would have closed it."""
+    return bool(task.repeat) and occurrence(task, day, settings) is None
 
 
 def own_date(task: Task, settings: Settings) -> dt.date | None:
@@ -287,7 +305,7 @@ def next_after_finishing(task: Task, on: dt.date, settings: Settings) -> dt.date
     # A habit done off schedule makes up for one that was missed, if any, and leaves the next standing.
     made_up = own is not None and own <= on and not is_obligation(task)
     current = on if made_up else occurrence(task, on, settings) or on
-    anchor = own or task.created_on or _A_MONDAY
+    anchor = _anchor(task, on, settings)
     return _next(task.repeat, anchor, max(current, on) + _DAY, settings)
 
 

@@ -32,6 +32,7 @@ function column(one) {
     h("h2", h("a", { href: `#today/${date}` }, h("span", name), " ", h("strong", Number(date.slice(8))))),
     (one.available_minutes > 0 || one.planned_minutes > 0 || !label) && load(one),
     label && h("p.special", label),
+    one.warning && h("p.hint", one.warning),
     h(
       "ul",
       work.map((item) =>
