@@ -95,3 +95,9 @@ def test_a_goal_shows_its_chain_and_a_paused_one_gets_no_card():
 def test_a_template_for_every_day_is_added_and_listed():
     assert "daily" in ok("template", "add", "Morning", "stretch", "--auto").out
     assert "daily" in ok("template").out
+
+
+def test_the_small_hours_are_named_by_the_calendar():
+    assert "due Friday 02:00" in ok("add", "submit the paper by friday 2am").out
+    assert "tonight 03:30" in ok("add", "flight tomorrow at 3:30am").out
+    assert "Thursday 03:00" in ok("plan", "call Bo on thursday at 3am").out

@@ -251,3 +251,18 @@ def test_the_time_that_something_ends_is_not_its_start():
 def test_an_hour_more_of_a_card_is_no_new_task():
     [edit] = revision("再加一个小时的报告吧", card(1, "写季度报告")).edits
     assert (edit.op, edit.minutes) == ("change", 120)
+
+
+@pytest.mark.parametrize(
+    ("text", "fields"),
+    [
+        ("submit the paper by Friday 2am", {"due": "2026-03-27T02:00:00+01:00"}),
+        ("周五凌晨1点前提交论文", {"due": "2026-03-27T01:00:00+01:00"}),
+        ("submit the paper by Friday midnight", {"due": "2026-03-28T00:00:00+01:00"}),
+        ("flight tomorrow at 3:30am", {"date": "2026-03-23", "start": "03:30"}),
+        ("call Bo Friday night at 2", {"date": "2026-03-27", "start": "02:00"}),
+        ("flight tomorrow at 5am", {"date": "2026-03-24", "start": "05:00"}),
+    ],
+)
+def test_the_small_hours_of_a_named_day_are_on_that_calendar_day(text, fields):
+    assert task(text).items() >= fields.items()

@@ -9,6 +9,7 @@ from daydraft.cli.terminal import clean, plain, say
 from daydraft.cli.views.formatter import Formatter, join_parts
 from daydraft.cli.views.layout import Lines, Row, padded, section, widest
 from daydraft.domain.models.cards import Card, Explanation, Locked
+from daydraft.domain.time import clock
 from daydraft.state.result import Result
 
 _LEFT_OUT_NAMED = 3
@@ -183,6 +184,8 @@ def _when(card: Card, result: Result, fmt: Formatter) -> str:
     if has_no_time(card, result) and card.date >= fmt.today:
         return fmt("timeline.no_time")
     day = fmt.day(card.date) if card.date != result.date else ""
+    if day and card.start:
+        return fmt.moment(clock.at(card.date, card.start, fmt.settings))
     time = f"{card.start:%H:%M}" if card.start else fmt(f"slot.{card.slot}")
     return day if day and card.slot == "anytime" and not card.start else f"{day} {time}".strip()
 

@@ -57,7 +57,8 @@ class Formatter:
         return self._with_weekday(day, self.weekday(day))
 
     def moment(self, moment: dt.date) -> str:
-        day = self.day(clock.date_of(moment, self.settings))
+        name = messages.night_name if clock.is_after_midnight(moment, self.settings) else messages.day_name
+        day = name(self.language, clock.date_of(moment, self.settings), self.today)
         return f"{day} {self.time(moment)}" if isinstance(moment, dt.datetime) else day
 
     def full_day(self, day: dt.date) -> str:

@@ -18,10 +18,10 @@ from daydraft.domain.models.writes import DocumentWrite, OutcomeWrite, TaskWrite
 from daydraft.domain.pool.build_pool import build_pool
 from daydraft.domain.ranking.learning import traits_of
 from daydraft.domain.text.lines import one_line
-from daydraft.domain.text.messages import day_name, duration, repeat_name, say
+from daydraft.domain.text.messages import day_name, duration, night_name, repeat_name, say
 from daydraft.domain.text.topics import identity
 from daydraft.domain.time.busy_time import set_workdays
-from daydraft.domain.time.clock import date_of, local
+from daydraft.domain.time.clock import date_of, is_after_midnight, local
 
 
 class Refused(Exception):
@@ -308,6 +308,12 @@ class DraftEditor:
         day = self.weekday(date) if confusing else day_name(self.draft.language, date, self.today)
         if not isinstance(moment, dt.datetime):
             return day
+        if is_after_midnight(moment, self.settings):
+            following = date + dt.timedelta(days=1)
+            is_plain = self.draft.date == self.today
+            day = (
+                night_name(self.draft.language, date, self.today) if is_plain else self.format_date(following)
+            )
         return self.say("day.at", day=day, time=f"{local(moment, self.settings):%H:%M}")
 
 

@@ -12,7 +12,7 @@ from daydraft.domain.ranking.wishes import topic_of
 from daydraft.domain.schedule.blocks import moment_of
 from daydraft.domain.schedule.deadlines import is_overdue
 from daydraft.domain.text.lines import one_line
-from daydraft.domain.time.clock import local
+from daydraft.domain.time.clock import at, is_after_midnight, local
 from daydraft.domain.time.hours import away_part, slot_span
 from daydraft.domain.time.recurrence import frequency, weekdays
 
@@ -29,7 +29,9 @@ def reason_for(card: DraftCard, ranking: Ranking) -> str:
     lead = [card.custom_reason.rstrip(".。")] if card.custom_reason else []
     if card.date != editor.draft.date:
         due = [due_fact(card.due, editor)] if card.due else []
-        return sentence([editor.say("fact.asked_for_day", day=editor.format_date(card.date)), *due], editor)
+        start = at(card.date, card.start, editor.settings) if card.start else card.date
+        day = editor.format_date(start if is_after_midnight(start, editor.settings) else card.date)
+        return sentence([editor.say("fact.asked_for_day", day=day), *due], editor)
     if card.source == "brief" and not lead:
         lead = [editor.say("fact.asked")]
     share = []

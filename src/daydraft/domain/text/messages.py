@@ -70,6 +70,15 @@ def day_name(language: Language, day: dt.date, today: dt.date) -> str:
     return date_name(language, day, with_year=abs(ahead) >= 300)
 
 
+def night_name(language: Language, day: dt.date, today: dt.date) -> str:
+    """What to call the small hours that end this day: tonight, or else the date on the calendar."""
+    return (
+        say(language, "day.tonight")
+        if day == today
+        else day_name(language, day + dt.timedelta(days=1), today)
+    )
+
+
 def date_name(language: Language, day: dt.date, *, with_year: bool) -> str:
     month = say.entry(language, "day.months")[day.month - 1]
     key = "day.date_with_year" if with_year else "day.date"

@@ -25,6 +25,13 @@ def date_of(moment: dt.date, settings: Settings) -> dt.date:
     return wall.date() - _DAY if wall.time() < _rollover(settings) else wall.date()
 
 
+def is_after_midnight(moment: dt.date, settings: Settings) -> bool:
+    """Whether it lies in the small hours at the end of the user's day. Midnight itself does not."""
+    return isinstance(moment, dt.datetime) and dt.time() < local(moment, settings).time() < _rollover(
+        settings
+    )
+
+
 def at(day: dt.date, clock: dt.time, settings: Settings) -> dt.datetime:
     """A clock time of the user's day; those before the rollover fall after midnight."""
     return dt.datetime.combine(day + dt.timedelta(days=clock < _rollover(settings)), clock, settings.zone)

@@ -96,7 +96,23 @@ def extract_when(phrase: Phrase, request: ReaderInput, *, of_task: bool = False)
         when.due = _eve_of(phrase.group(found, "name"), request)
         used += [found.span()] if when.due else []
     when.slot = None if when.start else when.slot
+    parts = {part, *(expr.hour.part for expr in usable if expr.hour)}
+    if day and not when.repeat and not parts & {"evening", "night"}:
+        _keep_calendar_day(when, day, request)
     return when, phrase.cut(used)
+
+
+def _keep_calendar_day(when: When, day: dt.date, request: ReaderInput) -> None:
+    """Reads "Friday at 2am" as early on Friday, still the user's Thursday. Midnight ends its day."""
+
+    def early_on(time: dt.time) -> dt.datetime | None:
+        moment = clock.at(day - dt.timedelta(days=1), time, request.settings)
+        return moment if time != dt.time() and moment.date() == day and moment > request.now else None
+
+    if when.start and when.date == day and early_on(when.start):
+        when.date = day - dt.timedelta(days=1)
+    if isinstance(when.due, dt.datetime) and clock.date_of(when.due, request.settings) == day:
+        when.due = early_on(when.due.time()) or when.due
 
 
 def _start_of(name: Phrase, request: ReaderInput) -> dt.datetime | None:
