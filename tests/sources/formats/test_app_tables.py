@@ -147,3 +147,15 @@ def test_several_dates_a_year_are_those_dates(phrase, days):
     for year in (2027, 2028):
         dates = islice(rule_of(phrase).days(dt.date(2026, 3, 23), dt.date(year, 1, 1)), 9)
         assert " ".join(f"{day:%m-%d}" for day in dates if day.year == year) == days
+
+
+@pytest.mark.parametrize(
+    ("words", "rule"),
+    [
+        ("every mo, th", "FREQ=WEEKLY;BYDAY=MO,TH"),
+        ("every mo", "FREQ=WEEKLY;BYDAY=MO"),
+        ("every 2 mo", "FREQ=MONTHLY;INTERVAL=2"),
+    ],
+)
+def test_mo_is_monday_unless_it_is_counted(words, rule):
+    assert str(rule_of(words)) == rule

@@ -156,3 +156,38 @@ def test_an_unread_column_that_matters_gets_a_warning_whose_option_settles_it(
     field, _, name = shlex.split(own.message.split("--column ")[1])[0].rstrip(".,").partition("=")
     assert [w.code for w in workspace.read("list.csv", columns={field: name}).warnings] == ["columns"]
     has(workspace.task("A"), **fields)
+
+
+@pytest.mark.parametrize(
+    ("header", "unresolved", "fixed"),
+    [
+        ("Key,Summary,Resolution,Original Estimate", "Unresolved", "Fixed"),
+        ("问题关键字,概要,解决结果,初始预估", "未解决", "完成"),
+        ("Vorgangsschlüssel,Zusammenfassung,Lösung,Ursprüngliche Schätzung", "Nicht erledigt", "Fertig"),
+    ],
+)
+def test_jiras_other_headers_and_any_resolution_closes(workspace, header, unresolved, fixed):
+    workspace.read(
+        "a.csv", f"{header}\nA-1,Tune,{unresolved},5400\nA-2,Mend,{fixed},\nA-3,Probe,Incomplete,\n"
+    )
+    has(workspace.task("Tune"), status="todo", minutes=90)
+    assert [workspace.task(title)["status"] for title in ("Mend", "Probe")] == ["completed", "abandoned"]
+
+
+def test_a_trello_list_of_done_cards_may_name_its_period(workspace):
+    lists = ["Done (May)", "Done - week 12", "Erledigt", "Done by Friday", "100 ideas"]
+    rows = "".join(f"c{n},In {name},{name}\n" for n, name in enumerate(lists))
+    workspace.read("a.csv", f"Card ID,Card Name,List Name\n{rows}")
+    assert workspace.titles() == ["In 100 ideas", "In Done by Friday"]
+
+
+@pytest.mark.parametrize(
+    ("header", "no"),
+    [
+        ("Objet,Début,Début,Fin,Fin,Journée entière", "Faux"),
+        ("Asunto,Fecha de comienzo,Comienzo,Fecha de finalización,Finalización,Todo el día", "Falso"),
+    ],
+)
+def test_outlooks_calendar_in_french_and_spanish(workspace, header, no):
+    workspace.read("a.csv", f"{header}\nJury,24/3/2026,10:00:00,24/3/2026,11:30:00,{no}\n")
+    assert (workspace.agenda("2026-03-24"), workspace.titles()) == (["03-24 10:00-11:30 Jury"], [])

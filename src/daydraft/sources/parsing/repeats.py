@@ -113,7 +113,9 @@ def _english(text: str) -> Rule | None:
         return None
     tokens = [word for word in re.findall(r"\w+", text[opening.end() :]) if word not in _FILLERS]
     count = 2 if opening[1] == "other" else int(opening[1] or 1)
-    if tokens and (rule := every(count, lookup("units", tokens[0]))):
+    # "mo" is short for a month and for Monday.
+    is_weekday = not opening[1] and tokens and all(lookup("weekdays", token) for token in tokens)
+    if tokens and not is_weekday and (rule := every(count, lookup("units", tokens[0]))):
         return _narrowed(tokens[1:], rule)
     if opening[1] and tokens and lookup("months", tokens[0]):
         return _narrowed([opening[1], *tokens], None)

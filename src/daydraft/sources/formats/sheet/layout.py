@@ -40,8 +40,10 @@ def match(cells: list[str], chosen: dict[str, str]) -> dict[str, int]:
     columns = {field: names.index(_name(name)) for field, name in chosen.items() if _name(name) in names}
     listed = [(field, _name(name)) for field, headers in app.columns.items() for name in headers]
     for field_, name in listed:
-        if name in names and names.index(name) not in columns.values():
-            columns.setdefault(field_, names.index(name))
+        # French Outlook heads a date and its time alike.
+        free = [i for i, one in enumerate(names) if one == name and i not in columns.values()]
+        if free and name not in map(_name, chosen.values()):
+            columns.setdefault(field_, free[0])
     rank, ignored = {word: i for i, word in enumerate(words("columns"))}, set(map(_name, app.ignore))
     known = [(word, i) for i, cell in enumerate(cells) if names[i] not in ignored and (word := _known(cell))]
     usual = [(words("columns")[word], i) for word, i in sorted(known, key=lambda pair: rank[pair[0]])]

@@ -144,6 +144,8 @@ def _status(
         if not text or field not in CLOSING:
             continue
         if field == "resolution":
+            # Any resolution closes an issue, "Incomplete" too.
+            status = "abandoned" if status == "todo" and lookup("marks", text) == "given_up" else status
             status = status or "completed"
         elif field in _MEANS and status == "completed":
             status = _MEANS[field]
