@@ -262,3 +262,14 @@ def test_the_calendar_has_work_under_way_no_appointment_and_a_true_past(user, ca
     turn("09:00", action="start", card_ids=["Write"])
     assert re.search(r"DTEND.*20260323T094000", turn("09:40", action="done")["Write"])
     assert turn("19:00", action="close").keys() == {"Slides", "Write"}
+
+
+def test_a_start_with_a_duration_of_days_is_the_first_day_to_start(user, calendar):
+    calendar.todo("Essay", "DTSTART;VALUE=DATE:20260320|DURATION:P6D")
+    user.link(calendar.target)
+    has(user.task("Essay"), not_before="2026-03-20", planned_for=None, due="2026-03-26")
+    user.change("t1", planned_for="2026-03-23")
+    user.in_step()
+    user.undo()
+    user.in_step()
+    assert "DTSTART;VALUE=DATE:20260320" in calendar.texts()["Essay"]

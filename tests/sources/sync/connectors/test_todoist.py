@@ -115,3 +115,14 @@ def test_a_missing_or_wrong_token_is_named(user, todoist, token, cause):
     user.environ = {"TODOIST_API_TOKEN": token}
     with pytest.raises(DaydraftError, match=cause):
         user.link(todoist.target)
+
+
+def test_undo_takes_a_timed_repeat_back_to_its_day(user, todoist):
+    id_ = todoist.add("Bins", due={"date": "2026-03-23T19:00:00", "string": "every week at 19:00"})
+    user.link(todoist.target)
+    user.done("t1")
+    user.in_step()
+    user.undo()
+    user.in_step()
+    assert todoist.items[id_]["due"]["date"] == "2026-03-23T19:00:00"
+    has(user.task("Bins"), planned_for="2026-03-23", start="2026-03-23T19:00:00+01:00")

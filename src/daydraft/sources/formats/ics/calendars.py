@@ -137,6 +137,8 @@ def _fields(part: Component, times: TimeReader, parsed: ParsedSource) -> dict[st
     }
     if start and not due and (length := times.duration(part)):
         fields["due"] = start + length
+        if day_of(start) != day_of(start + length):
+            fields |= {"planned_for": None, "not_before": day_of(start)}
         if length < dt.timedelta(days=1):
             fields["minutes"] = length // dt.timedelta(minutes=1)
     return fields

@@ -88,7 +88,9 @@ class Todoist(Connector):
             raise RefusedError("gone")
         status, due = fields.pop("status", None), item.get("due") or {}
         if change.repeat == "unfinish":
-            fields["planned_for"] = change.task.planned_for or recurrence.own_date(change.task, self.settings)
+            # Undo restores a fixed time, but not a planned day that was read back with the next date.
+            day = self.local_day(change.task.start) or change.task.planned_for
+            fields["planned_for"] = day or recurrence.own_date(change.task, self.settings)
         edits: Json = {}
         if "due" in fields:
             edits["deadline"] = fields["due"] and {"date": str(fields["due"])}
