@@ -8,6 +8,7 @@ from pydantic_core import from_json
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.tasks import OPEN
 from daydraft.domain.models.values import compact
+from daydraft.domain.time import recurrence
 from daydraft.sources import importing
 from daydraft.sources.parsing.parsed import ParsedItem, ParsedSource
 from daydraft.sources.parsing.text import decode
@@ -52,6 +53,9 @@ def receive(
         link.format, link.stamp = parsed.format, "" if parsed.incomplete else link.stamp
         link.read_at = source.place
         conflicts.follow_source(records, undecided, session.settings)
+        if connector and link.write:
+            unsent = {*entries, *(conflict.task_id for conflict in undecided)}
+            _reopen_owed(records, connector, [t.id for t in report.finished_here if t.id not in unsent])
     if connector:
         known, tasks = origins.of_tasks(records, link.format, entries), records.tasks_by_id(entries)
         for id_, entry in entries.items():
@@ -92,6 +96,21 @@ def give_up(
     conflict.reason, conflict.detail, conflict.states = reason, detail, entry.states
     conflicts.record(records, conflict)
     pending.save(records, task_id, None)
+
+
+def _reopen_owed(records: Records, connector: Connector, ids: list[str]) -> None:
+    """A tick settles one of several overdue instances at the source, but moves the task past them all.
+
+    The next is taken up on a later day, so that the tick can be undone on its own.
+    """
+    tasks = records.tasks_by_id(ids)
+    for id_, origin in origins.of_tasks(records, connector.format, ids).items():
+        task, there = tasks[id_], pending.task_in(origin.seen)
+        day, done = recurrence.own_date(there, connector.settings), task.completed_on
+        is_owed = task.is_open and there.repeat and recurrence.is_obligation(task)
+        if is_owed and day and done and day <= done < connector.today:
+            owed = recurrence.moved_to(task, day, connector.settings)
+            records.put_tasks([owed.model_copy(update={"completed_on": there.completed_on})])
 
 
 def _conflict(connector: Connector, task_id: str, entry: Entry) -> conflicts.StoredConflict:

@@ -135,3 +135,19 @@ def test_without_the_program_linking_says_so(user):
     user.environ = {"PATH": str(user.folder)}
     with pytest.raises(DaydraftError, match="`task` command was not found"):
         user.link("taskwarrior:")
+
+
+def test_a_second_overdue_instance_is_owed_from_the_next_day(user, task):
+    today = began(user, task, "Rent", "monthly", 40)
+    user.done("t1")
+    user.in_step()
+    assert user.model("Rent").due > today
+    user.next_day()
+    assert user.in_step().sent == []
+    assert today - dt.timedelta(days=13) < user.model("Rent").due < today
+    user.done("t1")
+    user.in_step()
+    user.next_day()
+    user.in_step()
+    assert sorted(one["imask"] for one in task.export("status:completed")) == [0, 1]
+    assert user.model("Rent").due > today
