@@ -57,4 +57,12 @@ def test_what_was_finished_here_stays_finished_whichever_copy_it_was(read_again)
         is_later_copy = task.get("planned_for") == "2026-03-19" or task.get("project") == "Flat"
         return {} if is_later_copy else {"status": "completed", "completed_on": "2026-03-22"}
 
-    assert read_again(finished) == {}
+    # 0.1.0 did not read its repeat, so only that occurrence was finished.
+    [moved_on] = read_again(finished).values()
+    has(moved_on, title="Bins", completed_on="2026-03-22", due="2026-03-26")
+
+
+def test_a_title_that_lost_half_of_an_unreadable_repeat_is_recognised(workspace):
+    workspace.read("Home.md", "- [ ] Swim -05-01\n")
+    workspace.read("Home.md", "- [ ] Swim 🔁 every week until 2026-05-01\n")
+    assert workspace.titles(open_only=False) == ["Swim 🔁 every week until 2026-05-01"]

@@ -162,3 +162,10 @@ def test_a_line_with_a_few_words_added_keeps_its_progress(workspace, old, new, r
     assert [task["status"] for task in workspace.export()["tasks"] if task.get("minutes_done")] == [
         "todo" if renamed else "archived"
     ]
+
+
+def test_what_was_finished_here_stays_so_when_the_source_archives_it(workspace):
+    workspace.read("a.csv", "Task,Archived\nSweep,no\nDust,no\n")
+    workspace.edit("Sweep", status="completed", completed_on="2026-03-23")
+    workspace.read("a.csv", "Task,Archived\nSweep,yes\nDust,yes\n")
+    assert [workspace.task(title)["status"] for title in ("Sweep", "Dust")] == ["completed", "archived"]

@@ -58,7 +58,8 @@ def begins_with_limit(title: str) -> bool:
 
 def bare_title(title: str) -> str:
     """The words that stay the same however much of the markup around them a reader has understood."""
-    title = re.sub(r"@@?(\{[^{}]*\}|\[\[[^\]]*\]\])|🔁.*", "", title)
+    title = re.sub(r"@@?(\{[^{}]*\}|\[\[[^\]]*\]\]|\[\d[^\[\]]*\]\([^()]*\))", "", title)
+    title = re.sub(r"🔁\ufe0f? *(每[\w、]+|[A-Za-z0-9, !]*)", " ", title)
     title = without_links(title).lstrip("-–—:| ")
     times = _TIMES.match(title)
     return " ".join(title[times.end() if times else 0 :].split())

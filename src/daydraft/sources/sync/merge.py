@@ -15,7 +15,7 @@ from daydraft.sources.sync.export_merge import ExportMerge
 from daydraft.sources.sync.folder_index import FolderIndex
 from daydraft.sources.sync.origins import Origin, OriginIndex
 from daydraft.sources.sync.restore import keep_ids
-from daydraft.sources.sync.threeway import DATES, is_finished_here, merged, started_again
+from daydraft.sources.sync.threeway import DATES, as_one_occurrence, is_finished_here, merged, started_again
 from daydraft.store import Records
 
 _MAX_PLACES = 20
@@ -182,7 +182,10 @@ class SourceMerge:
             elif task and origin:
                 values = merged(origin.seen, new.seen, compact(task))
                 values = started_again(values, new) if in_later_note and new.routine else values
-            task = self._put(task, self.parsed.validated(None, Task, {**values, "id": new.id}))
+            after = self.parsed.validated(None, Task, {**values, "id": new.id})
+            if origin and not self.native:
+                after = as_one_occurrence(after, origin.seen, new.seen, self.parsed.settings)
+            task = self._put(task, after)
         if task and is_finished_here(task, new.seen) and len(self.report.finished_here) < MAX_LISTED:
             self.report.finished_here.append(Touched(id=task.id, title=task.title, change="finished_here"))
 

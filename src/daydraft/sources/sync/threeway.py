@@ -1,5 +1,7 @@
 """A change at the source wins for its field; whatever else was done here stays."""
 
+from daydraft.domain.actions.work import finish
+from daydraft.domain.models.settings import Settings
 from daydraft.domain.models.tasks import OPEN, Task
 from daydraft.domain.models.values import Json, compact
 from daydraft.sources.sync.origins import Origin
@@ -15,6 +17,8 @@ def merged(seen: Json, now: Json, here: Json) -> Json:
         if was == is_ or (
             same_routine and key in (*DATES, "completed_on") and _caught_up(key, seen, now, here)
         ):
+            continue
+        if key == "status" and is_ == "archived" and _was_done_only_here(seen, here):
             continue
         if key == "minutes_done" and (is_ or 0) > (was or 0):
             # Work may have been logged on both sides.
@@ -56,6 +60,20 @@ def is_finished_here(task: Task, seen: Json) -> bool:
         return True
     done_since = task.completed_on and str(task.completed_on) > str(seen.get("completed_on", ""))
     return bool(task.repeat and done_since and _own_day(compact(task)) > _own_day(seen))
+
+
+def as_one_occurrence(task: Task, seen: Json, now: Json, settings: Settings) -> Task:
+    """A task finished here before it was known to repeat moves on, or its tick would end the series."""
+    is_new_repeat = "repeat" in now and "repeat" not in seen and now.get("status", "todo") in OPEN
+    if not (is_new_repeat and task.status == "completed" and task.completed_on):
+        return task
+    return finish(
+        task.model_copy(update={"status": "todo", "completed_on": None}), task.completed_on, settings
+    )
+
+
+def _was_done_only_here(seen: Json, here: Json) -> bool:
+    return here.get("status") == "completed" and seen.get("status", "todo") in OPEN
 
 
 def _caught_up(key: str, seen: Json, now: Json, here: Json) -> bool:

@@ -100,3 +100,23 @@ def test_the_days_plan_is_kept_in_the_daily_note_and_not_read_back(user):
     assert (turn(action="show").locked, user.titles()) == ([], ["Paint"])
     turn(action="done", card_ids=["c1"])
     assert (note.read_text(), meeting.read_text()) == (section.format("- ~~Paint~~"), "Notes\n")
+
+
+def test_a_boards_date_may_be_a_markdown_link(user):
+    path = user.linked("Board.md", "- [ ] Proof @[2026-03-27](Days/2026-03-27.md) #print\n")
+    assert user.task("Proof")["due"] == "2026-03-27"
+    user.change("t1", due="2026-03-30")
+    user.in_step()
+    assert path.read_text() == "- [ ] Proof @{2026-03-30} #print\n"
+
+
+def test_a_task_finished_before_its_repeat_was_read_gets_its_next_line(user):
+    path = user.linked("Home.md", "- [ ] Sweep 📅 2026-03-23\n", write=False)
+    user.done("t1")
+    user.write("Home.md", "- [ ] Sweep 🔁 every week 📅 2026-03-23\n")
+    user.link(path)
+    user.in_step()
+    assert path.read_text("utf-8").splitlines() == [
+        "- [ ] Sweep 🔁 every week 📅 2026-03-30",
+        "- [x] Sweep 🔁 every week 📅 2026-03-23 ✅ 2026-03-23",
+    ]

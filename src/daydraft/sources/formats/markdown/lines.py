@@ -70,7 +70,10 @@ _EMOJI_FIELDS = [
 _PRIORITY = re.compile(rf"(?<!\\)([{''.join(PRIORITIES)}])\ufe0f?")
 _INLINE = re.compile(r"(?<!\\)[\[(] *([A-Za-z]{2,20}):: *(?:\[\[)?([^\[\]()]{0,200})(?:\]\])?[\])](?: *,)?")
 _TAG = re.compile(r"(?<!\S)#(?=[\w/-]*[^\W\d])([\w/-]+)")
-_CARD_DATE = re.compile(r"(?<![\\@])@(?:\{([^{}]{1,40})\}|\[\[(?=[^\]]*\d)([^\[\]]{1,40})\]\])")
+_CARD_DATE = re.compile(
+    r"(?<![\\@])@(?:\{([^{}]{1,40})\}|\[\[(?=[^\]]*\d)([^\[\]]{1,40})\]\]"
+    rf"|\[({DATE})\]\([^()]{{1,300}}\))"
+)
 _CARD_TIME = re.compile(r"@@\{([^{}]{1,20})\}")
 _PLACEHOLDER = re.compile(r"<%.*%>|\{\{ *(?:date|time|title|VALUE)\b", re.IGNORECASE)
 _TIMED_ITEM = re.compile(
@@ -257,7 +260,7 @@ def _take_keys(text: str) -> tuple[str, dict[str, str]]:
     text = _INLINE.sub(take, re.sub(r" \^[A-Za-z0-9-]+$", "", text.rstrip()))
     if "@" in text and (card_date := _CARD_DATE.search(text)):
         clock = _CARD_TIME.search(text)
-        keys["due"] = f"{card_date[1] or card_date[2]} {clock[1] if clock else ''}".strip()
+        keys["due"] = f"{card_date[1] or card_date[2] or card_date[3]} {clock[1] if clock else ''}".strip()
         text = _CARD_TIME.sub(" ", _CARD_DATE.sub(" ", text, count=1))
     for name, pattern, sign in _EMOJI_FIELDS:
         if sign in text and (pair := pattern.search(text)):

@@ -40,6 +40,7 @@ _KEYS = {"due": "due", "planned_for": "scheduled"}
 _ENDING = re.compile(r"(?: \^[A-Za-z0-9-]+)?\s*$")
 _IDS = re.compile(r" ?(?:[🆔⛔]\ufe0f? *[\w-]+(?: *, *[\w-]+)*|\[(?:id|dependsOn):: [^\]]*\])")
 _BOARD_DATE = re.compile(r"( ?(?<![\\@])@(?:\{|\[\[))([^{}\[\]]*\d[^{}\[\]]*)(\}|\]\])")
+_BOARD_LINK = re.compile(rf"( ?(?<![\\@])@)\[{DATE}\]\([^()]{{1,300}}\)")
 _UNITS = {"DAILY": "day", "WEEKLY": "week", "MONTHLY": "month", "YEARLY": "year"}
 _INBOX = "Inbox.md"
 
@@ -202,6 +203,9 @@ def _with_date(line: str, key: str, day: dt.date | None, file: TextFile) -> str:
     """In the spelling that the line already uses."""
     if (field := _field(key)).search(line):
         return field.sub(rf"\g<head>{day}\g<tail>" if day else "", line)
+    if key == "due" and (linked := _BOARD_LINK.search(line)):
+        # The address names the old day's note.
+        return line.replace(linked[0], f"{linked[1]}{{{day}}}" if day else "", 1)
     if key == "due" and _BOARD_DATE.search(line):
         return _BOARD_DATE.sub(rf"\g<1>{day}\3" if day else "", line, count=1)
     if day is None:
