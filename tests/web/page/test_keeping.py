@@ -108,3 +108,27 @@ def test_unsaved_text_in_the_manual_is_merged_with_what_was_saved_before_a_reloa
     expect(page.locator("#toast")).to_have_text("Saved")
     saved = client.get("/api/manual").json()["model_text"]
     assert saved == "I write best before lunch.\nAt most four things a day."
+
+
+def test_a_repeat_reads_as_words_and_passes_through_the_form_unchanged(visit, url, client):
+    words = {
+        "FREQ=WEEKLY;BYDAY=MO,TH;UNTIL=20260427": "Every Mon, Thu until 27 Apr",
+        "DTSTART:20260323\nRRULE:FREQ=DAILY;COUNT=3": "Every day, 3 times in all",
+        "FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR;UNTIL=20270101T235959Z": "Every workday until 1 Jan 2027",
+        "FREQ=DAILY;INTERVAL=3;UNTIL=20260427T160000Z": "Every 3 days until 28 Apr",
+        "FREQ=WEEKLY;INTERVAL=2;BYDAY=MO": "Every 2 weeks on Mon",
+        "FREQ=MONTHLY;BYDAY=4MO;COUNT=2": "Custom repeat",
+    }
+    client.patch("/api/settings", json={"timezone": "Asia/Shanghai"})
+    tasks = [add_task(client, f"Chore {at}", repeat=rule) for at, rule in enumerate(words)]
+    page = visit(f"{url}/#tasks")
+    for task, said in zip(tasks, words.values(), strict=True):
+        expect(row(page, "step", task["title"]).locator(".facts span").last).to_have_text(said)
+        row(page, "step", task["title"]).locator(".name").click()
+        expect(page.locator("[name=repeat] :checked")).to_have_text(said)
+        page.fill("[name=notes]", "Side gate")
+        save(page)
+        saved = client.get(f"/api/tasks/{task['id']}").json()
+        assert (saved["notes"], saved["repeat"]) == ("Side gate", task["repeat"])
+    press(page, "中文")
+    expect(row(page, "step", "Chore 0")).to_contain_text("每周一、周四，到4月27日为止")

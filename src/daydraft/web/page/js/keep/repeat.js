@@ -1,11 +1,10 @@
-// A repeat as a form field and in words. Any RRULE beyond the simple kinds is left as it is.
+// A repeat as a form field. Any RRULE beyond the simple kinds is left as it is.
 
 import { h } from "../dom.js";
 import { choices, field, select } from "../fields.js";
 import { t } from "../words.js";
+import { code, DAYS, ruleInWords } from "./repeat-words.js";
 
-const DAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"];
-const code = (day) => day.slice(0, 2).toUpperCase();
 const weekly = (days) => `FREQ=WEEKLY;BYDAY=${days.map(code).join(",")}`;
 const RULES = {
   daily: "FREQ=DAILY",
@@ -36,14 +35,13 @@ function read(rule, anchor) {
 
 export function repeatInWords(rule, anchor) {
   const { kind, days } = read(rule, anchor);
-  const named = days.map((day) => t(`weekday.${day}`)).join(t("common.comma"));
-  return kind === "days" ? t("field.repeat_on", { days: named }) : t(`repeat.${kind}`);
+  return ruleInWords(kind === "days" ? weekly(days) : rule);
 }
 
 /** `never` is the label of no repeat. */
 export function repeatField(rule, never, anchor) {
   const { kind, days } = rule ? read(rule, anchor) : { kind: "", days: [] };
-  const kinds = Object.entries(t("repeat")).filter(
+  const kinds = Object.entries({ ...t("repeat"), other: rule && ruleInWords(rule) }).filter(
     ([name]) => (name !== "other" || kind === "other") && !(anchor && name === "weekly"),
   );
   const dayChoices = choices(t("field.repeat_days"), "repeat_days", days, t("weekday"));
