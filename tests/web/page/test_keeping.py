@@ -132,3 +132,16 @@ def test_a_repeat_reads_as_words_and_passes_through_the_form_unchanged(visit, ur
         assert (saved["notes"], saved["repeat"]) == ("Side gate", task["repeat"])
     press(page, "中文")
     expect(row(page, "step", "Chore 0")).to_contain_text("每周一、周四，到4月27日为止")
+
+
+def test_what_has_nothing_to_measure_gets_no_figure(visit, url, client):
+    client.post("/api/goals", json={"title": "Calm", "chain": ["meditate every day"]})
+    client.post("/api/goals", json={"title": "Race", "chain": ["stretch every day", "buy shoes"]})
+    client.post(f"/api/tasks/{add_task(client, 'Oil the gate')['id']}/done")
+    page = visit(f"{url}/#goals")
+    expect(page.locator(".tile header .facts span", has_text="done")).to_have_text(["0 of 1 done"])
+    expect(page.locator(".meter")).to_have_count(1)
+    go(page, "review")
+    expect(page.locator(".goal-rows li > p:first-child")).to_have_text(["Race"])
+    expect(page.locator(".figures strong")).to_have_text(["1"])
+    expect(page.locator(".plot")).to_have_count(0)

@@ -13,7 +13,10 @@ import { addBox, isOpen, taskRow } from "./task-row.js";
 const AT_A_GLANCE = 3;
 
 const tally = ({ progress }) => t("goals.tally", { done: progress.steps_done, total: progress.steps_total });
-const bar = (goal) => meter(goal.progress.steps_done / goal.progress.steps_total, tally(goal));
+// Habits are not counted, so a goal may have nothing to measure.
+const isMeasured = (goal) => goal.progress.steps_total > 0;
+const bar = (goal) =>
+  isMeasured(goal) && meter(goal.progress.steps_done / goal.progress.steps_total, tally(goal));
 
 function edit(goal) {
   const steps = h("textarea", { name: "chain", rows: 5, placeholder: t("goals.steps_example") });
@@ -44,7 +47,7 @@ function standing(goal) {
   return h(
     "p.facts",
     goal.status !== "active" && h("span", t(`goals.status.${goal.status}`)),
-    h("span", tally(goal)),
+    isMeasured(goal) && h("span", tally(goal)),
     minutes_left > 0 && h("span", t("checklist.left", { time: duration(minutes_left) })),
     projected_finish && h("span", { class: late && "risk" }, t("goals.finish", when(projected_finish))),
     goal.due && h("span", t("tasks.due", when(goal.due))),

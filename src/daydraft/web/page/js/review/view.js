@@ -19,7 +19,8 @@ function figures({ done, planned, spent_minutes, planned_minutes, pace, days }) 
     "ul.figures",
     planned > 0 && figure(t("review.of", { done, planned }), t("review.done")),
     unplanned > 0 && figure(unplanned, t("review.unplanned")),
-    figure(duration(spent_minutes), t("review.spent_of", { time: duration(planned_minutes) })),
+    spent_minutes + planned_minutes > 0 &&
+      figure(duration(spent_minutes), t("review.spent_of", { time: duration(planned_minutes) })),
     pace !== null &&
       figure(
         `${Math.round(pace * 100)}%`,
@@ -70,16 +71,17 @@ function charts(review) {
     full: times,
     risk: true,
   }));
+  const goals = review.goals.filter((one) => one.steps_total > 0);
   const hasWork = review.days.some((one) => one.planned || one.unplanned || one.spent_minutes);
+  const timed = review.days.filter((one) => one.planned_minutes || one.spent_minutes);
   return [
     hasWork ? figures(review) : blank("review"),
     h(
       ".charts",
-      hasWork &&
-        panel("days", review.days, dayChart(review.days), legend(t("review.planned"), t("review.spent"))),
+      panel("days", timed, dayChart(review.days), legend(t("review.planned"), t("review.spent"))),
       panel("estimates", estimates, barChart(estimates), legend(t("review.estimated"), t("review.spent"))),
       panel("projects", projects, barChart(projects)),
-      panel("goals", review.goals, h("ul.goal-rows", review.goals.map(goal))),
+      panel("goals", goals, h("ul.goal-rows", goals.map(goal))),
       panel("slipping", slipping, barChart(slipping)),
     ),
   ];
