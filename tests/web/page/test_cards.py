@@ -1,5 +1,6 @@
 """Choosing the day, working through it and closing it."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.page import (
@@ -162,3 +163,35 @@ def test_a_day_that_was_left_open_is_offered_and_can_be_closed(visit, url, clien
     page.get_by_role("link", name="The day after").click()
     expect(page.locator("h1")).to_have_text("Tuesday, 24 March")
     expect(page.locator("[data-code=unclosed]")).to_have_count(0)
+
+
+def test_a_past_day_gives_no_advice_and_offers_no_more_work(visit, url, client, planner):
+    add_task(client, "Write the thesis", due="2026-03-24", minutes=3000)
+    add_task(client, "Prune the roses", planned_for=None, not_before="2026-03-27")
+    turn(client)
+    turn(client, "accept", card_ids=["all"])
+    page = visit(f"{url}/#today/2026-03-23")
+    advice = page.locator("[data-code=deadline_at_risk], .left-out, .outlook")
+    expect(advice).to_have_count(3)
+    planner.instant = "2026-03-24T08:00:00+00:00"
+    page.reload()
+    expect(row(page, "step", "Write the thesis")).to_be_visible()
+    expect(advice).to_have_count(0)
+
+
+@pytest.mark.parametrize(
+    ("date", "choice", "moved_to"),
+    [("2026-03-27", "Next workday", "2026-03-30"), ("2026-03-28", "Next day", "2026-03-29")],
+)
+def test_closing_moves_work_to_the_day_that_its_choice_names(
+    visit, url, client, planner, date, choice, moved_to
+):
+    planner.instant = f"{date}T09:00:00+00:00"
+    add_task(client, "Oil the gate", planned_for=date)
+    turn(client)
+    turn(client, "accept", card_ids=["all"])
+    page = visit(url)
+    press(page, "Close the day")
+    page.get_by_label(choice).check()
+    save(page)
+    assert client.get("/api/tasks/t1").json()["planned_for"] == moved_to

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 from daydraft.domain.models.errors import DaydraftError
 from daydraft.domain.models.settings import Settings
 from daydraft.domain.models.values import Date, Language
+from daydraft.domain.time.hours import is_workday
 from daydraft.language.model.endpoints import Engine, engine_of
 from daydraft.planner import Planner
 from daydraft.services import Library
@@ -31,6 +32,7 @@ class Day(BaseModel):
     today: dt.date
     date: dt.date
     day_label: str = Field(description="The day's holiday or leave; empty on an ordinary day.")
+    workday: bool = Field(description="Holidays, leave and make-up days are taken into account.")
     settings: Settings
     empty: bool = Field(description="There is no draft, and no task, template, goal or event to plan from.")
     sample: bool = Field(description="The sample week is loaded.")
@@ -57,6 +59,7 @@ def get_day(
         today=library.today,
         date=date,
         day_label=library.calendar.label(date, language),
+        workday=is_workday(date, library.settings()),
         settings=library.settings(),
         empty=draft is None and library.is_empty(),
         sample=library.has_sample(),

@@ -52,7 +52,10 @@ const REMEDIES = {
 
 /** Tidying up can wait until the day is chosen, so it goes below the cards. */
 export const isHousekeeping = (notice) => notice.code === "stale_overdue";
-export const isNews = (notice) => !isHousekeeping(notice) && !SYNC_WARNINGS.includes(notice.code);
+/** Advice on fitting work in comes too late for a day that has passed. */
+const isTooLate = (notice) => day.date < day.today && [...PRESSING, "overdue"].includes(notice.code);
+export const isNews = (notice) =>
+  !isHousekeeping(notice) && !isTooLate(notice) && !SYNC_WARNINGS.includes(notice.code);
 
 function inFull(notice) {
   const pressing = PRESSING.includes(notice.code);

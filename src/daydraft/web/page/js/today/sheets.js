@@ -111,9 +111,10 @@ export function closeDay({ cards, locked }) {
     .map((item) => ({ ...item, id: item.task_id }));
   const open = [...left, ...asked, ...underWay];
   if (!open.length) return act({ action: "close" });
+  const fates = { ...t("close.choice"), ...(!day.workday && { tomorrow: t("close.next_day") }) };
   const fields = [
     h("p.hint", t("close.lead")),
-    open.map(({ id, title }) => choices(title, id, "carry", t("close.choice"))),
+    open.map(({ id, title }) => choices(title, id, "carry", fates)),
   ];
   const save = (form) => confirmed({ action: "close", leftovers: Object.fromEntries(form) });
   formSheet(t("close.title"), fields, save, { confirm: t("close.title") });

@@ -152,7 +152,8 @@ export async function todayView() {
       );
     column = draft && timeline(draft);
     fill(side, draft && [capacity(draft), column.element]);
-    fill(rest, draft && [leftOut(draft), outlook(draft), wishes(draft), goalsAtAGlance(goals)]);
+    const ahead = draft && day.date >= day.today && [leftOut(draft), outlook(draft)];
+    fill(rest, ahead, draft && [wishes(draft), goalsAtAGlance(goals)]);
   };
 
   onScreen = draw;
