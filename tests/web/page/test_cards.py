@@ -195,3 +195,14 @@ def test_closing_moves_work_to_the_day_that_its_choice_names(
     page.get_by_label(choice).check()
     save(page)
     assert client.get("/api/tasks/t1").json()["planned_for"] == moved_to
+
+
+def test_taking_a_tick_back_leaves_the_focus_on_that_task(visit, url, client):
+    for title in ("Oil the gate", "Sweep the yard"):
+        add_task(client, title)
+    turn(client)
+    turn(client, "accept", card_ids=["all"])
+    turn(client, "done", card_ids=["t1"])
+    page = visit(url)
+    page.get_by_role("button", name="Reopen: Oil the gate").press("Enter")
+    expect(page.get_by_role("button", name="Done: Oil the gate")).to_be_focused()

@@ -2,7 +2,7 @@
 
 import { button, icon, menu } from "../controls.js";
 import { day } from "../day.js";
-import { h, section } from "../dom.js";
+import { h, isField, section } from "../dom.js";
 import { hideToast } from "../toast.js";
 import { addDays, capital, clock, dayName, duration, t } from "../words.js";
 import { onCard } from "./actions.js";
@@ -33,8 +33,13 @@ function buttons(target, step, card) {
 }
 
 /** Reopening alone would send the card back among the suggestions. */
-const untick = (card) => async () =>
-  (await onCard("reopen", card)()) && onCard("accept", card)().then(hideToast);
+const untick = (card) => async () => {
+  if (!(await onCard("reopen", card)()) || !(await onCard("accept", card)())) return;
+  hideToast();
+  // The row was gone between the two turns, and the focus went to another task's tick.
+  if (!isField(document.activeElement))
+    document.querySelector(`[data-key="tick:${card.id}"]`)?.focus({ preventScroll: true });
+};
 
 function row(step, card, closed) {
   const meeting = step.id.startsWith("@");
