@@ -157,3 +157,16 @@ def test_signing_out_signs_out_every_tab(visit, planner):
         expect(second.get_by_label("Access token")).to_be_visible()
         assert second.evaluate("JSON.stringify([localStorage, sessionStorage])").count("private") == 0
         first.context.close()
+
+
+def test_an_open_page_asks_for_a_token_once_the_server_requires_one(visit, url, planner):
+    page = visit(url, expected="401")
+    expect(page.locator(".welcome")).to_be_visible()
+    with serving(planner, Access(require_tokens=True)) as guarded:
+        page.route(
+            "**/api/**", lambda r: r.fulfill(response=r.fetch(url=r.request.url.replace(url, guarded)))
+        )
+        with page.expect_event("load"):
+            look_elsewhere(page)
+        expect(page.get_by_label("Access token")).to_be_visible()
+        page.unroute_all(behavior="wait")

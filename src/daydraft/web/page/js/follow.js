@@ -30,8 +30,10 @@ export function followChanges(view, onNewDay) {
   const poll = async () => {
     if (looking || !day.user || document.hidden) return;
     looking = true;
-    // Failing quietly is right here: the user asked for nothing, and the next thing they do will say so.
-    await look(view, onNewDay).catch(() => {});
+    await look(view, onNewDay).catch(({ code }) => {
+      // The server has begun to require tokens. Any other failure waits for the next thing that the user does.
+      if (code === "unauthorized" && day.user) dispatchEvent(new Event("userchanged"));
+    });
     looking = false;
   };
   addEventListener("focus", poll);
