@@ -58,3 +58,25 @@ def test_both_languages_have_every_line_that_the_scripts_name_with_the_same_blan
     named = set(re.findall(r'\bt\("([\w.]+)"', scripts))
     assert len(named) > 100
     assert {name for name in named if not any(f"{key}.".startswith(f"{name}.") for key in en)} == set()
+
+
+def test_a_chinese_weekday_stays_on_one_line_on_a_phone(visit, url, client):
+    client.post("/api/tasks", json={"title": "寄发票"})
+    for action in ("plan", "accept"):
+        client.post("/api/turn", json={"action": action, "card_ids": ["all"] * (action == "accept")})
+    page = visit(url, locale="zh-CN", viewport={"width": 390, "height": 700}, has_touch=True)
+    expect(page.locator("h1")).to_have_text("3月23日 星期一")
+    lines = """h1 => {
+        const weekday = new Range();
+        weekday.setStart(h1.firstChild, 6);
+        weekday.setEnd(h1.firstChild, 9);
+        return weekday.getClientRects().length;
+    }"""
+    assert page.locator("h1").evaluate(lines) == 1
+
+
+def test_the_week_does_not_blame_a_lack_of_time_for_what_is_long_overdue(visit, url, client):
+    client.post("/api/tasks", json={"title": "Return the drill", "due": "2026-01-05", "minutes": 20})
+    expect(visit(f"{url}/#week").locator(".shortfalls li")).to_have_text(
+        "Return the drill was due 5 Jan. It has 20 min left, and is not planned for any of these days."
+    )
