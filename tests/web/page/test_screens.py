@@ -2,14 +2,17 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from daydraft.web.app import PAGE
 from tests.support.page import (
     TEXT,
+    add_task,
     assert_accessible,
     go,
     press,
+    turn,
 )
 
 
@@ -60,19 +63,21 @@ def test_both_languages_have_every_line_that_the_scripts_name_with_the_same_blan
     assert {name for name in named if not any(f"{key}.".startswith(f"{name}.") for key in en)} == set()
 
 
-def test_a_chinese_weekday_stays_on_one_line_on_a_phone(visit, url, client):
-    client.post("/api/tasks", json={"title": "寄发票"})
-    for action in ("plan", "accept"):
-        client.post("/api/turn", json={"action": action, "card_ids": ["all"] * (action == "accept")})
-    page = visit(url, locale="zh-CN", viewport={"width": 390, "height": 700}, has_touch=True)
-    expect(page.locator("h1")).to_have_text("3月23日 星期一")
-    lines = """h1 => {
-        const weekday = new Range();
-        weekday.setStart(h1.firstChild, 6);
-        weekday.setEnd(h1.firstChild, 9);
-        return weekday.getClientRects().length;
-    }"""
-    assert page.locator("h1").evaluate(lines) == 1
+@pytest.mark.parametrize("locale", ["en-US", "zh-CN"])
+def test_no_word_of_the_date_is_broken_on_a_phone(visit, url, client, planner, locale):
+    planner.instant = "2026-09-30T09:00:00+00:00"
+    add_task(client, "Oil the gate", planned_for="2026-09-30")
+    turn(client)
+    turn(client, "accept", card_ids=["all"])
+    page = visit(url, locale=locale, viewport={"width": 340, "height": 700}, has_touch=True)
+    expect(page.locator("h1")).to_contain_text("30")
+    lines_of_words = r"""({ firstChild: text }) => [...text.data.matchAll(/\S+/g)].map((word) => {
+        const range = new Range();
+        range.setStart(text, word.index);
+        range.setEnd(text, word.index + word[0].length);
+        return range.getClientRects().length;
+    })"""
+    assert set(page.locator("h1").evaluate(lines_of_words)) == {1}
 
 
 def test_the_week_does_not_blame_a_lack_of_time_for_what_is_long_overdue(visit, url, client):

@@ -31,7 +31,7 @@ export function followChanges(view, onNewDay) {
     if (looking || !day.user || document.hidden) return;
     looking = true;
     await look(view, onNewDay).catch(({ code }) => {
-      // The server has begun to require tokens. Any other failure waits for the next thing that the user does.
+      // The server has begun to require tokens. Other failures wait until the user does something.
       if (code === "unauthorized" && day.user) dispatchEvent(new Event("userchanged"));
     });
     looking = false;

@@ -27,7 +27,8 @@ function howOften({ FREQ = "", INTERVAL = 1, BYDAY, BYMONTHDAY, WKST, ...rest })
   if (days.length !== codes.length || !(unit === "weekly" || (unit === "daily" && n === 1))) return null;
   const named = days.map((name) => t(`weekday.${name}`)).join(t("common.comma"));
   if (n > 1) return t("repeat_words.on", { often, days: named });
-  return String(days) === String(DAYS.slice(0, 5)) ? t("repeat.weekdays") : t("field.repeat_on", { days: named });
+  const isWorkdays = String(days) === String(DAYS.slice(0, 5));
+  return isWorkdays ? t("repeat.weekdays") : t("field.repeat_on", { days: named });
 }
 
 function lastDay(until) {
