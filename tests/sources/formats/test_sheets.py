@@ -164,3 +164,12 @@ def test_rows_link_by_id_or_title_and_times_fix_a_task(workspace):
     has(workspace.task("Fit"), depends_on=["t2"], parent="t3", start="2026-03-24T09:00:00+01:00", due=None)
     has(workspace.task("Fit"), end="2026-03-24T10:30:00+01:00")
     assert workspace.titles() == ["Fit", "Kitchen"]
+
+
+def test_another_sheet_with_fewer_columns_keeps_the_other_fields(workspace):
+    workspace.read("all.csv", "id,title,due,minutes,notes\nk1,Big report,2026-03-27,120,Ask for figures\n")
+    for _ in range(2):
+        workspace.read("some.csv", "id,title,priority,notes\nk1,Big report,high,\n")
+        has(workspace.task("Big report"), due="2026-03-27", minutes=120, priority="high", notes=None)
+    workspace.read("all.csv", "id,title,due\nk1,Big report,2026-03-27\n")
+    has(workspace.task("Big report"), minutes=None)

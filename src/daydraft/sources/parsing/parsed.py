@@ -97,6 +97,8 @@ class ParsedSource:
     """A note was left for later because it seems to be half written."""
     app: str = ""
     columns: dict[str, str] = field(default_factory=dict)
+    no_column: set[str] = field(default_factory=set)
+    """The task fields that a sheet has no column for."""
     skipped: int = 0
     skips: list[ImportNote] = field(default_factory=list)
     warnings: list[ImportNote] = field(default_factory=list)

@@ -164,6 +164,9 @@ class SourceMerge:
         ):
             # What a file leaves out stays as it was last given.
             new.seen = {k: v for k, v in origin.seen.items() if k not in item.stated} | new.seen
+        if origin and new.places[0] != self.index.place and not self.parsed.options.replace:
+            # Another sheet with fewer columns says nothing of the rest.
+            new.seen = {k: v for k, v in origin.seen.items() if k in self.parsed.no_column} | new.seen
         in_later_note = origin and new.format == "markdown" and "" < origin.scope < new.scope
         if origin:
             ticked_before = in_later_note and origin.seen.get("status") == "completed"

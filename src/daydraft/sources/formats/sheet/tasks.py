@@ -19,11 +19,25 @@ _DATES = ("due", *_DAYS, "start", "end", "done")
 _TICKS = {**dict.fromkeys("✓✔☑✅√", "completed"), **dict.fromkeys("☐⬜□✗✘×❌", "todo")}
 _MEANS = {"done": "completed", "archived": "archived", "cancelled": "abandoned"}
 """The status that a yes or a date in such a column stands for."""
+_COLUMNS_OF = {
+    **{field: (field,) for field in ("project", "notes", "tags", "depends_on", "repeat", "not_before")},
+    **dict.fromkeys(
+        ("due", "planned_for", "start", "end"), ("due", "planned_for", "start", "start_day", "end")
+    ),
+    **dict.fromkeys(("status", "completed_on"), (*CLOSING, "completed_on")),
+    "minutes": ("minutes", "remaining"),
+    "minutes_done": ("spent",),
+    "priority": ("priority", "flagged"),
+    "parent": ("parent",),
+}
+"""For each field of a task, the columns that can set it."""
 _PAGE_LINK = re.compile(r" \((?:https?://[^()]*|[^()]*\.(?:md|csv|html))\)")
 """Notion writes a relation as the page's title and its address."""
 
 
 def read_rows(rows: list[tuple[int, Record]], headers: Record, app: App, parsed: ParsedSource) -> None:
+    present = {key.partition("#")[0] for key in headers}
+    parsed.no_column = {field for field, columns in _COLUMNS_OF.items() if present.isdisjoint(columns)}
     for line, row in rows:
         if lookup("marks", row["title"]) == "total":
             parsed.skip(line, "not_a_task", row["title"])
