@@ -145,3 +145,24 @@ def test_what_has_nothing_to_measure_gets_no_figure(visit, url, client):
     expect(page.locator(".goal-rows li > p:first-child")).to_have_text(["Race"])
     expect(page.locator(".figures strong")).to_have_text(["1"])
     expect(page.locator(".plot")).to_have_count(0)
+
+
+def test_the_task_form_asks_before_it_saves_over_a_change_made_elsewhere(visit, url, client):
+    add_task(client, "Oil the gate", notes="Front gate", due="2026-03-27T17:00")
+    page = visit(f"{url}/#tasks", expected="409")
+    page.locator(".name").click()
+    page.fill("[name=notes]", "Side gate")
+    client.patch("/api/tasks/t1", json={"notes": "Back gate"})
+    press(page.locator("dialog"), "Save")
+    expect(page.locator("dialog .problem")).to_contain_text("changed elsewhere")
+    assert client.get("/api/tasks/t1").json()["notes"] == "Back gate"
+    save(page)
+    assert client.get("/api/tasks/t1").json()["notes"] == "Side gate"
+
+    page.locator(".name").click()
+    page.fill("[name=due]", "2026-03-30")
+    page.fill("[name=minutes]", "20")
+    client.patch("/api/tasks/t1", json={"priority": "high"})
+    save(page)
+    task = client.get("/api/tasks/t1").json()
+    assert (task["due"][:16], task["minutes"], task["priority"]) == ("2026-03-30T17:00", 20, "high")

@@ -19,6 +19,9 @@ import { clock, t } from "../words.js";
 import { askToDelete, change } from "./parts.js";
 import { repeatField, repeatFrom } from "./repeat.js";
 
+/** Saving over one of these asks first, if it was changed elsewhere while the form was open. */
+const CHECKED = ["title", "priority", "project", "minutes", "minutes_done", "tags", "notes"];
+
 export function editTask(task, path, after) {
   const [due, start] = [task.due, task.start].map((moment) => moment && inOwnZone(moment));
   const before = {
@@ -51,6 +54,9 @@ export function editTask(task, path, after) {
     ),
     field(t("field.notes"), h("textarea", { name: "notes", rows: 2, value: task.notes })),
   ];
+  // A repeat is listed under its next date, which is not the stored one. A goal's step takes no `expected`.
+  const dates = task.repeat ? [] : ["due", "not_before"];
+  let checked = path.startsWith("tasks/") ? [...CHECKED, ...dates] : [];
   const save = async (form) => {
     const text = (name) => form.get(name) || null;
     if (text("due_time") && !text("due")) throw new Error(t("field.due_needs_day"));
@@ -74,7 +80,16 @@ export function editTask(task, path, after) {
     const touched = Object.entries(values).filter(
       ([name, value]) => JSON.stringify(value) !== JSON.stringify(before[name]),
     );
-    if (touched.length) await change("PATCH", path, Object.fromEntries(touched)).then(after);
+    if (!touched.length) return;
+    const seen = touched.filter(([name]) => checked.includes(name)).map(([name]) => [name, task[name]]);
+    const expected = seen.length ? { expected: Object.fromEntries(seen) } : {};
+    try {
+      await change("PATCH", path, { ...Object.fromEntries(touched), ...expected }).then(after);
+    } catch (error) {
+      if (error.code !== "conflict") throw error;
+      checked = [];
+      throw new Error(t("tasks.changed_elsewhere"));
+    }
   };
   formSheet(t("tasks.edit"), fields, save, { remove: () => askToDelete(task, path, after) });
 }
