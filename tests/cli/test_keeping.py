@@ -101,3 +101,21 @@ def test_the_small_hours_are_named_by_the_calendar():
     assert "due Friday 02:00" in ok("add", "submit the paper by friday 2am").out
     assert "tonight 03:30" in ok("add", "flight tomorrow at 3:30am").out
     assert "Thursday 03:00" in ok("plan", "call Bo on thursday at 3am").out
+
+
+def test_steps_and_templates_are_edited_and_removed():
+    ok("goal", "add", "Trip", "take photos", "book flights")
+    steps = ok("goal", "edit-step", "trip", "flights", "--minutes", "40", "--after", "none", "--json").json[
+        "steps"
+    ]
+    assert (steps[1]["minutes"], steps[1]["depends_on"]) == (40, [])
+    assert "Take photos" not in ok("goal", "remove", "trip", "photos").out
+    assert "Removed “Trip”" in ok("goal", "remove", "trip").out
+
+    ok("template", "add", "Morning", "inbox, 10 min")
+    shown = ok(
+        "template", "edit", "morning", "--repeat", "every monday", "--add", "stretch", "--remove", "1"
+    ).out
+    assert "weekly on Mon" in shown and "Stretch" in shown and "Inbox" not in shown
+    ok("template", "remove", "morning")
+    assert ok("template", "--json").json == []
