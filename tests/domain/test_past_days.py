@@ -112,3 +112,15 @@ def test_an_appointment_that_is_kept_or_planned_anew_is_carried_over(fields):
     day = Day().has({"id": "Dentist", "start": "2026-03-20T10:00", **fields})
     day.plan()
     assert day.titles == ["Dentist"]
+
+
+def test_a_habit_ticked_late_stays_done_in_that_days_other_draft_when_today_is_reopened():
+    day = Day().has({"id": "Stretch", "repeat": "FREQ=DAILY", "planned_for": "2026-03-23"})
+    first, second = ({"planner_session_id": day.plan().planner_session_id} for _ in range(2))
+    day.now = "2026-03-24T08:30"
+    today = {"planner_session_id": day.plan().planner_session_id}
+    day.do("accept", "c1", **today)
+    day.do("done", "c1", **first)
+    day.do("reopen", "c1", **today)
+    assert day.card("Stretch").progress == "todo"
+    assert day.do("show", **second).cards[0].progress == "done"

@@ -164,7 +164,10 @@ def _follow_minutes(
 
 def _follow_day(editor: DraftEditor, card: DraftCard, task: Task, candidate: Candidate) -> None:
     """The task is open, but may be done with for this day, or belong to another now."""
-    if _is_ticked(editor, card) and card.minutes_left and card.date == editor.draft.date:
+    # A habit that is ticked late, when its task is at a later day, leaves no mark on the task.
+    is_past_habit = bool(task.repeat) and not candidate.owed and card.date < editor.today
+    is_the_days = card.minutes_left or (is_past_habit and card.status == "editable")
+    if is_the_days and card.date == editor.draft.date and _is_ticked(editor, card):
         _mark_finished(editor, card, None)
     elif card.is_suggestion:
         if candidate.hold == "fixed":
