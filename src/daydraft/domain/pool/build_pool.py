@@ -66,7 +66,7 @@ def _from_task(
         weight=WEIGHT[task.priority],
         minutes=minutes,
         guessed=guessed,
-        pace=pace if minutes != minutes_left(task)[0] else 1,
+        pace=pace if pace != 1 and minutes != minutes_left(task)[0] else 1,
         tags=task.tags,
         project=task.project or (goal and goal.title),
         due=None if habit else due,

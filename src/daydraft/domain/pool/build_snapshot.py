@@ -60,7 +60,8 @@ def build_snapshot(
         stale_count=index.stale_count,
         due_unseen=len(index.due_that_day - chosen),
     )
-    _add_goals(snapshot, context.long_term_plans, frozenset(open_tasks) - index.ended, named, wanted)
+    if context.long_term_plans:
+        _add_goals(snapshot, context.long_term_plans, frozenset(open_tasks) - index.ended, named, wanted)
     add_calendar(snapshot, events, index.with_start)
     history = context.history[-OUTCOMES_READ:]
     if history:
@@ -101,8 +102,7 @@ def _mention_scorer(text: str) -> Callable[[Task], float]:
 
 
 def _most(count: int, things: Iterable[T], strength: Callable[[T], float]) -> list[T]:
-    scored = [(score, thing) for thing in things if (score := strength(thing)) > 0]
-    return [thing for _, thing in heapq.nlargest(count, scored, key=lambda pair: pair[0])]
+    return [thing for thing in heapq.nlargest(count, things, key=strength) if strength(thing) > 0]
 
 
 def _prerequisites(ids: list[str], waits: dict[str, list[str]]) -> set[str]:

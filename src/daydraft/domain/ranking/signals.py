@@ -6,6 +6,7 @@ high priority is worth 28 points. For a card's reason to mention it, add a line 
 """
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from daydraft.domain.actions.editor import DraftEditor
 from daydraft.domain.models.candidate import Candidate
@@ -48,10 +49,7 @@ class RankingContext:
         """The title of today's item that it goes with; an empty string for the brief itself."""
         if candidate.source in ("today", "template"):
             return None
-        labels = [label for label in (*candidate.tags, candidate.project) if label]
-        # An English title opens with its verb, and two things are not related for both being reviews.
-        subject = candidate.title.partition(" ")[2] if candidate.title.isascii() else ""
-        own = words(" ".join([subject or candidate.title, *labels]))
+        labels, own = _labels_and_words(candidate.title, candidate.tags, candidate.project)
         if self._words.keys().isdisjoint(own) and not (labels and self._labels):
             return "" if own & self._brief else None
         links = [self._labels.get(label.casefold()) for label in labels] + [
@@ -59,6 +57,16 @@ class RankingContext:
         ]
         title = next((title for title in links if title and title != candidate.title), None)
         return title or ("" if own & self._brief else None)
+
+
+@lru_cache(maxsize=1_024)
+def _labels_and_words(
+    title: str, tags: tuple[str, ...], project: str | None
+) -> tuple[tuple[str, ...], frozenset[str]]:
+    labels = tuple(label for label in (*tags, project) if label)
+    # An English title opens with its verb, and two things are not related for both being reviews.
+    subject = title.partition(" ")[2] if title.isascii() else ""
+    return labels, words(" ".join([subject or title, *labels]))
 
 
 def priority(candidate: Candidate, context: RankingContext) -> float:

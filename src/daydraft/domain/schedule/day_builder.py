@@ -94,8 +94,11 @@ class DayBuilder:
         self, candidates: Iterable[Candidate], length: int | None = None, most: int = 1_000
     ) -> None:
         """Add up to `most` of the candidates in order, a big one as a slice of `length` minutes."""
-        is_full = cards_counted(self.draft) >= cards_allowed(self.draft) + self.extra_cards
+        cards, is_full = -1, False
         for candidate in candidates:
+            if cards != len(self.draft.cards):
+                cards = len(self.draft.cards)
+                is_full = cards_counted(self.draft) >= cards_allowed(self.draft) + self.extra_cards
             passed_over = candidate.key in self.skipped or self.ranking.only_if_needed(candidate)
             if most <= 0 or passed_over:
                 continue

@@ -129,17 +129,19 @@ def _by_title(words: Phrase, core: Phrase, targets: list[Target], strict: bool) 
     for token in needed:
         may_slip = len(token) > _LONGEST_EXACT
         targets = [t for t in targets if token in t.tokens or (may_slip and _is_misspelling(token, t.tokens))]
+    shared, long = {key for _, key in synonyms}, [token for token in said if len(token) > _LONGEST_EXACT]
     for target in targets:
-        keys = {key for _, key in target.synonyms}
+        keys = target.synonym_keys
+        misspelt = {t for t in long if t not in target.tokens and _is_misspelling(t, target.tokens)}
+        if not misspelt and shared.isdisjoint(keys) and target.tokens.isdisjoint(said):
+            continue
         exact = {token for token in said if token in target.tokens}
         similar = {token for word, key in synonyms if key in keys for token in tokens_of(word)}
-        misspelt = {token for token in said if token not in exact and _is_misspelling(token, target.tokens)}
         similar |= misspelt
         matched = exact | similar
         distinctive = matched - spare or matched == set(said) or len(matched & target.tokens) > 1
         if not matched or set(said) - matched - spare or not distinctive:
             continue
-        shared = {key for _, key in synonyms}
         named = all_said | {
             token for word, key in target.synonyms if key in shared for token in tokens_of(word)
         }

@@ -51,6 +51,10 @@ class Target:
         return topics.synonyms(self.plain)
 
     @cached_property
+    def synonym_keys(self) -> set[str]:
+        return {key for _, key in topics.synonyms(self.plain)}
+
+    @cached_property
     def keywords(self) -> frozenset[str]:
         """The words that may stand for it."""
         return _title_words(self.plain)[1]
