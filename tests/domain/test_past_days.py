@@ -124,3 +124,17 @@ def test_a_habit_ticked_late_stays_done_in_that_days_other_draft_when_today_is_r
     day.do("reopen", "c1", **today)
     assert day.card("Stretch").progress == "todo"
     assert day.do("show", **second).cards[0].progress == "done"
+
+
+def test_an_errand_that_another_draft_finished_is_not_offered_after_an_undo():
+    day = Day().has()
+    monday = {"planner_session_id": day.plan("buy stamps").planner_session_id}
+    day.now = "2026-03-24T08:30"
+    tuesday = {"planner_session_id": day.plan().planner_session_id}
+    assert day.titles == ["Buy stamps"]
+    day.do("done", "c1", **monday)
+    day.plan("call the bank", **tuesday)
+    day.do("undo", **tuesday)
+    day.now = "2026-03-25T08:30"
+    day.plan()
+    assert day.titles == []

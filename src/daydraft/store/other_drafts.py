@@ -4,7 +4,7 @@ import datetime as dt
 from collections import defaultdict
 
 from daydraft.domain.models.draft import Draft, DraftCard
-from daydraft.domain.models.keys import title_key
+from daydraft.domain.models.keys import new_task_id, title_key
 from daydraft.domain.models.tasks import Task
 from daydraft.domain.models.values import Json, compact
 from daydraft.store.faults import decoding
@@ -54,8 +54,11 @@ def unaccepted(records: Records, thread_id: str) -> list[Task]:
         for e in records.documents(_UNACCEPTED).values()
         if e["thread"] != thread_id and not e.get("decided")
     ]
+    # An undo can bring back a card as it was before another draft made a task of it and finished that.
+    made = records.tasks_by_id(entry["becomes"] for entry in entries if entry.get("becomes"))
+    closed = {id_ for id_, task in made.items() if task.status == "completed"}
     with decoding("a stored Task"):
-        tasks = [Task.model_validate(entry["task"]) for entry in entries]
+        tasks = [Task.model_validate(e["task"]) for e in entries if e.get("becomes") not in closed]
     return sorted(tasks, key=lambda task: task.planned_for or dt.date.min)[-_MOST_UNACCEPTED:]
 
 
@@ -108,4 +111,5 @@ def _entry(key: str, card: DraftCard, draft: Draft, thread_id: str) -> Json:
         created_on=draft.date,
         **card.model_dump(include={"title", "priority", "due", "repeat", "tags"}),
     )
-    return {"thread": thread_id, "task": compact(task)}
+    becomes = None if card.again else new_task_id(card.typed_for or card.date, card.title)
+    return {"thread": thread_id, "task": compact(task), "becomes": becomes}
