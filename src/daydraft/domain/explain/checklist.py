@@ -55,7 +55,7 @@ def steps_of(draft: Draft, now: dt.datetime) -> list[Step]:
 def checklist_of(draft: Draft, now: dt.datetime, table: Timetable) -> Checklist:
     cards = [card for card in _accepted(draft) if draft.uses_capacity(card)]
     under_way = sum(min(card.to_do, draft.worked_since(card.started, now)) for card in cards if card.started)
-    locked = sum(item.minutes for item in draft.locked if item.start is None)
+    locked = draft.minutes_under_way()
     to_do = sum(card.to_do for card in cards) - under_way + locked
     free = draft.free_spans(now)
     ids = [card.id for card in cards] + [

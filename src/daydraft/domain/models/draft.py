@@ -204,10 +204,13 @@ class Draft(BaseModel):
             c.minutes for c in ticked if c.key not in minutes and self.uses_capacity(c)
         )
 
+    def minutes_under_way(self) -> int:
+        """The share of the day that untimed tasks in progress have locked."""
+        return sum(item.minutes for item in self.locked if item.start is None)
+
     def available(self, now: dt.datetime) -> int:
-        under_way = sum(item.minutes for item in self.locked if item.start is None)
         limits = [
-            hours.free_minutes(self.free_spans(now)) - under_way,
+            hours.free_minutes(self.free_spans(now)) - self.minutes_under_way(),
             self.limit_left(),
         ]
         if (wished := self.all_wishes.max_minutes) is not None:
@@ -225,8 +228,7 @@ class Draft(BaseModel):
 
     def spare_room(self, now: dt.datetime) -> int:
         """The room for work that can wait. For that, a task under way counts against the daily limit too."""
-        under_way = sum(item.minutes for item in self.locked if item.start is None)
-        return max(0, min(self.available(now), self.limit_left() - under_way) - self.planned())
+        return max(0, min(self.available(now), self.limit_left() - self.minutes_under_way()) - self.planned())
 
     def capacity(self, now: dt.datetime) -> Capacity:
         return Capacity(available_minutes=self.available(now), planned_minutes=self.planned())

@@ -63,7 +63,7 @@ def overdue(days: list[ForecastDay]) -> list[Overdue]:
 def week_day(day: ForecastDay, days: list[ForecastDay], short: Shortfalls) -> WeekDay:
     editor, draft = day.editor, day.editor.draft
     cards = {card.key: card for card in draft.cards}
-    under_way = sum(item.minutes for item in draft.locked if not item.start)
+    under_way = draft.minutes_under_way()
     work = []
     for key, minutes in day.work.items():
         card, task = cards.get(key), editor.candidates.get(key)
