@@ -4,6 +4,7 @@ Only a checksum of the id and the title is kept. Another store may have given th
 """
 
 from collections.abc import Iterable
+from functools import cached_property
 
 from daydraft.domain.models.keys import digest
 from daydraft.domain.models.tasks import LongTermPlan, Task, Template
@@ -23,7 +24,12 @@ def step_of(plan_id: str) -> str:
 
 class Deletions:
     def __init__(self, records: Records) -> None:
-        self._keys = set(records.document_ids(_KIND))
+        self._records = records
+
+    @cached_property
+    def _keys(self) -> set[str]:
+        """Every merge is given the deletions, but only an export's asks for them."""
+        return set(self._records.document_ids(_KIND))
 
     def has(self, kind: str, id_: str, title: str) -> bool:
         return bool(self._keys) and _key(kind, id_, title) in self._keys
